@@ -1,0 +1,79 @@
+package dev.benchstream.schemas;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A benchmark run that has ended.
+ *
+ * @param time when measuring began; {@code sources} says how it is known
+ * @param errors failures by HTTP status or exception type
+ * @param metrics by {@link Metric#word}; a metric that is unknown is absent
+ * @param profile null for a run without per-request records, and in lists of runs
+ */
+public record Run(
+    String id,
+    String cluster,
+    Map<String, String> labels,
+    String tool,
+    @Nullable String toolVersion,
+    Instant time,
+    @JsonUnwrapped Workload workload,
+    RequestCounts requests,
+    Map<String, Long> errors,
+    Validity validity,
+    List<Finding> findings,
+    Map<String, Distribution> metrics,
+    Map<String, Source> sources,
+    boolean backfill,
+    Provenance provenance,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Profile profile) {
+
+  /** Benchmark order, which never depends on arrival. */
+  public static final Comparator<Run> BY_TIME =
+      Comparator.comparing(Run::time).thenComparing(Run::id);
+
+  public @Nullable Double value(Metric metric, Stat stat) {
+    Distribution distribution = metrics.get(metric.word());
+    return distribution == null ? null : distribution.get(stat);
+  }
+
+  public @Nullable Double value(Figure figure) {
+    return value(figure.metric(), figure.stat());
+  }
+
+  /** What a {@link Selector} can ask about: labels, workload fields, cluster and tool. */
+  public Map<String, String> fields() {
+    Map<String, String> fields = new TreeMap<>(labels);
+    fields.putAll(workload.fields());
+    fields.put("cluster", cluster);
+    fields.put("tool", tool);
+    return fields;
+  }
+
+  public Run withProfile(@Nullable Profile replacement) {
+    return new Run(
+        id,
+        cluster,
+        labels,
+        tool,
+        toolVersion,
+        time,
+        workload,
+        requests,
+        errors,
+        validity,
+        findings,
+        metrics,
+        sources,
+        backfill,
+        provenance,
+        replacement);
+  }
+}

@@ -1,0 +1,21 @@
+package dev.benchstream.schemas;
+
+/** The Kafka topics. A topic's full name is a prefix and its {@link #word}. */
+public enum Topic implements Word {
+  RAW,
+  REQUESTS,
+  WINDOWS,
+  REJECTED,
+  RUNS,
+  DECISIONS,
+  VERDICTS,
+  SERIES,
+  INCIDENTS;
+
+  public static final String DEFAULT_PREFIX = "benchstream.";
+
+  /** History is kept for ever, in one partition, so that every reader sees one order. */
+  public boolean isHistory() {
+    return compareTo(RUNS) >= 0;
+  }
+}

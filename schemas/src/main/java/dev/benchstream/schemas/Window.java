@@ -1,0 +1,27 @@
+package dev.benchstream.schemas;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rolling statistics of a run that is arriving. The spans end at the latest request's end.
+ *
+ * @param eventTime the latest request's end, by the runner's clock
+ * @param publishedAt when these figures were computed, by the server's clock
+ * @param plannedRequests how many measured requests the run is to have
+ * @param last no more windows will follow
+ */
+public record Window(
+    String run,
+    String cluster,
+    @Nullable String model,
+    @Nullable Integer concurrency,
+    @Nullable Instant eventTime,
+    Instant publishedAt,
+    RequestCounts requests,
+    @Nullable Long plannedRequests,
+    @JsonProperty("last_10s") @Nullable Activity last10s,
+    @JsonProperty("last_60s") @Nullable Activity last60s,
+    @Nullable Activity soFar,
+    boolean last) {}

@@ -1,0 +1,21 @@
+package dev.benchstream.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.time.Clock;
+
+/** The process's entry point. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] args) {
+    PrintWriter out = new PrintWriter(new OutputStreamWriter(System.out, UTF_8), true);
+    PrintWriter err = new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true);
+    Terminal terminal =
+        new Terminal(out, err, System.console() != null, System.getenv(), Clock.systemUTC());
+    // Explicit, since a broker's or a client's threads would keep the process alive.
+    System.exit(Benchstream.execute(terminal, args));
+  }
+}

@@ -1,0 +1,18 @@
+package dev.benchstream.config;
+
+import dev.benchstream.schemas.text.YamlFile;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** The one optional YAML file that {@code --config} names. Every section may be left out. */
+public record Config(TopicSettings topics) {
+
+  public Config(@Nullable TopicSettings topics) {
+    this.topics = topics == null ? TopicSettings.DEFAULTS : topics;
+  }
+
+  /** The defaults, when no file is given. */
+  public static Config load(@Nullable Path file) {
+    return file == null ? new Config(null) : YamlFile.read(file, Config.class);
+  }
+}
