@@ -1,0 +1,20 @@
+package dev.benchstream.ingest.csv;
+
+import dev.benchstream.schemas.Rejection;
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.text.Faults;
+
+/** A place at which a CSV file cannot be read. The message is the cause alone. */
+public final class CsvFault extends UserError {
+  private static final long serialVersionUID = 1;
+  private final long line;
+
+  public CsvFault(long line, String reason) {
+    super(reason);
+    this.line = line;
+  }
+
+  public Rejection in(String file) {
+    return new Rejection(file, line, Faults.describe(this));
+  }
+}
