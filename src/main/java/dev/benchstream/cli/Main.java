@@ -10,6 +10,7 @@ import java.time.Clock;
 public final class Main {
   private Main() {}
 
+  @SuppressWarnings("SystemConsoleNull") // On Java 22 to 24, progress is also drawn into a pipe.
   public static void main(String[] args) {
     PrintWriter out = new PrintWriter(new OutputStreamWriter(System.out, UTF_8), true);
     PrintWriter err = new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true);
