@@ -38,6 +38,7 @@ public final class Benchstream {
     // Decisions.
 
     // Operating.
+    all.put("alerts", AlertsCommand::new);
 
     return all;
   }

@@ -1,0 +1,107 @@
+package dev.benchstream.alert;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.net.http.HttpTimeoutException;
+import java.nio.channels.UnresolvedAddressException;
+import java.time.Clock;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.util.Base64;
+import javax.net.ssl.SSLException;
+import reactor.core.publisher.Mono;
+
+/**
+ * The far end of a channel. It uses the JDK's HTTP client, which logs nothing of its own accord and
+ * follows the JVM's proxy and trust settings.
+ */
+final class Receiver {
+  private final HttpClient client =
+      HttpClient.newBuilder()
+          .version(HttpClient.Version.HTTP_1_1)
+          .followRedirects(HttpClient.Redirect.NEVER)
+          .build();
+  private final URI url;
+  private final Duration timeout;
+  private final Clock clock;
+
+  Receiver(URI url, Duration timeout, Clock clock) {
+    this.url = url;
+    this.timeout = timeout;
+    this.clock = clock;
+  }
+
+  /** Makes one attempt for each subscription. A failure is a reply too. */
+  Mono<Reply> send(Post post) {
+    return Mono.fromFuture(
+            () -> client.sendAsync(request(post), HttpResponse.BodyHandlers.ofInputStream()))
+        .map(this::reply)
+        .onErrorResume(IOException.class, fault -> Mono.just(Reply.none(describe(fault))));
+  }
+
+  private HttpRequest request(Post post) {
+    Post.Content content = post.content().apply(clock.instant());
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(url)
+            .timeout(timeout)
+            .header("Content-Type", "application/json")
+            .header("User-Agent", "benchstream")
+            .POST(HttpRequest.BodyPublishers.ofString(content.json, UTF_8));
+    if (url.getUserInfo() != null) {
+      request.header(
+          "Authorization",
+          "Basic " + Base64.getEncoder().encodeToString(url.getUserInfo().getBytes(UTF_8)));
+    }
+    content.headers.forEach(request::setHeader);
+    return request.build();
+  }
+
+  private Reply reply(HttpResponse<InputStream> response) {
+    try {
+      // Unread: the status says it all, and a body may never end.
+      response.body().close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return Reply.ofStatus(
+        response.statusCode(),
+        response.headers().firstValue("Retry-After").map(this::retryAfter).orElse(Duration.ZERO));
+  }
+
+  private Duration retryAfter(String header) {
+    try {
+      return header.matches("\\d{1,18}")
+          ? Duration.ofSeconds(Long.parseLong(header))
+          : Duration.between(
+              clock.instant(), Instant.from(DateTimeFormatter.RFC_1123_DATE_TIME.parse(header)));
+    } catch (DateTimeException e) {
+      return Duration.ZERO;
+    }
+  }
+
+  // By type alone, since messages can quote the address or what the receiver sent.
+  private static String describe(IOException fault) {
+    for (Throwable cause = fault; cause != null; cause = cause.getCause()) {
+      if (cause instanceof UnresolvedAddressException) {
+        return "unknown host";
+      }
+      if (cause instanceof SSLException) {
+        return "TLS failed; check the scheme and the receiver's certificate";
+      }
+    }
+    if (fault instanceof HttpTimeoutException) {
+      return "no answer in time";
+    }
+    return fault instanceof ConnectException ? "cannot connect" : "the connection broke";
+  }
+}

@@ -1,0 +1,54 @@
+package dev.benchstream.alert;
+
+import java.time.Duration;
+
+/**
+ * How one attempt ended.
+ *
+ * @param reason for people; never the receiver's own words, which may echo the URL
+ * @param retryAfter the wait that the receiver asked for, or zero
+ */
+record Reply(Kind kind, String reason, Duration retryAfter) {
+  /** What follows from a reply. */
+  enum Kind {
+    DELIVERED,
+    /** The receiver is down or busy, and will probably recover by itself. */
+    UNAVAILABLE,
+    /**
+     * The URL or the secret is wrong. Any other post would fail too, so dropping this one gains
+     * nothing.
+     */
+    MISCONFIGURED,
+    /** The receiver objects to this one payload, and others must not wait behind it. */
+    REFUSED
+  }
+
+  static Reply ofStatus(int status, Duration retryAfter) {
+    Kind kind =
+        switch (status) {
+          case 400, 409, 413, 422 -> Kind.REFUSED;
+          case 408, 425, 429 -> Kind.UNAVAILABLE;
+          default ->
+              status / 100 == 2
+                  ? Kind.DELIVERED
+                  : status >= 500 ? Kind.UNAVAILABLE : Kind.MISCONFIGURED;
+        };
+    String hint =
+        status / 100 == 3
+            ? "; redirects are not followed"
+            : kind == Kind.MISCONFIGURED ? "; check the URL and the secret" : "";
+    return new Reply(kind, "HTTP " + status + hint, retryAfter);
+  }
+
+  static Reply none(String reason) {
+    return new Reply(Kind.UNAVAILABLE, reason, Duration.ZERO);
+  }
+
+  boolean delivered() {
+    return kind == Kind.DELIVERED;
+  }
+
+  boolean worthRetrying() {
+    return kind == Kind.UNAVAILABLE || kind == Kind.MISCONFIGURED;
+  }
+}

@@ -1,0 +1,46 @@
+package dev.benchstream.alert;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.benchstream.schemas.UserError;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.URLEncoder;
+
+/** Checks and extends URLs without ever quoting one. */
+final class Urls {
+  private static final int MAX_PORT = 65_535;
+
+  private Urls() {}
+
+  static URI parse(String text, String what) {
+    String complaint = what + " must be an http:// or https:// URL with a valid host name";
+    try {
+      URI url = new URI(text.strip());
+      boolean web =
+          "http".equalsIgnoreCase(url.getScheme()) || "https".equalsIgnoreCase(url.getScheme());
+      if (!web || url.getHost() == null || url.getPort() > MAX_PORT) {
+        throw new UserError(complaint);
+      }
+      return url;
+    } catch (URISyntaxException e) {
+      throw new UserError(complaint);
+    }
+  }
+
+  /** The URL with {@code path} after its own path, unless it already ends that way. */
+  static URI endingIn(URI url, String path) {
+    String own = url.getRawPath().replaceFirst("/+$", "");
+    String query = url.getRawQuery() == null ? "" : "?" + url.getRawQuery();
+    return URI.create(
+        url.getScheme()
+            + "://"
+            + url.getRawAuthority()
+            + (own.endsWith(path) ? own : own + path)
+            + query);
+  }
+
+  static URI ofIncident(URI dashboard, String id) {
+    return URI.create(endingIn(dashboard, "/") + "#/incidents/" + URLEncoder.encode(id, UTF_8));
+  }
+}
