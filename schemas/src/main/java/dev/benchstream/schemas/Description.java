@@ -21,4 +21,10 @@ public record Description(
     Plan plan,
     @Nullable Instant time,
     Map<String, Source> sources,
-    boolean backfill) {}
+    boolean backfill) {
+
+  /** False for genai-perf, where a failed request leaves no trace: its error rate is unknown. */
+  public boolean recordsFailures() {
+    return !tool.equals("genai-perf");
+  }
+}

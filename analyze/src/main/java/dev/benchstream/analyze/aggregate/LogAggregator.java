@@ -1,0 +1,212 @@
+package dev.benchstream.analyze.aggregate;
+
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.RunEvent;
+import dev.benchstream.schemas.Window;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The aggregate stage for an endless log that may deliver an event more than once. It keeps no
+ * state that it cannot rebuild: by reading again from {@link #oldestNeeded}, or, for one run, by
+ * asking the log for that run's events.
+ */
+public final class LogAggregator {
+  private static final int RECENT_RESULTS = 10_000;
+
+  /**
+   * What an aggregator may hold, and for how long.
+   *
+   * @param silence a run without events for this long ends incomplete
+   * @param memoryBytes past this, the longest idle runs are set aside and read again when they end
+   * @param openRuns past this, the longest idle run ends incomplete, to be completed if it goes on
+   */
+  public record Limits(Duration silence, long memoryBytes, int openRuns) {}
+
+  /** Takes what the aggregator makes. */
+  public interface Output {
+    void window(Window window);
+
+    void run(Run run, Span span);
+
+    void counted(int fresh, int duplicates);
+  }
+
+  private static final class Entry {
+    final int partition;
+    final long opened;
+
+    /** Before {@code opened} when the run has had a result already. */
+    long first;
+
+    long last;
+    Instant heard = Instant.EPOCH;
+    boolean changed;
+
+    /** Null while set aside. */
+    @Nullable OpenRun run;
+
+    long bytes;
+
+    Entry(int partition, long opened, long first, OpenRun run) {
+      this.partition = partition;
+      this.opened = opened;
+      this.first = first;
+      this.run = run;
+    }
+  }
+
+  private final EventLog log;
+  private final Limits limits;
+  private final Clock clock;
+  private final Output output;
+
+  /** The longest idle first. */
+  private final Map<String, Entry> open = new LinkedHashMap<>();
+
+  /** Results that the log may not know of yet. */
+  private final Map<String, Span> recent = new LinkedHashMap<>();
+
+  private long bytes;
+
+  public LogAggregator(EventLog log, Limits limits, Clock clock, Output output) {
+    this.log = log;
+    this.limits = limits;
+    this.clock = clock;
+    this.output = output;
+  }
+
+  public void accept(RunEvent event, int partition, long position) {
+    String id = event.runId();
+    Entry entry = open.remove(id);
+    if (entry == null) {
+      Optional<Span> earlier =
+          Optional.ofNullable(recent.get(id))
+              .or(() -> log.spanOfResult(id))
+              .filter(span -> span.partition() == partition);
+      if (earlier.isPresent() && position <= earlier.get().last()) {
+        return;
+      }
+      entry =
+          new Entry(
+              partition,
+              position,
+              earlier.map(Span::first).orElse(position),
+              new OpenRun(id, limits.memoryBytes()));
+    }
+    open.put(id, entry);
+    entry.last = position;
+    entry.heard = clock.instant();
+    entry.changed = true;
+    int duplicates = entry.run == null ? 0 : entry.run.accept(event);
+    if (event instanceof RunEvent.Requests batch) {
+      output.counted(batch.requests().size() - duplicates, duplicates);
+    }
+    OpenRun run = event instanceof RunEvent.Finished ? withEverything(id, entry) : entry.run;
+    if (run != null && run.isWhole()) {
+      close(id, entry, run);
+    } else {
+      weigh(entry);
+      keepWithinLimits();
+    }
+  }
+
+  /** A window for each run that has had events since the last call. */
+  public void publishWindows() {
+    for (Entry entry : open.values()) {
+      if (entry.changed && entry.run != null) {
+        output.window(entry.run.window(clock.instant(), false));
+      }
+      entry.changed = false;
+    }
+  }
+
+  /** Call only with the log read to its end: a backlog is not silence. */
+  public void endSilentRuns() {
+    Instant cutoff = clock.instant().minus(limits.silence());
+    while (!open.isEmpty() && !open.values().iterator().next().heard.isAfter(cutoff)) {
+      closeLongestIdle();
+    }
+  }
+
+  /** The position from which a partition's open runs can be rebuilt; empty if it has none. */
+  public OptionalLong oldestNeeded(int partition) {
+    return open.values().stream()
+        .filter(entry -> entry.partition == partition)
+        .mapToLong(entry -> entry.opened)
+        .min();
+  }
+
+  /** Someone else now reads this partition, or it will be read again. */
+  public void forget(int partition) {
+    open.values().removeIf(entry -> entry.partition == partition);
+    recent.values().removeIf(span -> span.partition() == partition);
+    bytes = open.values().stream().mapToLong(entry -> entry.bytes).sum();
+  }
+
+  public int openRuns() {
+    return open.size();
+  }
+
+  /** The run with all that the log has of it, which takes a second reading only in rare cases. */
+  private OpenRun withEverything(String id, Entry entry) {
+    if (entry.run != null && (entry.first == entry.opened || entry.run.isProvenWhole())) {
+      return entry.run;
+    }
+    entry.run = null;
+    weigh(entry);
+    OpenRun rebuilt = new OpenRun(id, limits.memoryBytes());
+    log.replay(id, new Span(entry.partition, entry.first, entry.last), rebuilt::accept);
+    entry.run = rebuilt;
+    return rebuilt;
+  }
+
+  private void close(String id, Entry entry, OpenRun run) {
+    open.remove(id);
+    bytes -= entry.bytes;
+    if (!run.hasContent()) {
+      return;
+    }
+    Span span = new Span(entry.partition, entry.first, entry.last);
+    recent.remove(id);
+    recent.put(id, span);
+    if (recent.size() > RECENT_RESULTS) {
+      recent.remove(recent.keySet().iterator().next());
+    }
+    output.window(run.window(clock.instant(), true));
+    output.run(run.close(clock.instant(), true), span);
+  }
+
+  private void closeLongestIdle() {
+    Map.Entry<String, Entry> idle = open.entrySet().iterator().next();
+    close(idle.getKey(), idle.getValue(), withEverything(idle.getKey(), idle.getValue()));
+  }
+
+  private void keepWithinLimits() {
+    while (open.size() > limits.openRuns()) {
+      closeLongestIdle();
+    }
+    for (Iterator<Entry> idle = open.values().iterator();
+        bytes > limits.memoryBytes() && idle.hasNext(); ) {
+      Entry entry = idle.next();
+      // The last one is the run in hand, which has the whole budget to itself.
+      if (idle.hasNext()) {
+        entry.run = null;
+        weigh(entry);
+      }
+    }
+  }
+
+  private void weigh(Entry entry) {
+    long now = entry.run == null ? 0 : entry.run.bytes();
+    bytes += now - entry.bytes;
+    entry.bytes = now;
+  }
+}

@@ -1,0 +1,162 @@
+package dev.benchstream.analyze.aggregate;
+
+import dev.benchstream.analyze.stats.Course;
+import dev.benchstream.analyze.stats.RunStatistics;
+import dev.benchstream.schemas.Description;
+import dev.benchstream.schemas.Finding;
+import dev.benchstream.schemas.LongSet;
+import dev.benchstream.schemas.Request;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.RunEvent;
+import dev.benchstream.schemas.Summary;
+import dev.benchstream.schemas.Window;
+import dev.benchstream.schemas.text.Text;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The events of one run, until it ends. */
+final class OpenRun {
+  private final String id;
+  private final long mostBytes;
+  private final RunStatistics statistics = new RunStatistics();
+  private final LongSet unreadable = new LongSet();
+  private @Nullable Description started;
+  private RunEvent.@Nullable Finished finished;
+  private boolean overflowed;
+
+  OpenRun(String id, long mostBytes) {
+    this.id = id;
+    this.mostBytes = mostBytes;
+  }
+
+  /** Returns how many of the event's requests had been counted before. */
+  int accept(RunEvent event) {
+    if (event instanceof RunEvent.Started start) {
+      started = start.description();
+    } else if (event instanceof RunEvent.Finished finish) {
+      finished =
+          started == null
+              ? finish
+              : new RunEvent.Finished(
+                  id,
+                  Descriptions.join(started, finish.description()),
+                  finish.summary(),
+                  finish.records(),
+                  finish.findings());
+    } else if (event instanceof RunEvent.Requests batch) {
+      overflowed |= bytes() > mostBytes;
+      if (!overflowed) {
+        batch.unreadable().forEach(unreadable::add);
+        int duplicates = 0;
+        for (Request request : batch.requests()) {
+          duplicates += statistics.add(request) ? 0 : 1;
+        }
+        return duplicates;
+      }
+    }
+    return 0;
+  }
+
+  /** The finish record has come, with as many records as it announced. */
+  boolean isWhole() {
+    return finished != null
+        && (overflowed || finished.records() == null || received() >= finished.records());
+  }
+
+  /** Nothing more of this run can be anywhere else. */
+  boolean isProvenWhole() {
+    return isWhole() && finished != null && finished.records() != null;
+  }
+
+  long bytes() {
+    return statistics.bytes() + unreadable.bytes();
+  }
+
+  Window window(Instant now, boolean last) {
+    Description description = description();
+    Course course = statistics.course();
+    boolean failures = description.recordsFailures();
+    boolean timed = !course.isEmpty();
+    return new Window(
+        id,
+        description.cluster(),
+        description.workload().model(),
+        description.workload().concurrency(),
+        timed ? course.end() : null,
+        now,
+        RunAssembly.counts(statistics, description, null),
+        description.plan().requests(),
+        timed ? course.trailing(Duration.ofSeconds(10), failures) : null,
+        timed ? course.trailing(Duration.ofSeconds(60), failures) : null,
+        timed ? course.soFar(failures) : null,
+        last);
+  }
+
+  /** Whether there is anything to make a run of. */
+  boolean hasContent() {
+    return finished != null || started != null || received() > 0;
+  }
+
+  Run close(Instant now, boolean withProfile) {
+    List<Finding> findings = new ArrayList<>(finished == null ? List.of() : finished.findings());
+    Summary summary = finished == null ? null : finished.summary();
+    shortfall(summary).ifPresent(message -> findings.add(new Finding(Finding.TRUNCATED, message)));
+    if (unreadable.size() > 0) {
+      findings.add(
+          new Finding(
+              "unreadable_lines",
+              Text.count(unreadable.size(), "line") + " could not be read; see the rejections."));
+    }
+    return new RunAssembly(description(), statistics, summary)
+        .run(id, findings, isWhole() && !overflowed, now, withProfile);
+  }
+
+  private Optional<String> shortfall(@Nullable Summary summary) {
+    if (overflowed) {
+      return Optional.of(
+          "Only the first "
+              + received()
+              + " requests fit in memory. Raise the heap with JAVA_OPTS=-Xmx..., and read the run again.");
+    }
+    if (finished == null) {
+      return Optional.of(
+          "The run went silent after "
+              + Text.count(received(), "record")
+              + ". Publish its files to complete it.");
+    }
+    if (!isWhole()) {
+      return Optional.of(
+          "Only "
+              + received()
+              + " of "
+              + finished.records()
+              + " records arrived. Publish its files again.");
+    }
+    Long planned = finished.description().plan().requests();
+    long measured = received() - statistics.warmup();
+    if (summary == null && planned != null && measured > 0 && measured < planned) {
+      return Optional.of(
+          "There are "
+              + measured
+              + " of "
+              + planned
+              + " planned requests and no summary: the benchmark did not finish.");
+    }
+    return Optional.empty();
+  }
+
+  private long received() {
+    return statistics.records() + unreadable.size();
+  }
+
+  private Description description() {
+    if (finished != null) {
+      return finished.description();
+    }
+    return started != null ? started : Descriptions.unknown();
+  }
+}

@@ -1,0 +1,244 @@
+package dev.benchstream.analyze.aggregate;
+
+import dev.benchstream.analyze.stats.RunStatistics;
+import dev.benchstream.analyze.validity.Evidence;
+import dev.benchstream.analyze.validity.Soundness;
+import dev.benchstream.schemas.Description;
+import dev.benchstream.schemas.Distribution;
+import dev.benchstream.schemas.Finding;
+import dev.benchstream.schemas.Ids;
+import dev.benchstream.schemas.Metric;
+import dev.benchstream.schemas.Provenance;
+import dev.benchstream.schemas.Request;
+import dev.benchstream.schemas.RequestCounts;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.Source;
+import dev.benchstream.schemas.Summary;
+import dev.benchstream.schemas.Validity;
+import dev.benchstream.schemas.text.Text;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes one run of a description, its requests and the tool's summary. */
+final class RunAssembly {
+  // A CSV keeps two decimals; older ones keep whole nanoseconds.
+  private static final double ROUNDING_MILLIS = 0.0051;
+  private static final double LATENCY_TOLERANCE = 0.001;
+
+  private final Description description;
+  private final RunStatistics statistics;
+  private final @Nullable Summary summary;
+
+  RunAssembly(Description description, RunStatistics statistics, @Nullable Summary summary) {
+    this.description = description;
+    this.statistics = statistics;
+    this.summary = summary;
+  }
+
+  Run run(String id, List<Finding> known, boolean finished, Instant now, boolean withProfile) {
+    boolean hasRecords = statistics.records() > 0;
+    List<Finding> findings = new ArrayList<>(known);
+    Map<Metric, Distribution> metrics = statistics.metrics();
+    Optional<Finding> disagreement =
+        hasRecords && summary != null ? disagreement(summary, metrics) : Optional.empty();
+    disagreement.ifPresent(findings::add);
+    if (summary != null && disagreement.isEmpty()) {
+      addFrom(summary, metrics);
+    }
+    if (summary != null && summary.cancelled()) {
+      findings.add(
+          new Finding(
+              Finding.CANCELLED,
+              "The run was stopped before its end, so its figures cover only a part. Run it again."));
+    }
+    RequestCounts counts =
+        hasRecords
+            ? counts(statistics, description, summary)
+            : summary != null ? summary.requests() : RequestCounts.UNKNOWN;
+    addErrorRate(counts, metrics);
+    Map<String, Long> errors =
+        hasRecords || summary == null ? statistics.errors() : new TreeMap<>(summary.errors());
+
+    boolean partial = validity(findings) == Validity.INCOMPLETE;
+    Soundness.review(
+            new Evidence(
+                description,
+                counts,
+                errors,
+                metrics,
+                hasRecords ? statistics : null,
+                summary,
+                partial))
+        .forEach(findings::add);
+
+    Map<String, Source> sources = new TreeMap<>(description.sources());
+    Instant time = time(sources, now);
+    Map<String, Distribution> named = new TreeMap<>();
+    metrics.forEach((metric, distribution) -> named.put(metric.word(), distribution));
+    Provenance provenance =
+        new Provenance(
+            statistics.records(),
+            finished,
+            statistics.earliestRequest(),
+            summary == null || summary.rounded() ? null : summary.fingerprint(),
+            figures(metrics.get(Metric.REQUEST_LATENCY)));
+    return new Run(
+        id,
+        description.cluster(),
+        description.labels(),
+        description.tool(),
+        description.toolVersion(),
+        time,
+        description.workload(),
+        counts,
+        errors,
+        validity(findings),
+        ordered(findings),
+        named,
+        sources,
+        description.backfill(),
+        provenance,
+        withProfile && hasRecords ? statistics.profile(description.recordsFailures()) : null);
+  }
+
+  static RequestCounts counts(
+      RunStatistics statistics, Description description, @Nullable Summary summary) {
+    boolean failures = description.recordsFailures();
+    // Older tools write no record for a warm-up request, so none is no proof that there was none.
+    Long warmup =
+        statistics.warmup() > 0
+            ? Long.valueOf(statistics.warmup())
+            : summary != null && summary.requests().warmup() != null
+                ? summary.requests().warmup()
+                : description.plan().warmupRequests();
+    return new RequestCounts(
+        statistics.count(Request.Outcome.OK),
+        failures ? statistics.count(Request.Outcome.FAILED) : null,
+        failures ? statistics.count(Request.Outcome.CANCELLED) : null,
+        warmup);
+  }
+
+  private Optional<Finding> disagreement(Summary summary, Map<Metric, Distribution> fromRecords) {
+    RequestCounts told = summary.requests();
+    long ok = statistics.count(Request.Outcome.OK);
+    long others =
+        statistics.count(Request.Outcome.FAILED) + statistics.count(Request.Outcome.CANCELLED);
+    Double ours = mean(fromRecords.get(Metric.REQUEST_LATENCY));
+    Double theirs = mean(summary.metrics().get(Metric.REQUEST_LATENCY.word()));
+    String what;
+    if (told.ok() != null && told.ok() != ok) {
+      what = Text.format("The records hold %d successes, the summary %d", ok, told.ok());
+    } else if (told.failed() != null
+        && told.failed() + Objects.requireNonNullElse(told.cancelled(), 0L) != others) {
+      what =
+          Text.format(
+              "The records hold %d failed or cancelled requests, the summary %d",
+              others, told.failed() + Objects.requireNonNullElse(told.cancelled(), 0L));
+    } else if (ours != null
+        && theirs != null
+        && Math.abs(ours - theirs) > LATENCY_TOLERANCE * theirs + ROUNDING_MILLIS) {
+      what =
+          Text.format(
+              "The records' mean latency is %s ms, the summary's %s ms",
+              Text.number(ours), Text.number(theirs));
+    } else {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Finding(
+            Finding.RECORDS_DISAGREE,
+            what
+                + ". The figures here are the records'. The file may be cut short, or the summary may be another run's."));
+  }
+
+  /** The summary gives throughput, and whatever the records cannot reproduce exactly. */
+  private static void addFrom(Summary summary, Map<Metric, Distribution> metrics) {
+    summary
+        .metrics()
+        .forEach(
+            (name, theirs) ->
+                Metric.named(name)
+                    .ifPresent(
+                        metric -> {
+                          Distribution ours = metrics.get(metric);
+                          boolean oursIsExact =
+                              ours != null
+                                  && ours.approximate() == null
+                                  && Request.METRICS.contains(metric);
+                          if (ours == null || (!oursIsExact && !summary.rounded())) {
+                            metrics.put(metric, theirs);
+                          }
+                        }));
+  }
+
+  private static void addErrorRate(RequestCounts counts, Map<Metric, Distribution> metrics) {
+    if (counts.ok() != null && counts.failed() != null && counts.ok() + counts.failed() > 0) {
+      metrics.put(
+          Metric.REQUEST_ERROR_RATE,
+          Distribution.scalar(
+              Metric.REQUEST_ERROR_RATE,
+              100.0 * counts.failed() / (counts.ok() + counts.failed())));
+    }
+  }
+
+  private Instant time(Map<String, Source> sources, Instant now) {
+    Source source = sources.get("time");
+    boolean imposed = source != null && source.kind().compareTo(Source.Kind.RECORDS) < 0;
+    if (description.time() != null && (imposed || statistics.course().isEmpty())) {
+      return description.time();
+    }
+    if (statistics.course().isEmpty()) {
+      sources.put("time", new Source(Source.Kind.ARRIVAL, "when the run ended here"));
+      return now;
+    }
+    sources.put("time", new Source(Source.Kind.RECORDS, "the first measured request"));
+    return statistics.course().start();
+  }
+
+  private static @Nullable String figures(@Nullable Distribution latency) {
+    // Constant latencies are too plain to tell one run from another.
+    if (latency == null
+        || latency.min() == null
+        || latency.max() == null
+        || latency.avg() == null
+        || latency.min().equals(latency.max())) {
+      return null;
+    }
+    return Ids.of(
+        Stream.of(latency.min(), latency.max(), latency.avg())
+            .map(value -> new BigDecimal(value).setScale(2, RoundingMode.HALF_EVEN).toPlainString())
+            .toArray(String[]::new));
+  }
+
+  private static @Nullable Double mean(@Nullable Distribution distribution) {
+    return distribution == null ? null : distribution.avg();
+  }
+
+  private static Validity validity(List<Finding> findings) {
+    return findings.stream()
+        .map(Finding::effect)
+        .max(Comparator.naturalOrder())
+        .orElse(Validity.VALID);
+  }
+
+  /** The gravest first, and one for each code. */
+  private static List<Finding> ordered(List<Finding> findings) {
+    Set<String> codes = new HashSet<>();
+    return findings.stream()
+        .filter(finding -> finding.effect() == Validity.VALID || codes.add(finding.code()))
+        .sorted(Comparator.comparing(Finding::effect).reversed())
+        .toList();
+  }
+}

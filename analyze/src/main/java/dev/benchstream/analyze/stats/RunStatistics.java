@@ -1,0 +1,239 @@
+package dev.benchstream.analyze.stats;
+
+import dev.benchstream.schemas.Distribution;
+import dev.benchstream.schemas.Ids;
+import dev.benchstream.schemas.LongSet;
+import dev.benchstream.schemas.Metric;
+import dev.benchstream.schemas.Profile;
+import dev.benchstream.schemas.Request;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** What a run's requests add up to. Each counts once, and their order changes nothing. */
+public final class RunStatistics {
+  private static final int MOST_ERROR_KINDS = 32;
+  // Room for the rounding of a latency that equals its time to first token.
+  private static final double TIMING_SLACK_MILLIS = 1e-3;
+  private static final List<Metric> OUTLINED =
+      List.of(Metric.TIME_TO_FIRST_TOKEN, Metric.INTER_TOKEN_LATENCY, Metric.REQUEST_LATENCY);
+
+  private final LongSet seen = new LongSet();
+  private final LongSet warmupPrompts = new LongSet();
+  private final LongSet measuredPrompts = new LongSet();
+  private final List<Long> warmupPromptList = new ArrayList<>();
+  private final Map<Metric, Sample> samples = new EnumMap<>(Metric.class);
+  private final Map<Request.Outcome, Long> outcomes = new EnumMap<>(Request.Outcome.class);
+  private final TreeMap<String, Long> errors = new TreeMap<>();
+  private final Course course = new Course();
+  private long warmup;
+  private long hollow;
+  private boolean multiTurn;
+  private long earliestStart = Long.MAX_VALUE;
+  private long earliestId;
+  private long firstServed = Long.MAX_VALUE;
+  private long lastServed = Long.MIN_VALUE;
+
+  /** False if the request has been counted before. */
+  public boolean add(Request request) {
+    if (!seen.add(request.id())) {
+      return false;
+    }
+    Long start = request.startNanos();
+    if (start != null
+        && (start < earliestStart || (start == earliestStart && request.id() < earliestId))) {
+      earliestStart = start;
+      earliestId = request.id();
+    }
+    if (request.warmup()) {
+      warmup++;
+      if (request.prompt() != null && warmupPrompts.add(request.prompt())) {
+        warmupPromptList.add(request.prompt());
+      }
+    } else {
+      addMeasured(request);
+    }
+    return true;
+  }
+
+  private void addMeasured(Request request) {
+    outcomes.merge(request.outcome(), 1L, Long::sum);
+    multiTurn |= request.turn() > 0;
+    if (request.prompt() != null) {
+      measuredPrompts.add(request.prompt());
+    }
+    if (request.startNanos() != null && request.endNanos() != null) {
+      course.add(request, request.startNanos(), request.endNanos());
+    }
+    if (request.outcome() == Request.Outcome.OK) {
+      addSuccess(request);
+    } else if (request.outcome() == Request.Outcome.FAILED) {
+      errors.merge(Objects.requireNonNullElse(request.error(), "unknown"), 1L, Long::sum);
+      // Dropping the last by name keeps the same kinds, with the same counts, in any order.
+      if (errors.size() > MOST_ERROR_KINDS) {
+        errors.pollLastEntry();
+      }
+    }
+  }
+
+  private void addSuccess(Request request) {
+    for (Metric metric : Request.METRICS) {
+      Double value = request.value(metric);
+      if (value != null && Double.isFinite(value)) {
+        sample(metric).add(value);
+      }
+    }
+    float[] gaps = request.interChunkLatency().millis();
+    if (gaps.length > 0) {
+      Sample sample = sample(Metric.INTER_CHUNK_LATENCY);
+      for (float gap : gaps) {
+        if (Float.isFinite(gap)) {
+          sample.add(gap);
+        }
+      }
+    }
+    if (isHollow(request)) {
+      hollow++;
+    }
+    if (request.startNanos() != null && request.requestLatency() != null) {
+      firstServed = Math.min(firstServed, request.startNanos());
+      // The tools end a run at its last content, not at the stream's closing message.
+      lastServed =
+          Math.max(lastServed, request.startNanos() + Math.round(request.requestLatency() * 1e6));
+    }
+  }
+
+  private static boolean isHollow(Request request) {
+    Double latency = request.requestLatency();
+    Double firstToken = request.timeToFirstToken();
+    return (latency == null && firstToken == null)
+        || (latency != null && latency <= 0)
+        || (firstToken != null
+            && (firstToken < 0 || (latency != null && firstToken > latency + TIMING_SLACK_MILLIS)))
+        || (request.interTokenLatency() != null && request.interTokenLatency() < 0)
+        || (request.outputSequenceLength() != null && request.outputSequenceLength() <= 0)
+        || (request.startNanos() != null
+            && request.endNanos() != null
+            && request.endNanos() < request.startNanos());
+  }
+
+  private Sample sample(Metric metric) {
+    return samples.computeIfAbsent(metric, unused -> Sample.precise());
+  }
+
+  /** Distinct requests, warm-up included. */
+  public long records() {
+    return seen.size();
+  }
+
+  /** Measured requests that ended this way. */
+  public long count(Request.Outcome outcome) {
+    return outcomes.getOrDefault(outcome, 0L);
+  }
+
+  public long warmup() {
+    return warmup;
+  }
+
+  /** Successes that carry no content or have impossible timings. */
+  public long hollow() {
+    return hollow;
+  }
+
+  public boolean multiTurn() {
+    return multiTurn;
+  }
+
+  /** How many warm-up prompts were measured as well. */
+  public long reusedWarmupPrompts() {
+    return warmupPromptList.stream().filter(measuredPrompts::contains).count();
+  }
+
+  public Map<String, Long> errors() {
+    return new TreeMap<>(errors);
+  }
+
+  public Course course() {
+    return course;
+  }
+
+  /** Names the earliest request; null without timestamps. */
+  public @Nullable String earliestRequest() {
+    return earliestStart == Long.MAX_VALUE
+        ? null
+        : Ids.of(Long.toString(earliestStart), Long.toString(earliestId));
+  }
+
+  /** Every distribution, and the throughputs over the span of the successes. */
+  public Map<Metric, Distribution> metrics() {
+    Map<Metric, Distribution> metrics = new EnumMap<>(Metric.class);
+    samples.forEach(
+        (metric, sample) -> {
+          if (sample.count() > 0) {
+            metrics.put(metric, sample.distribution(metric));
+          }
+        });
+    Sample latency = samples.get(Metric.REQUEST_LATENCY);
+    long failed = count(Request.Outcome.FAILED);
+    if (latency != null && failed > 0) {
+      metrics.put(
+          Metric.ADJ_REQUEST_LATENCY, latency.withFailures(Metric.ADJ_REQUEST_LATENCY, failed));
+    }
+    if (lastServed > firstServed) {
+      addThroughputs(metrics, (lastServed - firstServed) / 1e9);
+    }
+    return metrics;
+  }
+
+  private void addThroughputs(Map<Metric, Distribution> metrics, double seconds) {
+    BiConsumer<Metric, Double> put =
+        (metric, value) -> metrics.put(metric, Distribution.scalar(metric, value));
+    put.accept(Metric.BENCHMARK_DURATION, seconds);
+    // genai-perf counts empty replies here, and nowhere else.
+    put.accept(
+        Metric.REQUEST_THROUGHPUT,
+        (count(Request.Outcome.OK) + count(Request.Outcome.EMPTY)) / seconds);
+    Double input = total(metrics.get(Metric.INPUT_SEQUENCE_LENGTH));
+    Double output = total(metrics.get(Metric.OUTPUT_SEQUENCE_LENGTH));
+    if (input != null) {
+      put.accept(Metric.INPUT_TOKEN_THROUGHPUT, input / seconds);
+    }
+    if (output != null) {
+      put.accept(Metric.OUTPUT_TOKEN_THROUGHPUT, output / seconds);
+    }
+    if (input != null && output != null) {
+      put.accept(Metric.TOTAL_TOKEN_THROUGHPUT, (input + output) / seconds);
+    }
+  }
+
+  private static @Nullable Double total(@Nullable Distribution lengths) {
+    return lengths == null || lengths.avg() == null || lengths.count() == null
+        ? null
+        : lengths.avg() * lengths.count();
+  }
+
+  public Profile profile(boolean failuresRecorded) {
+    Map<String, List<Double>> outlines = new TreeMap<>();
+    for (Metric metric : OUTLINED) {
+      Sample sample = samples.get(metric);
+      if (sample != null) {
+        outlines.put(metric.word(), sample.outline());
+      }
+    }
+    return new Profile(course.timeline(failuresRecorded), outlines);
+  }
+
+  /** Roughly how much of the heap this takes. */
+  public long bytes() {
+    return seen.bytes()
+        + measuredPrompts.bytes()
+        + 4 * warmupPrompts.bytes()
+        + course.bytes()
+        + samples.values().stream().mapToLong(Sample::bytes).sum();
+  }
+}

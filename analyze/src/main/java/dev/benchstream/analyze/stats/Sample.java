@@ -1,0 +1,130 @@
+package dev.benchstream.analyze.stats;
+
+import dev.benchstream.schemas.Distribution;
+import dev.benchstream.schemas.Metric;
+import dev.benchstream.schemas.Stat;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.commons.math3.stat.descriptive.moment.Mean;
+import org.apache.commons.math3.stat.descriptive.moment.StandardDeviation;
+import org.apache.commons.math3.stat.descriptive.rank.Percentile;
+import org.jspecify.annotations.Nullable;
+
+/** The values of one metric: all of them up to a limit, and a sketch of them beyond it. */
+final class Sample {
+  /** Up to this many values, a run's final statistics are exact. */
+  static final int EXACT_LIMIT = 500_000;
+
+  private final int exactLimit;
+  private final int sketchDigits;
+  private double[] values = new double[8];
+  private @Nullable Sketch sketch;
+  private long count;
+  private double min = Double.POSITIVE_INFINITY;
+  private double max = Double.NEGATIVE_INFINITY;
+
+  private Sample(int exactLimit, int sketchDigits) {
+    this.exactLimit = exactLimit;
+    this.sketchDigits = sketchDigits;
+  }
+
+  /** For final statistics. Past the limit, percentiles are within 0.1%. */
+  static Sample precise() {
+    return new Sample(EXACT_LIMIT, 3);
+  }
+
+  /** For figures that are worked out every second. Percentiles are within 0.4%. */
+  static Sample quick() {
+    return new Sample(2_000, 2);
+  }
+
+  void add(double value) {
+    if (value < min) {
+      min = value;
+    }
+    if (value > max) {
+      max = value;
+    }
+    if (sketch != null) {
+      sketch.add(value);
+    } else {
+      keep(value);
+    }
+    count++;
+  }
+
+  private void keep(double value) {
+    if (count == exactLimit) {
+      Sketch started = new Sketch(sketchDigits);
+      Arrays.stream(values, 0, exactLimit).forEach(started::add);
+      started.add(value);
+      sketch = started;
+      values = new double[0];
+      return;
+    }
+    if (count == values.length) {
+      values = Arrays.copyOf(values, Math.min(exactLimit, values.length * 2));
+    }
+    values[(int) count] = value;
+  }
+
+  long count() {
+    return count;
+  }
+
+  long bytes() {
+    return sketch != null ? sketch.bytes() : (long) values.length * Double.BYTES;
+  }
+
+  /** Needs at least one value, as do the methods below. */
+  Quantiles quantiles() {
+    if (sketch != null) {
+      Quantiles rough = sketch.quantiles();
+      return percent -> Math.max(min, Math.min(max, rough.at(percent)));
+    }
+    // R-7 is NumPy's default, and so the tools'; it is not Commons Math's.
+    Percentile exact = new Percentile().withEstimationType(Percentile.EstimationType.R_7);
+    exact.setData(values, 0, (int) count);
+    return exact::evaluate;
+  }
+
+  Distribution distribution(Metric metric) {
+    Map<Stat, Double> stats = new EnumMap<>(Map.of(Stat.MIN, min, Stat.MAX, max));
+    if (sketch != null) {
+      stats.put(Stat.AVG, sketch.mean());
+      stats.put(Stat.STD, sketch.populationDeviation());
+    } else {
+      // Sorted first, so that arrival order cannot change the last digit of a sum.
+      Arrays.sort(values, 0, (int) count);
+      stats.put(Stat.AVG, new Mean().evaluate(values, 0, (int) count));
+      stats.put(Stat.STD, new StandardDeviation(false).evaluate(values, 0, (int) count));
+    }
+    Quantiles quantiles = quantiles();
+    Stat.PERCENTILES.forEach(stat -> stats.put(stat, quantiles.at(stat.percent())));
+    return Distribution.of(metric, count, stats, sketch != null);
+  }
+
+  /** Nearest-rank percentiles, as if each failure had taken for ever; endless ones are left out. */
+  Distribution withFailures(Metric metric, long failures) {
+    Map<Stat, Double> stats = new EnumMap<>(Map.of(Stat.MIN, min));
+    Quantiles quantiles = quantiles();
+    for (Stat stat : Stat.PERCENTILES) {
+      long rank = ((count + failures) * stat.percent() + 99) / 100;
+      if (rank <= count) {
+        stats.put(stat, rank == 1 ? min : quantiles.at(100.0 * (rank - 1) / (count - 1)));
+      }
+    }
+    return Distribution.of(metric, count + failures, stats, sketch != null);
+  }
+
+  /** The minimum, every whole percentile, and the maximum. */
+  List<Double> outline() {
+    Quantiles quantiles = quantiles();
+    return IntStream.rangeClosed(0, 100)
+        .mapToObj(percent -> percent == 0 ? min : quantiles.at(percent))
+        .toList();
+  }
+}
