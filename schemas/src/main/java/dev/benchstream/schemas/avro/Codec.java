@@ -1,0 +1,158 @@
+package dev.benchstream.schemas.avro;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.benchstream.schemas.Decision;
+import dev.benchstream.schemas.IncidentEvent;
+import dev.benchstream.schemas.Rejection;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.RunEvent;
+import dev.benchstream.schemas.SeriesStatus;
+import dev.benchstream.schemas.Topic;
+import dev.benchstream.schemas.Verdict;
+import dev.benchstream.schemas.Window;
+import dev.benchstream.schemas.text.Text;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaNormalization;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.BinaryEncoder;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.avro.io.EncoderFactory;
+import org.jspecify.annotations.Nullable;
+
+/** A topic's values in Avro's single-object encoding. Reads every released format; thread-safe. */
+public final class Codec<T> {
+  public static final Codec<RunEvent> REQUESTS = of(Topic.REQUESTS, RunEvent.class);
+  public static final Codec<Window> WINDOWS = of(Topic.WINDOWS, Window.class);
+  public static final Codec<Rejection> REJECTED = of(Topic.REJECTED, Rejection.class);
+  public static final Codec<Run> RUNS = of(Topic.RUNS, Run.class);
+  public static final Codec<Decision> DECISIONS = of(Topic.DECISIONS, Decision.class);
+  public static final Codec<Verdict> VERDICTS = of(Topic.VERDICTS, Verdict.class);
+  public static final Codec<SeriesStatus> SERIES = of(Topic.SERIES, SeriesStatus.class);
+  public static final Codec<IncidentEvent> INCIDENTS = of(Topic.INCIDENTS, IncidentEvent.class);
+  public static final List<Codec<?>> ALL =
+      List.of(REQUESTS, WINDOWS, REJECTED, RUNS, DECISIONS, VERDICTS, SERIES, INCIDENTS);
+
+  private static final short MARKER = 0x01C3;
+  private static final int HEADER_BYTES = Short.BYTES + Long.BYTES;
+
+  private final Topic topic;
+  private final Class<T> type;
+  private final Binding binding;
+  private final long fingerprint;
+  private final Map<Long, Schema> released = new HashMap<>();
+
+  Codec(Topic topic, Class<T> type, List<Schema> releasedSchemas) {
+    this.topic = topic;
+    this.type = type;
+    binding = new Bindings().of(type);
+    fingerprint = SchemaNormalization.parsingFingerprint64(binding.schema());
+    releasedSchemas.forEach(
+        schema -> released.put(SchemaNormalization.parsingFingerprint64(schema), schema));
+  }
+
+  private static <T> Codec<T> of(Topic topic, Class<T> type) {
+    return new Codec<>(topic, type, ReleasedSchemas.of(topic));
+  }
+
+  /** A value that is not this topic's. The message holds none of its bytes. */
+  public static final class Unreadable extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Unreadable(String reason) {
+      super(reason);
+    }
+  }
+
+  public Topic topic() {
+    return topic;
+  }
+
+  /** Of the schema that this version writes. */
+  public long fingerprint() {
+    return fingerprint;
+  }
+
+  Schema schema() {
+    return binding.schema();
+  }
+
+  public byte[] encode(T value) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream(1024);
+    bytes.writeBytes(
+        ByteBuffer.allocate(HEADER_BYTES)
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .putShort(MARKER)
+            .putLong(fingerprint)
+            .array());
+    BinaryEncoder out = EncoderFactory.get().binaryEncoder(bytes, null);
+    try {
+      binding.write().to(out, value);
+      out.flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
+
+  /** Throws {@link Unreadable} for anything that {@link #encode} did not make. */
+  public T decode(byte @Nullable [] bytes) {
+    if (bytes == null || bytes.length < HEADER_BYTES) {
+      throw new Unreadable(bytes == null ? "the value is null" : "the value is too short for Avro");
+    }
+    ByteBuffer header = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    if (header.getShort() != MARKER) {
+      throw new Unreadable(
+          bytes[0] == 0 || bytes[0] == 1
+              ? "the value has Confluent's schema-registry framing; this topic takes Avro single-object encoding"
+              : "the value is not in Avro single-object encoding");
+    }
+    long writtenWith = header.getLong();
+    Schema older = released.get(writtenWith);
+    if (writtenWith != fingerprint && older == null) {
+      throw new Unreadable(
+          Text.format(
+              "the value has the unknown schema %016x: another program's, or a newer benchstream's",
+              writtenWith));
+    }
+    try {
+      BinaryDecoder body =
+          DecoderFactory.get()
+              .binaryDecoder(bytes, HEADER_BYTES, bytes.length - HEADER_BYTES, null);
+      if (writtenWith == fingerprint) {
+        return read(body, bytes.length);
+      }
+      byte[] upgraded = upgrade(requireNonNull(older), body);
+      return read(DecoderFactory.get().binaryDecoder(upgraded, null), upgraded.length);
+    } catch (IOException | RuntimeException e) {
+      throw new Unreadable("the value is damaged: it does not follow its Avro schema");
+    }
+  }
+
+  private T read(BinaryDecoder body, int size) throws IOException {
+    Object value = binding.read().from(new Input(body, size));
+    if (!body.isEnd()) {
+      throw new IOException("bytes are left over");
+    }
+    return type.cast(requireNonNull(value));
+  }
+
+  // Avro's own resolution rules fill in defaults and drop removed fields.
+  private byte[] upgrade(Schema older, BinaryDecoder body) throws IOException {
+    Object resolved = new GenericDatumReader<>(older, schema()).read(null, body);
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    new GenericDatumWriter<>(schema())
+        .write(resolved, EncoderFactory.get().directBinaryEncoder(bytes, null));
+    return bytes.toByteArray();
+  }
+}

@@ -1,0 +1,31 @@
+package dev.benchstream.schemas.avro;
+
+import dev.benchstream.schemas.Topic;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.avro.Schema;
+
+/** The schemas under {@code avro/format-N/}. A released one is never changed or removed. */
+final class ReleasedSchemas {
+  private ReleasedSchemas() {}
+
+  /** Oldest first. */
+  static List<Schema> of(Topic topic) {
+    List<Schema> schemas = new ArrayList<>();
+    for (int format = 1; ; format++) {
+      try (InputStream in =
+          ReleasedSchemas.class.getResourceAsStream(
+              "/avro/format-" + format + "/" + topic.word() + ".avsc")) {
+        if (in == null) {
+          return schemas;
+        }
+        schemas.add(new Schema.Parser().parse(in));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+}

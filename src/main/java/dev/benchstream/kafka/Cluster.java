@@ -1,0 +1,203 @@
+package dev.benchstream.kafka;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.benchstream.schemas.Topic;
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.text.Faults;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownMemberIdException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/** Questions and arrangements about the cluster as a whole. Faults are {@link UserError}s. */
+public final class Cluster implements AutoCloseable {
+  private static final int USUAL_REPLICATION = 3;
+  // The requests made from a raw record can be a few times its size, and must fit their topic.
+  private static final int MAX_RAW_BYTES = Sender.MAX_VALUE_BYTES / 4;
+
+  private final KafkaSettings settings;
+  private final Admin admin;
+
+  public Cluster(KafkaSettings settings) {
+    this.settings = settings;
+    admin = Clients.admin(settings);
+  }
+
+  /**
+   * Creates the topics that are missing, and returns an id for each that no other topic ever has.
+   */
+  public Map<Topic, String> prepareTopics() {
+    Set<String> existing = answer(admin.listTopics().names());
+    Integer asked = settings.topics().replication();
+    int replication =
+        asked != null
+            ? asked
+            : Math.min(USUAL_REPLICATION, answer(admin.describeCluster().nodes()).size());
+    List<NewTopic> missing =
+        Arrays.stream(Topic.values())
+            .filter(topic -> !existing.contains(name(topic)))
+            .map(topic -> newTopic(topic, replication))
+            .toList();
+    admin
+        .createTopics(missing)
+        .values()
+        .values()
+        .forEach(created -> answerUnless(TopicExistsException.class, created));
+
+    Map<Topic, String> ids = new EnumMap<>(Topic.class);
+    for (Topic topic : Topic.values()) {
+      // A broker hears of a new topic a moment after the controller has made it.
+      TopicDescription description =
+          Mono.defer(() -> Mono.justOrEmpty(describe(topic)))
+              .repeatWhenEmpty(
+                  100,
+                  tries -> tries.delayElements(Duration.ofMillis(100), Schedulers.boundedElastic()))
+              .blockOptional()
+              .orElseThrow();
+      if (topic.isHistory() && description.partitions().size() != 1) {
+        throw new UserError(
+            "topic "
+                + name(topic)
+                + " must have one partition, not "
+                + description.partitions().size());
+      }
+      ids.put(topic, description.topicId().toString());
+    }
+    return ids;
+  }
+
+  private NewTopic newTopic(Topic topic, int replication) {
+    Duration retention = settings.topics().retention(topic);
+    Map<String, String> config =
+        new HashMap<>(
+            Map.of(
+                "cleanup.policy",
+                "delete",
+                "retention.ms",
+                retention == null ? "-1" : Long.toString(retention.toMillis()),
+                "min.insync.replicas",
+                replication >= USUAL_REPLICATION ? "2" : "1",
+                "max.message.bytes",
+                Integer.toString(
+                    topic == Topic.RAW ? MAX_RAW_BYTES : Sender.MAX_VALUE_BYTES + (128 << 10))));
+    if (retention == null) {
+      config.put("retention.bytes", "-1");
+    }
+    boolean perRequest = topic == Topic.RAW || topic == Topic.REQUESTS;
+    return new NewTopic(
+            name(topic), perRequest ? settings.topics().partitions() : 1, (short) replication)
+        .configs(config);
+  }
+
+  void require(Topic topic) {
+    if (describe(topic).isEmpty()) {
+      throw new UserError(
+          settings
+              + " has no topic "
+              + name(topic)
+              + "; start `benchstream serve` on it first, or check --topic-prefix");
+    }
+  }
+
+  private Optional<TopicDescription> describe(Topic topic) {
+    return answerUnless(
+            UnknownTopicOrPartitionException.class,
+            admin.describeTopics(List.of(name(topic))).allTopicNames())
+        .map(all -> all.get(name(topic)));
+  }
+
+  /** The offset that the next record of each one-partition topic will get. */
+  public Map<Topic, Long> ends(Collection<Topic> topics) {
+    Map<TopicPartition, Long> ends = endsOf(topics.stream().map(this::onlyPartition).toList());
+    return topics.stream()
+        .collect(
+            Collectors.toMap(
+                topic -> topic, topic -> requireNonNull(ends.get(onlyPartition(topic)))));
+  }
+
+  /** Makes a group that is new start at the topic's present end, not at the dawn of history. */
+  public void startNewGroupAtEnd(String group, Topic topic) {
+    String id = settings.topics().prefix() + group;
+    TopicPartition partition = onlyPartition(topic);
+    if (answer(admin.listConsumerGroupOffsets(id).partitionsToOffsetAndMetadata()).get(partition)
+        == null) {
+      long end = requireNonNull(endsOf(List.of(partition)).get(partition));
+      // Refused when another server has joined the group meanwhile, having done this itself.
+      answerUnless(
+          UnknownMemberIdException.class,
+          admin.alterConsumerGroupOffsets(id, Map.of(partition, new OffsetAndMetadata(end))).all());
+    }
+  }
+
+  private Map<TopicPartition, Long> endsOf(List<TopicPartition> partitions) {
+    return answer(
+            admin
+                .listOffsets(
+                    partitions.stream().collect(Collectors.toMap(p -> p, p -> OffsetSpec.latest())))
+                .all())
+        .entrySet()
+        .stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue().offset()));
+  }
+
+  private TopicPartition onlyPartition(Topic topic) {
+    return new TopicPartition(name(topic), 0);
+  }
+
+  private String name(Topic topic) {
+    return settings.topics().name(topic);
+  }
+
+  private <T> T answer(KafkaFuture<T> future) {
+    try {
+      return future.get();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new UserError("stopped while waiting for " + settings, e);
+    } catch (ExecutionException e) {
+      throw new UserError(
+          e.getCause() instanceof org.apache.kafka.common.errors.TimeoutException
+              ? "cannot reach "
+                  + settings
+                  + ": no answer in time. Check that it is running, and any --kafka-config"
+              : settings + " refused: " + Faults.describe(e),
+          e.getCause() == null ? e : e.getCause());
+    }
+  }
+
+  private <T> Optional<T> answerUnless(Class<? extends Exception> expected, KafkaFuture<T> future) {
+    try {
+      return Optional.ofNullable(answer(future));
+    } catch (UserError e) {
+      if (expected.isInstance(e.getCause())) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  public void close() {
+    admin.close(Duration.ZERO);
+  }
+}

@@ -1,0 +1,45 @@
+package dev.benchstream.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.benchstream.schemas.Topic;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
+
+/** A record as read from a topic. Anyone may have written it, so nothing about it is assumed. */
+@SuppressWarnings("ArrayRecordComponent") // Passed along, never compared.
+public record Message(
+    Topic topic,
+    int partition,
+    long offset,
+    @Nullable String key,
+    byte @Nullable [] value,
+    Map<String, String> headers,
+    Instant time) {
+
+  static Message of(Topic topic, ConsumerRecord<byte[], byte[]> record) {
+    Map<String, String> headers = new HashMap<>();
+    for (Header header : record.headers()) {
+      if (header.value() != null) {
+        headers.put(header.key(), new String(header.value(), UTF_8));
+      }
+    }
+    return new Message(
+        topic,
+        record.partition(),
+        record.offset(),
+        record.key() == null ? null : new String(record.key(), UTF_8),
+        record.value(),
+        headers,
+        Instant.ofEpochMilli(record.timestamp()));
+  }
+
+  /** Names the record in a rejection: {@code raw-3@120}. */
+  public String place() {
+    return topic.word() + "-" + partition + "@" + offset;
+  }
+}

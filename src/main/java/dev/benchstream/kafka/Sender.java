@@ -1,0 +1,62 @@
+package dev.benchstream.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.benchstream.config.TopicSettings;
+import dev.benchstream.schemas.Topic;
+import dev.benchstream.schemas.avro.Codec;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Writes to the topics. Records with one key keep the order in which they were handed over. */
+public final class Sender implements AutoCloseable {
+  /** The largest value that a topic takes. */
+  public static final int MAX_VALUE_BYTES = 16 << 20;
+
+  private final TopicSettings topics;
+  private final KafkaProducer<byte[], byte[]> producer;
+
+  public Sender(KafkaSettings settings) {
+    topics = settings.topics();
+    producer = Clients.producer(settings);
+  }
+
+  /**
+   * Hands a record over, blocking while the buffer is full. The result is its offset, once every
+   * in-sync replica has it; it completes on the producer's thread, which must not be held up.
+   */
+  public CompletableFuture<Long> send(
+      Topic topic, @Nullable String key, byte @Nullable [] value, Map<String, String> headers) {
+    ProducerRecord<byte[], byte[]> record =
+        new ProducerRecord<>(topics.name(topic), key == null ? null : key.getBytes(UTF_8), value);
+    headers.forEach((name, text) -> record.headers().add(name, text.getBytes(UTF_8)));
+    CompletableFuture<Long> acknowledged = new CompletableFuture<>();
+    Future<?> unused =
+        producer.send(
+            record,
+            (stored, fault) -> {
+              if (fault == null) {
+                acknowledged.complete(stored.offset());
+              } else {
+                acknowledged.completeExceptionally(fault);
+              }
+            });
+    return acknowledged;
+  }
+
+  public <T> CompletableFuture<Long> send(
+      Codec<T> codec, @Nullable String key, T value, Map<String, String> headers) {
+    return send(codec.topic(), key, codec.encode(value), headers);
+  }
+
+  @Override
+  public void close() {
+    // Whatever must not be lost has been waited for by then.
+    producer.close(Duration.ofSeconds(1));
+  }
+}
