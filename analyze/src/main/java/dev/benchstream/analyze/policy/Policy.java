@@ -1,0 +1,140 @@
+package dev.benchstream.analyze.policy;
+
+import dev.benchstream.schemas.Figure;
+import dev.benchstream.schemas.Ids;
+import dev.benchstream.schemas.Labels;
+import dev.benchstream.schemas.Selector;
+import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.text.Json;
+import dev.benchstream.schemas.text.Text;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@code policy} section of the settings file: what is judged, and which runs belong together.
+ *
+ * @param metrics the judged figures; empty to choose among those that each series has
+ * @param identityLabels labels that start a new series, beyond the built-in ones
+ * @param modelAliases from a name that runs report to the name under which they are judged
+ * @param overrides applied in order, so a later one wins
+ */
+public record Policy(
+    List<Figure> metrics,
+    MinEffects minEffectPercent,
+    Double errorBudgetPercent,
+    List<Slo> slos,
+    List<String> identityLabels,
+    Map<String, String> modelAliases,
+    List<RuleOverride> overrides) {
+  private static final List<String> BUILT_IN_LABELS =
+      List.of("gpu", "gpus", "backend", "variant", "cache");
+  private static final List<String> BUILT_IN_FIELDS =
+      List.of(
+          "series",
+          "cluster",
+          "branch",
+          "tool",
+          "model",
+          "endpoint_type",
+          "streaming",
+          "load",
+          "concurrency",
+          "request_rate",
+          "input_tokens",
+          "output_tokens",
+          "length_spread",
+          "dataset");
+
+  public static final Policy DEFAULT = new Policy(null, null, null, null, null, null, null);
+
+  public Policy(
+      @Nullable List<Figure> metrics,
+      @Nullable MinEffects minEffectPercent,
+      @Nullable Double errorBudgetPercent,
+      @Nullable List<Slo> slos,
+      @Nullable List<String> identityLabels,
+      @Nullable Map<String, String> modelAliases,
+      @Nullable List<RuleOverride> overrides) {
+    this.metrics = Checks.judged(metrics);
+    this.minEffectPercent = Objects.requireNonNullElse(minEffectPercent, MinEffects.NONE);
+    this.errorBudgetPercent =
+        Checks.percent("error_budget_percent", Objects.requireNonNullElse(errorBudgetPercent, 1.0));
+    this.slos = Checks.entries("slos", slos);
+    this.identityLabels = checkedLabels(Checks.entries("identity_labels", identityLabels));
+    this.modelAliases = checkedAliases(Objects.requireNonNullElse(modelAliases, Map.of()));
+    this.overrides = Checks.entries("overrides", overrides);
+    this.overrides.forEach(override -> checkMatch(override.match(), this.identityLabels));
+  }
+
+  private static List<String> checkedLabels(List<String> labels) {
+    for (String label : labels) {
+      Labels.checked(Map.of(label, ""));
+      if (BUILT_IN_FIELDS.contains(label) || label.equals("pr")) {
+        throw new UserError("identity_labels: " + label + " has a meaning of its own already");
+      }
+    }
+    return labels.stream().filter(label -> !BUILT_IN_LABELS.contains(label)).sorted().toList();
+  }
+
+  private static Map<String, String> checkedAliases(Map<String, String> aliases) {
+    aliases.forEach(
+        (alias, model) -> {
+          if (model == null || model.isBlank()) {
+            throw new UserError("model_aliases: " + Text.quote(alias) + " needs a model name");
+          }
+          if (!model.equals(aliases.getOrDefault(model, model))) {
+            throw new UserError(
+                "model_aliases: "
+                    + Text.quote(model)
+                    + " is itself an alias; name the final model");
+          }
+        });
+    return Collections.unmodifiableMap(new TreeMap<>(aliases));
+  }
+
+  // An override on a context label, such as commit, would silently match nothing.
+  private static void checkMatch(Selector match, List<String> extraLabels) {
+    List<String> known =
+        Stream.of(BUILT_IN_FIELDS, BUILT_IN_LABELS, extraLabels).flatMap(List::stream).toList();
+    for (String field : match.terms().keySet()) {
+      if (!known.contains(field)) {
+        throw new UserError(
+            "overrides: no series has the field "
+                + field
+                + "; add it to identity_labels, or match one of "
+                + String.join(", ", known));
+      }
+    }
+  }
+
+  /** The built-in identity labels and this policy's. */
+  public List<String> allIdentityLabels() {
+    return Stream.concat(BUILT_IN_LABELS.stream(), identityLabels.stream()).toList();
+  }
+
+  public Rules rulesFor(Series series) {
+    Rules rules = new Rules(metrics, minEffectPercent, errorBudgetPercent, slos);
+    for (RuleOverride override : overrides) {
+      if (override.match().matches(series.fields())) {
+        rules = override.applyTo(rules);
+      }
+    }
+    return rules;
+  }
+
+  /** Changes whenever a verdict could. */
+  public String fingerprint() {
+    return Ids.of("policy", Json.write(this));
+  }
+
+  /** Changes only when a run could move to another series. */
+  public String identityFingerprint() {
+    return Ids.of("identity", Json.write(identityLabels), Json.write(modelAliases));
+  }
+}

@@ -1,0 +1,48 @@
+package dev.benchstream.analyze.policy;
+
+import dev.benchstream.schemas.Figure;
+import dev.benchstream.schemas.Selector;
+import dev.benchstream.schemas.UserError;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Other rules for the series that {@code match} picks. What is left out stays as it was; lists are
+ * replaced, and minimum effects are merged.
+ */
+public record RuleOverride(
+    Selector match,
+    @Nullable List<Figure> metrics,
+    @Nullable MinEffects minEffectPercent,
+    @Nullable Double errorBudgetPercent,
+    @Nullable List<Slo> slos) {
+  public RuleOverride(
+      @Nullable Selector match,
+      @Nullable List<Figure> metrics,
+      @Nullable MinEffects minEffectPercent,
+      @Nullable Double errorBudgetPercent,
+      @Nullable List<Slo> slos) {
+    if (match == null) {
+      throw new UserError("an override needs a match, such as match: {cluster: east}");
+    }
+    this.match = match;
+    this.metrics = metrics == null ? null : Checks.judged(metrics);
+    this.minEffectPercent = minEffectPercent;
+    this.errorBudgetPercent =
+        errorBudgetPercent == null
+            ? null
+            : Checks.percent("error_budget_percent", errorBudgetPercent);
+    this.slos = slos == null ? null : Checks.entries("slos", slos);
+  }
+
+  Rules applyTo(Rules rules) {
+    return new Rules(
+        Objects.requireNonNullElse(metrics, rules.metrics()),
+        rules
+            .minEffectPercent()
+            .overriddenBy(Objects.requireNonNullElse(minEffectPercent, MinEffects.NONE)),
+        Objects.requireNonNullElse(errorBudgetPercent, rules.errorBudgetPercent()),
+        Objects.requireNonNullElse(slos, rules.slos()));
+  }
+}

@@ -1,0 +1,12 @@
+package dev.benchstream.analyze.policy;
+
+import dev.benchstream.schemas.Figure;
+import java.util.List;
+
+/**
+ * What a policy asks of one series, once its overrides are applied.
+ *
+ * @param metrics the judged figures; empty to choose among those that the series has
+ */
+public record Rules(
+    List<Figure> metrics, MinEffects minEffectPercent, double errorBudgetPercent, List<Slo> slos) {}
