@@ -1,20 +1,23 @@
 package dev.benchstream.config;
 
 import dev.benchstream.alert.AlertSettings;
+import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.schemas.text.YamlFile;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The one optional YAML file that {@code --config} names. Every section may be left out. */
-public record Config(TopicSettings topics, AlertSettings alerts) {
+public record Config(TopicSettings topics, AlertSettings alerts, Policy policy) {
 
-  public Config(@Nullable TopicSettings topics, @Nullable AlertSettings alerts) {
+  public Config(
+      @Nullable TopicSettings topics, @Nullable AlertSettings alerts, @Nullable Policy policy) {
     this.topics = topics == null ? TopicSettings.DEFAULTS : topics;
     this.alerts = alerts == null ? AlertSettings.DEFAULTS : alerts;
+    this.policy = policy == null ? Policy.DEFAULT : policy;
   }
 
   /** The defaults, when no file is given. */
   public static Config load(@Nullable Path file) {
-    return file == null ? new Config(null, null) : YamlFile.read(file, Config.class);
+    return file == null ? new Config(null, null, null) : YamlFile.read(file, Config.class);
   }
 }
