@@ -1,0 +1,26 @@
+package dev.benchstream.analyze.incident;
+
+import dev.benchstream.schemas.Run;
+import org.jspecify.annotations.Nullable;
+
+/** What, beyond the runs themselves, decides an incident's state and whether people are told. */
+public interface Circumstances {
+  /** Whether the run already has a stored verdict. */
+  boolean wasJudged(Run run);
+
+  /**
+   * Whether what this run shows is history: it was backfilled, or a new policy looks back at it.
+   */
+  boolean isPast(Run run);
+
+  boolean isAcknowledged(String incident);
+
+  /** The waiver that covered the run's loss when it ran. */
+  @Nullable String waiverOf(Run run);
+
+  /** The waiver that covers the loss of the open episode now. */
+  @Nullable String presentWaiver();
+
+  /** Whether the waiver has neither expired nor been revoked. */
+  boolean isInForce(String waiver);
+}

@@ -1,0 +1,86 @@
+package dev.benchstream.analyze.incident;
+
+import dev.benchstream.schemas.Ids;
+import dev.benchstream.schemas.Incident;
+import dev.benchstream.schemas.Series;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Finds for each episode the stored incident that it continues, so that ids survive re-judging. */
+final class Matching {
+  /** From the surest sign of being the same regression to the weakest. */
+  private static final List<BiPredicate<Episode, Dossier>> SIGNS =
+      List.of(
+          (episode, stored) ->
+              bothOpen(episode, stored) && episode.spans(stored.latest().confirmedBy().time()),
+          (episode, stored) -> !isSuperseded(stored) && sameConfirmation(episode, stored),
+          (episode, stored) -> stored.isOpen() && overlap(episode, stored.latest()),
+          (episode, stored) -> !isSuperseded(stored) && overlap(episode, stored.latest()),
+          Matching::bothOpen,
+          (episode, stored) -> overlap(episode, stored.latest()));
+
+  private Matching() {}
+
+  /** A dossier for each episode, in their order; an empty one where the episode is new. */
+  static List<Dossier> of(Series series, List<Episode> episodes, List<Dossier> stored) {
+    List<Dossier> free = new ArrayList<>(stored);
+    Map<Integer, Dossier> matched = new HashMap<>();
+    for (BiPredicate<Episode, Dossier> sign : SIGNS) {
+      for (int i = 0; i < episodes.size(); i++) {
+        Episode episode = episodes.get(i);
+        Optional<Dossier> found =
+            matched.containsKey(i)
+                ? Optional.empty()
+                : free.stream().filter(dossier -> sign.test(episode, dossier)).findFirst();
+        if (found.isPresent()) {
+          matched.put(i, found.get());
+          free.remove(found.get());
+        }
+      }
+    }
+    Set<String> taken = stored.stream().map(Dossier::id).collect(Collectors.toSet());
+    return IntStream.range(0, episodes.size())
+        .mapToObj(
+            i ->
+                Objects.requireNonNullElseGet(
+                    matched.get(i), () -> new Dossier(newId(series, episodes.get(i), taken))))
+        .toList();
+  }
+
+  // The plain id is taken if an incident that was first confirmed by this run has moved elsewhere.
+  private static String newId(Series series, Episode episode, Set<String> taken) {
+    String id = Ids.of("incident", series.id(), episode.confirmedBy().id());
+    while (taken.contains(id)) {
+      id = Ids.of("incident", id);
+    }
+    return id;
+  }
+
+  private static boolean bothOpen(Episode episode, Dossier stored) {
+    return episode.state().active() && stored.isOpen() && stored.latest().state().active();
+  }
+
+  private static boolean isSuperseded(Dossier stored) {
+    return stored.latest().state() == Incident.State.SUPERSEDED;
+  }
+
+  private static boolean sameConfirmation(Episode episode, Dossier stored) {
+    return episode.confirmedBy().id().equals(stored.latest().confirmedBy().run());
+  }
+
+  private static boolean overlap(Episode episode, Incident stored) {
+    Instant end = Objects.requireNonNullElse(stored.closedBy(), stored.confirmedBy()).time();
+    Instant onset = episode.firstBad().time();
+    return episode.spans(stored.firstBad().time())
+        || (!onset.isBefore(stored.firstBad().time()) && !onset.isAfter(end));
+  }
+}

@@ -1,0 +1,43 @@
+package dev.benchstream.analyze.judge;
+
+import dev.benchstream.analyze.incident.Breach;
+import dev.benchstream.schemas.Comparison;
+import dev.benchstream.schemas.Run;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The runs that broke a fixed limit, from the first until the limit is kept again. */
+final class Streak {
+  private static final int RELAPSE_WITHIN_RUNS = 10;
+  private static final int RUNS_TO_END_A_RELAPSE = 3;
+
+  private @Nullable Breach breach;
+  private int keptSince = RELAPSE_WITHIN_RUNS;
+  private int keptToEnd = 1;
+
+  void broken(Run run, Comparison comparison, boolean worsened) {
+    if (breach == null) {
+      // A figure that hovers at its limit makes one long incident, not one every other run.
+      keptToEnd = keptSince < RELAPSE_WITHIN_RUNS ? RUNS_TO_END_A_RELAPSE : 1;
+      breach = new Breach(run, run, List.of(comparison));
+    } else {
+      breach =
+          new Breach(breach.onset(), worsened ? run : breach.latestLoss(), List.of(comparison));
+    }
+    keptSince = 0;
+  }
+
+  void kept() {
+    if (++keptSince >= keptToEnd) {
+      breach = null;
+    }
+  }
+
+  void end() {
+    breach = null;
+  }
+
+  @Nullable Breach breach() {
+    return breach;
+  }
+}

@@ -1,0 +1,22 @@
+package dev.benchstream.analyze.judge;
+
+import dev.benchstream.analyze.incident.Breach;
+import dev.benchstream.schemas.Comparison;
+import dev.benchstream.schemas.Run;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One way in which a series can be in breach. It sees runs in benchmark order. */
+interface Watch {
+  /** Judges the series' next run, and learns from it. */
+  List<Comparison> observe(Run run);
+
+  /** Judges repeats of a proposed change against the present state, and learns nothing. */
+  List<Comparison> trial(List<Run> repeats);
+
+  /** What stands against the series after the runs observed so far. */
+  @Nullable Breach breach();
+
+  /** Makes the present state the normal one. */
+  void accept();
+}

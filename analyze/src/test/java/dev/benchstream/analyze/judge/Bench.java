@@ -1,0 +1,129 @@
+package dev.benchstream.analyze.judge;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.analyze.series.SeriesKeys;
+import dev.benchstream.schemas.Decision;
+import dev.benchstream.schemas.Incident;
+import dev.benchstream.schemas.IncidentEvent;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.SeriesStatus;
+import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.schemas.Verdict;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/** One series with its stored state, judged as the server does it. */
+final class Bench {
+  final List<Run> runs = new ArrayList<>();
+  final List<Decision> decisions = new ArrayList<>();
+  final List<IncidentEvent> events = new ArrayList<>();
+  final Map<String, Verdict> verdicts = new TreeMap<>();
+  Series series = SeriesKeys.of(TestRuns.run("any").build(), Policy.DEFAULT);
+  Policy policy = Policy.DEFAULT;
+  SeriesStatus status;
+  Instant recheckAt;
+  Instant now = TestRuns.DAY_ZERO;
+  private int day;
+
+  static Instant day(int day) {
+    return TestRuns.DAY_ZERO.plus(Duration.ofDays(day));
+  }
+
+  /** The next day's run, named r0, r1 and so on, within 0.3% of this throughput. */
+  TestRuns next(double throughput) {
+    int today = day++;
+    now = day(today).plusSeconds(3600);
+    return TestRuns.run("r" + today)
+        .day(today)
+        .label("commit", "c" + today)
+        .requests(200, 0)
+        .throughput(throughput * (1 + 0.003 * new int[] {0, 1, -1}[today % 3]));
+  }
+
+  Bench steady(int days, double throughput) {
+    return steady(days, throughput, run -> run);
+  }
+
+  Bench steady(int days, double throughput, UnaryOperator<TestRuns> change) {
+    for (int i = 0; i < days; i++) {
+      add(change.apply(next(throughput)));
+    }
+    return this;
+  }
+
+  Verdict add(TestRuns builder) {
+    Run run = builder.build();
+    series = SeriesKeys.of(run, policy);
+    runs.add(run);
+    judge();
+    return verdicts.get(run.id());
+  }
+
+  String decide(Decision.Action action) {
+    String id = "d" + decisions.size();
+    decisions.add(new Decision(id, "oncall", now, "for a test", action));
+    judge();
+    return id;
+  }
+
+  Judge.Changes changes() {
+    return new Judge(policy)
+        .rejudge(new SeriesHistory(series, runs, decisions, events, verdicts, status), now);
+  }
+
+  /** Stores the changes, and checks what must hold after any judging. */
+  void judge() {
+    Judge.Changes changes = changes();
+    for (IncidentEvent event : changes.events()) {
+      events.add(event);
+      assertThat(incidents()).filteredOn(incident -> incident.state().active()).hasSizeLessThan(2);
+    }
+    changes.verdicts().forEach(verdict -> verdicts.put(verdict.run(), verdict));
+    status = changes.status() == null ? status : changes.status();
+    recheckAt = changes.recheckAt();
+    assertThat(events).extracting(IncidentEvent::id).doesNotHaveDuplicates();
+    assertThat(changes()).isEqualTo(new Judge.Changes(List.of(), List.of(), null, recheckAt));
+  }
+
+  List<Incident> incidents() {
+    Map<String, Incident> latest = new LinkedHashMap<>();
+    events.forEach(event -> latest.put(event.incident().id(), event.incident()));
+    return List.copyOf(latest.values());
+  }
+
+  Incident incident() {
+    assertThat(incidents()).hasSize(1);
+    return incidents().get(0);
+  }
+
+  Verdict last() {
+    return verdicts.get(runs.get(runs.size() - 1).id());
+  }
+
+  /** The verdicts' words, in benchmark order, from this day on. */
+  String words(int fromDay) {
+    return runs.stream()
+        .sorted(Run.BY_TIME)
+        .filter(run -> !run.time().isBefore(day(fromDay)))
+        .map(run -> verdicts.get(run.id()).verdict().word())
+        .collect(Collectors.joining(" "));
+  }
+
+  /** The types of the events but for updates, with the quiet ones in brackets. */
+  String told() {
+    return events.stream()
+        .filter(event -> event.type() != IncidentEvent.Type.UPDATED)
+        .map(event -> event.quiet() ? "(" + event.type().word() + ")" : event.type().word())
+        .collect(Collectors.joining(" "));
+  }
+}
