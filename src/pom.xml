@@ -96,6 +96,13 @@
       <version>1.6.30</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- The broker's configuration classes do not load without Log4j's API. -->
+    <dependency>
+      <groupId>org.apache.logging.log4j</groupId>
+      <artifactId>log4j-to-slf4j</artifactId>
+      <version>2.26.1</version>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
