@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** An incident log in a list. */
-final class MemoryLog implements IncidentLog {
+public final class MemoryLog implements IncidentLog {
   private final List<IncidentEvent> events = new CopyOnWriteArrayList<>();
 
   /** Appends the events, and returns them as a batch. */

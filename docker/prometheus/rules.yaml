@@ -1,0 +1,47 @@
+# Regressions are not here: benchstream sends them to Alertmanager itself.
+# Every instance reports the catalog's gauges, hence max. Each counts its own work, hence sum.
+groups:
+  - name: benchstream
+    rules:
+      - alert: BenchstreamDown
+        expr: up{job="benchstream"} == 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.instance }} cannot be scraped"
+
+      - alert: BenchstreamLagging
+        expr: max by (stage) (benchstream_lag_records) > 1000
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: "The {{ $labels.stage }} stage is {{ $value }} records behind"
+
+      - alert: BenchmarkSeriesSilent
+        expr: max by (cluster) (benchstream_series_missing) > 0
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $value }} series on {{ $labels.cluster }} stopped reporting"
+
+      # The window outlasts the longest back-off, which is 10 minutes.
+      - alert: BenchstreamDeliveriesFailing
+        expr: >-
+          sum by (channel) (increase(benchstream_deliveries_total{outcome="failed"}[15m])) > 0
+          unless
+          sum by (channel) (increase(benchstream_deliveries_total{outcome="delivered"}[15m])) > 0
+        for: 10m
+        labels:
+          severity: critical
+        annotations:
+          summary: "Channel {{ $labels.channel }} delivers nothing; its notifications are waiting"
+
+      - alert: BenchstreamDeliveryRefused
+        expr: sum by (channel) (increase(benchstream_deliveries_total{outcome="refused"}[1h])) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: "Channel {{ $labels.channel }} refused a notification, which was dropped"

@@ -1,0 +1,50 @@
+# For `promtool test rules`, beside a copy of docker/prometheus/rules.yaml.
+rule_files: [rules.yaml]
+evaluation_interval: 1m
+tests:
+  - name: a lasting fault alerts once, though two instances report it
+    interval: 1m
+    input_series:
+      - {series: 'up{job="benchstream",instance="a"}', values: 1x40}
+      - {series: 'up{job="benchstream",instance="b"}', values: 0x40}
+      - {series: 'benchstream_lag_records{stage="aggregate",instance="a"}', values: 5000x40}
+      - {series: 'benchstream_lag_records{stage="normalize",instance="a"}', values: 0x25 9000x5 0x10}
+      - {series: 'benchstream_series_missing{cluster="east",instance="a"}', values: 2x40}
+      - {series: 'benchstream_series_missing{cluster="east",instance="b"}', values: 2x40}
+      - {series: 'benchstream_series_missing{cluster="west",instance="a"}', values: 0x40}
+    alert_rule_test:
+      - eval_time: 30m
+        alertname: BenchstreamDown
+        exp_alerts:
+          - exp_labels: {severity: warning, job: benchstream, instance: b}
+            exp_annotations: {summary: b cannot be scraped}
+      - eval_time: 30m
+        alertname: BenchstreamLagging
+        exp_alerts:
+          - exp_labels: {severity: warning, stage: aggregate}
+            exp_annotations: {summary: The aggregate stage is 5000 records behind}
+      - eval_time: 30m
+        alertname: BenchmarkSeriesSilent
+        exp_alerts:
+          - exp_labels: {severity: warning, cluster: east}
+            exp_annotations: {summary: 2 series on east stopped reporting}
+
+  - name: a channel that is retried slowly alerts, and one that recovered does not
+    interval: 1m
+    input_series:
+      - {series: 'benchstream_deliveries_total{channel="broken",outcome="failed"}', values: 0 1x9 2x9 3x9 4x9}
+      - {series: 'benchstream_deliveries_total{channel="broken",outcome="delivered"}', values: 0x40}
+      - {series: 'benchstream_deliveries_total{channel="blip",outcome="failed"}', values: 0x15 3x25}
+      - {series: 'benchstream_deliveries_total{channel="blip",outcome="delivered"}', values: 0x16 1x24}
+      - {series: 'benchstream_deliveries_total{channel="picky",outcome="refused"}', values: 0x20 1x20}
+    alert_rule_test:
+      - eval_time: 29m
+        alertname: BenchstreamDeliveriesFailing
+        exp_alerts:
+          - exp_labels: {severity: critical, channel: broken}
+            exp_annotations: {summary: Channel broken delivers nothing; its notifications are waiting}
+      - eval_time: 29m
+        alertname: BenchstreamDeliveryRefused
+        exp_alerts:
+          - exp_labels: {severity: warning, channel: picky}
+            exp_annotations: {summary: "Channel picky refused a notification, which was dropped"}
