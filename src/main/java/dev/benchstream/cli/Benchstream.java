@@ -1,5 +1,12 @@
 package dev.benchstream.cli;
 
+import dev.benchstream.cli.decide.DecisionCommands;
+import dev.benchstream.cli.state.DecisionsCommand;
+import dev.benchstream.cli.state.ExplainCommand;
+import dev.benchstream.cli.state.IncidentsCommand;
+import dev.benchstream.cli.state.RunsCommand;
+import dev.benchstream.cli.state.SeriesCommand;
+import dev.benchstream.cli.state.TailCommand;
 import dev.benchstream.schemas.Figure;
 import dev.benchstream.schemas.Selector;
 import dev.benchstream.schemas.UserError;
@@ -28,14 +35,22 @@ public final class Benchstream {
   private static Map<String, Supplier<Subcommand>> subcommands() {
     Map<String, Supplier<Subcommand>> all = new LinkedHashMap<>();
     // Serving.
+    all.put("serve", ServeCommand::new);
 
     // Reading and publishing files.
 
     // Judging files.
 
     // The server's state.
+    all.put("runs", RunsCommand::new);
+    all.put("series", SeriesCommand::new);
+    all.put("incidents", IncidentsCommand::new);
+    all.put("explain", ExplainCommand::new);
+    all.put("decisions", DecisionsCommand::new);
+    all.put("tail", TailCommand::new);
 
     // Decisions.
+    DecisionCommands.addTo(all);
 
     // Operating.
     all.put("alerts", AlertsCommand::new);

@@ -2,6 +2,7 @@ package dev.benchstream.analyze.aggregate;
 
 import dev.benchstream.schemas.Provenance;
 import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.Source;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Recognises one run in its several forms: records, a summary, a CSV, or copies of them. */
@@ -21,9 +23,42 @@ public final class Copies {
             && one.provenance().sameRunAs(other.provenance()));
   }
 
-  /** A later result replaces an earlier one unless it is less complete. */
-  public static boolean replaces(Run later, Run earlier) {
-    return Provenance.COMPLETENESS.compare(later.provenance(), earlier.provenance()) >= 0;
+  /**
+   * What is known of a run after a later result for it. That one wins unless it is less complete,
+   * but the run keeps its id, and a guessed time does not move it in its series.
+   */
+  public static Run merge(Run stored, Run later) {
+    if (Provenance.COMPLETENESS.compare(later.provenance(), stored.provenance()) < 0) {
+      return stored;
+    }
+    Source storedTime = stored.sources().get("time");
+    Source laterTime = later.sources().get("time");
+    boolean keepTime =
+        storedTime != null
+            && laterTime != null
+            && laterTime.kind().compareTo(Source.Kind.FILE_TIME) >= 0
+            && laterTime.kind().compareTo(storedTime.kind()) >= 0;
+    Map<String, Source> sources = new TreeMap<>(later.sources());
+    if (keepTime) {
+      sources.put("time", storedTime);
+    }
+    return new Run(
+        stored.id(),
+        later.cluster(),
+        later.labels(),
+        later.tool(),
+        later.toolVersion(),
+        keepTime ? stored.time() : later.time(),
+        later.workload(),
+        later.requests(),
+        later.errors(),
+        later.validity(),
+        later.findings(),
+        later.metrics(),
+        sources,
+        later.backfill(),
+        later.provenance(),
+        later.profile() != null ? later.profile() : stored.profile());
   }
 
   /** One list for each distinct run, in benchmark order; each list starts with its fullest form. */

@@ -20,6 +20,7 @@ import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaNormalization;
 import org.apache.avro.generic.GenericDatumReader;
@@ -136,6 +137,14 @@ public final class Codec<T> {
       return read(DecoderFactory.get().binaryDecoder(upgraded, null), upgraded.length);
     } catch (IOException | RuntimeException e) {
       throw new Unreadable("the value is damaged: it does not follow its Avro schema");
+    }
+  }
+
+  public Optional<T> decodeIfReadable(byte @Nullable [] bytes) {
+    try {
+      return Optional.of(decode(bytes));
+    } catch (Unreadable e) {
+      return Optional.empty();
     }
   }
 

@@ -1,0 +1,34 @@
+package dev.benchstream.schemas.text;
+
+import dev.benchstream.schemas.UserError;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeParseException;
+
+/** Points in time as people give them to the API and the command line. */
+public final class Times {
+  private Times() {}
+
+  /** An ISO 8601 time with its offset, or a date, which means its start in UTC. */
+  public static Instant parse(String what, String text) {
+    try {
+      if (text.matches("\\d{4}-\\d\\d-\\d\\d.*")) {
+        return text.length() == 10
+            ? LocalDate.parse(text).atStartOfDay().toInstant(ZoneOffset.UTC)
+            : OffsetDateTime.parse(text).toInstant();
+      }
+    } catch (DateTimeParseException e) {
+      throw new UserError(expected(what, text), e);
+    }
+    throw new UserError(expected(what, text));
+  }
+
+  private static String expected(String what, String text) {
+    return what
+        + ": "
+        + Text.quote(text)
+        + " is not a date or a time such as 2026-03-01 or 2026-03-01T12:00:00Z";
+  }
+}

@@ -1,0 +1,57 @@
+package dev.benchstream.api;
+
+import dev.benchstream.schemas.Topic;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * An event's id: how far a subscriber has got in the topics that make events. It is made of Kafka
+ * offsets, so it means the same to every server and after a restart.
+ */
+record Bookmark(String log, long runs, long verdicts, long incidents) {
+  static final List<Topic> TOPICS = List.of(Topic.RUNS, Topic.VERDICTS, Topic.INCIDENTS);
+  private static final Pattern FORM = Pattern.compile("(\\w+)-(\\d{1,18})-(\\d{1,18})-(\\d{1,18})");
+
+  static Bookmark at(String log, Map<Topic, Long> next) {
+    return new Bookmark(
+        log,
+        next.getOrDefault(Topic.RUNS, 0L),
+        next.getOrDefault(Topic.VERDICTS, 0L),
+        next.getOrDefault(Topic.INCIDENTS, 0L));
+  }
+
+  static Optional<Bookmark> parse(String text) {
+    Matcher match = FORM.matcher(text);
+    return !match.matches()
+        ? Optional.empty()
+        : Optional.of(
+            new Bookmark(
+                match.group(1),
+                Long.parseLong(match.group(2)),
+                Long.parseLong(match.group(3)),
+                Long.parseLong(match.group(4))));
+  }
+
+  Map<Topic, Long> next() {
+    return Map.of(Topic.RUNS, runs, Topic.VERDICTS, verdicts, Topic.INCIDENTS, incidents);
+  }
+
+  boolean covers(Topic topic, long position) {
+    return position < next().getOrDefault(topic, 0L);
+  }
+
+  Bookmark after(Topic topic, long position) {
+    Map<Topic, Long> next = new HashMap<>(next());
+    next.put(topic, position + 1);
+    return at(log, next);
+  }
+
+  @Override
+  public String toString() {
+    return log + "-" + runs + "-" + verdicts + "-" + incidents;
+  }
+}

@@ -1,0 +1,85 @@
+package dev.benchstream.api;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.benchstream.access.Grant;
+import dev.benchstream.catalog.Catalog;
+import dev.benchstream.catalog.DecisionReach;
+import dev.benchstream.catalog.Snapshot;
+import dev.benchstream.http.Call;
+import dev.benchstream.http.HttpError;
+import dev.benchstream.http.Reply;
+import dev.benchstream.http.Route;
+import dev.benchstream.schemas.Decision;
+import dev.benchstream.schemas.Incident;
+import dev.benchstream.schemas.IncidentEvent;
+import java.time.Instant;
+import java.util.List;
+
+/** Incidents, and what surrounds one. */
+final class IncidentRoutes {
+  private final Catalog catalog;
+
+  private record Step(
+      IncidentEvent.Type type, Instant time, Incident.State state, String summary, boolean quiet) {}
+
+  private record Detail(
+      @JsonUnwrapped Incident incident,
+      List<Step> events,
+      List<Incident> movedWith,
+      List<DecisionView> decisions) {}
+
+  IncidentRoutes(Catalog catalog) {
+    this.catalog = catalog;
+  }
+
+  List<Route> routes() {
+    return List.of(
+        Route.get(
+            "/api/v1/incidents",
+            Grant.Need.READ,
+            call -> catalog.read(snapshot -> list(call, snapshot))),
+        Route.get(
+            "/api/v1/incidents/{id}",
+            Grant.Need.READ,
+            call -> catalog.read(snapshot -> detail(call.path("id"), snapshot))));
+  }
+
+  private static Reply list(Call call, Snapshot snapshot) {
+    call.allowing("state", "cluster", "model", "series", "limit", "cursor");
+    return Reply.page(
+        "incidents",
+        snapshot
+            .incidents()
+            .list(
+                call.words("state", Incident.State.class),
+                call.query("cluster"),
+                call.query("model"),
+                call.query("series"),
+                call.page()));
+  }
+
+  private static Reply detail(String id, Snapshot snapshot) {
+    Incident incident =
+        snapshot.incidents().get(id).orElseThrow(() -> HttpError.notFound("incident", id));
+    List<Step> steps =
+        snapshot.incidents().eventsOf(id).stream()
+            .map(
+                event ->
+                    new Step(
+                        event.type(),
+                        event.time(),
+                        event.incident().state(),
+                        event.incident().summary(),
+                        event.quiet()))
+            .toList();
+    List<Decision> decisions =
+        snapshot
+            .series()
+            .get(incident.series())
+            .map(entry -> DecisionReach.about(entry.series(), snapshot))
+            .orElse(List.of());
+    return Reply.json(
+        new Detail(
+            incident, steps, snapshot.incidents().movedWith(incident), DecisionView.of(decisions)));
+  }
+}

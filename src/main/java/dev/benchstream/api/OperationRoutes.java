@@ -1,0 +1,66 @@
+package dev.benchstream.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.benchstream.access.Grant;
+import dev.benchstream.catalog.Catalog;
+import dev.benchstream.http.Reply;
+import dev.benchstream.http.Route;
+import dev.benchstream.pipeline.Wiring;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import reactor.core.publisher.Mono;
+
+/** Routes about the server itself. */
+final class OperationRoutes {
+  private final Catalog catalog;
+  private final PrometheusMeterRegistry meters;
+  private final CatalogGauges gauges;
+
+  OperationRoutes(Wiring wiring, PrometheusMeterRegistry meters) {
+    catalog = wiring.catalog();
+    this.meters = meters;
+    gauges = new CatalogGauges(catalog, meters, wiring.clock());
+  }
+
+  List<Route> routes() {
+    return List.of(
+        new Route(
+            "GET",
+            "/healthz",
+            Grant.Need.NOTHING,
+            call -> Mono.just(Reply.json(Map.of("status", "alive")))),
+        // Asks a real question, so that a probe also finds a damaged file.
+        Route.get(
+            "/readyz",
+            Grant.Need.NOTHING,
+            call ->
+                catalog.read(
+                    snapshot -> {
+                      snapshot.positions();
+                      return Reply.json(Map.of("status", "ready"));
+                    })),
+        Route.get("/metrics", Grant.Need.READ, call -> metrics()),
+        Route.get("/api/v1/whoami", Grant.Need.NOTHING, call -> Reply.json(call.grant())),
+        Route.get("/api/v1/openapi.yaml", Grant.Need.NOTHING, call -> description()));
+  }
+
+  private synchronized Reply metrics() {
+    gauges.refresh();
+    return Reply.of("text/plain; version=0.0.4; charset=utf-8", meters.scrape().getBytes(UTF_8));
+  }
+
+  private static Reply description() {
+    try (InputStream in =
+        requireNonNull(OperationRoutes.class.getResourceAsStream("openapi.yaml"))) {
+      return Reply.of("application/yaml", in.readAllBytes());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,25 @@
+package dev.benchstream.api;
+
+import dev.benchstream.http.Route;
+import dev.benchstream.pipeline.LiveRuns;
+import dev.benchstream.pipeline.Wiring;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Every route. A new one is a line here and an entry in {@code openapi.yaml}. */
+public final class Routes {
+  private Routes() {}
+
+  public static List<Route> all(Wiring wiring, LiveRuns live, PrometheusMeterRegistry meters) {
+    return Stream.of(
+            new OperationRoutes(wiring, meters).routes(),
+            new RunRoutes(wiring.catalog(), live).routes(),
+            new SeriesRoutes(wiring.catalog(), wiring.clock()).routes(),
+            new IncidentRoutes(wiring.catalog()).routes(),
+            new DecisionRoutes(wiring).routes(),
+            new EventRoutes(wiring, live).routes())
+        .flatMap(List::stream)
+        .toList();
+  }
+}

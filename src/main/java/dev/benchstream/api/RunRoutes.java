@@ -1,0 +1,124 @@
+package dev.benchstream.api;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.benchstream.access.Grant;
+import dev.benchstream.catalog.Catalog;
+import dev.benchstream.catalog.Page;
+import dev.benchstream.catalog.RunFilter;
+import dev.benchstream.catalog.StoredRun;
+import dev.benchstream.http.Call;
+import dev.benchstream.http.HttpError;
+import dev.benchstream.http.Reply;
+import dev.benchstream.http.Route;
+import dev.benchstream.pipeline.LiveRuns;
+import dev.benchstream.schemas.Labels;
+import dev.benchstream.schemas.Ruling;
+import dev.benchstream.schemas.Validity;
+import dev.benchstream.schemas.Verdict;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/** Runs: ended, arriving, and what could not be read. */
+final class RunRoutes {
+  private final Catalog catalog;
+  private final LiveRuns live;
+
+  /** One run in full; its present judgement comes first, and those that it superseded follow. */
+  private record Detail(@JsonUnwrapped RunView run, List<Verdict> judgements) {}
+
+  RunRoutes(Catalog catalog, LiveRuns live) {
+    this.catalog = catalog;
+    this.live = live;
+  }
+
+  List<Route> routes() {
+    return List.of(
+        Route.get("/api/v1/runs", Grant.Need.READ, this::list),
+        Route.get("/api/v1/runs.csv", Grant.Need.READ, this::export),
+        Route.get("/api/v1/runs/{id}", Grant.Need.READ, this::detail),
+        Route.get(
+            "/api/v1/live", Grant.Need.READ, call -> Reply.json(Map.of("windows", live.windows()))),
+        Route.get("/api/v1/rejections", Grant.Need.READ, this::rejections));
+  }
+
+  private static RunFilter filter(Call call) {
+    call.allowing(
+        "cluster",
+        "model",
+        "series",
+        "verdict",
+        "validity",
+        "label",
+        "since",
+        "until",
+        "limit",
+        "cursor");
+    return new RunFilter(
+        call.query("cluster"),
+        call.query("model"),
+        call.query("series"),
+        call.words("verdict", Ruling.class),
+        call.words("validity", Validity.class),
+        Labels.parse(call.queries("label")),
+        call.time("since"),
+        call.time("until"));
+  }
+
+  private Reply list(Call call) {
+    RunFilter filter = filter(call);
+    return Reply.page(
+        "runs",
+        catalog.read(snapshot -> snapshot.runs().list(filter, call.page())).map(RunView::of));
+  }
+
+  /** Every matching run unless a limit is given, read a page at a time as the client takes them. */
+  private Reply export(Call call) {
+    RunFilter filter = filter(call);
+    Page.Request first = call.page();
+    boolean all = call.query("limit") == null;
+    Function<@Nullable String, Page<StoredRun>> pageAfter =
+        cursor ->
+            catalog.read(
+                snapshot -> snapshot.runs().list(filter, new Page.Request(first.limit(), cursor)));
+    Flux<StoredRun> runs =
+        Mono.just(pageAfter.apply(first.cursor()))
+            .expand(
+                page ->
+                    page.next() == null || !all
+                        ? Mono.empty()
+                        : Mono.fromSupplier(() -> pageAfter.apply(page.next()))
+                            .subscribeOn(Schedulers.boundedElastic()))
+            .concatMapIterable(Page::items, 1);
+    return Reply.streamed("text/csv; charset=utf-8", RunsCsv.lines(runs))
+        .withHeader("Content-Disposition", "attachment; filename=\"runs.csv\"");
+  }
+
+  private Reply detail(Call call) {
+    String id = call.path("id");
+    return Reply.json(
+        catalog.read(
+            snapshot ->
+                snapshot
+                    .runs()
+                    .get(id)
+                    .map(
+                        stored ->
+                            new Detail(
+                                RunView.of(stored), snapshot.runs().verdictsOf(stored.run().id())))
+                    .orElseThrow(() -> HttpError.notFound("run", id))));
+  }
+
+  private Reply rejections(Call call) {
+    call.allowing("cluster", "run", "limit", "cursor");
+    return Reply.page(
+        "rejections",
+        catalog.read(
+            snapshot ->
+                snapshot.rejections(call.query("cluster"), call.query("run"), call.page())));
+  }
+}

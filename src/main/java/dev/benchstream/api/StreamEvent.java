@@ -1,0 +1,100 @@
+package dev.benchstream.api;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.benchstream.catalog.Change;
+import dev.benchstream.catalog.StoredRun;
+import dev.benchstream.schemas.Incident;
+import dev.benchstream.schemas.IncidentEvent;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.Topic;
+import dev.benchstream.schemas.Verdict;
+import dev.benchstream.schemas.Window;
+import dev.benchstream.schemas.text.Json;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An event, written once for all subscribers.
+ *
+ * @param topic null for a window, which has no position: it is never replayed
+ * @param text its {@code event} and {@code data} lines
+ */
+record StreamEvent(
+    @Nullable Topic topic,
+    long position,
+    @Nullable String cluster,
+    @Nullable String model,
+    Set<String> runs,
+    String text) {
+  private record VerdictData(
+      @JsonUnwrapped Verdict verdict, @Nullable String cluster, @Nullable String model) {}
+
+  private record IncidentData(IncidentEvent.Type change, @JsonUnwrapped Incident incident) {}
+
+  /** JSON holds no line break, so users' text cannot start a field of its own. */
+  static String text(String name, Object data) {
+    return "event: " + name + "\ndata: " + Json.write(data) + "\n\n";
+  }
+
+  static StreamEvent of(Window window) {
+    return new StreamEvent(
+        null, 0, window.cluster(), window.model(), Set.of(window.run()), text("window", window));
+  }
+
+  static StreamEvent of(Change.News news) {
+    if (news instanceof Change.RunStored stored) {
+      Run run = stored.run();
+      return new StreamEvent(
+          news.topic(),
+          news.position(),
+          run.cluster(),
+          run.workload().model(),
+          Set.of(run.id()),
+          text("run", RunView.of(new StoredRun(run, stored.series(), null))));
+    }
+    if (news instanceof Change.Judged judged) {
+      return new StreamEvent(
+          news.topic(),
+          news.position(),
+          judged.cluster(),
+          judged.model(),
+          Set.of(judged.verdict().run()),
+          text("verdict", new VerdictData(judged.verdict(), judged.cluster(), judged.model())));
+    }
+    IncidentEvent event = ((Change.IncidentChanged) news).event();
+    Incident incident = event.incident();
+    Set<String> runs =
+        Stream.of(incident.firstBad(), incident.confirmedBy(), incident.closedBy())
+            .filter(Objects::nonNull)
+            .map(Incident.RunRef::run)
+            .collect(Collectors.toSet());
+    return new StreamEvent(
+        news.topic(),
+        news.position(),
+        incident.cluster(),
+        incident.model(),
+        runs,
+        text("incident", new IncidentData(event.type(), incident)));
+  }
+
+  /** No values for a field let all through. */
+  record Filter(List<String> clusters, List<String> models, List<String> runs)
+      implements Predicate<StreamEvent> {
+    @Override
+    public boolean test(StreamEvent event) {
+      return admits(clusters, event.cluster)
+          && admits(models, event.model)
+          && (runs.isEmpty() || !Collections.disjoint(runs, event.runs));
+    }
+
+    private static boolean admits(List<String> wanted, @Nullable String value) {
+      return wanted.isEmpty() || (value != null && wanted.contains(value));
+    }
+  }
+}

@@ -1,0 +1,234 @@
+package dev.benchstream.catalog;
+
+import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.kafka.Message;
+import dev.benchstream.schemas.Ids;
+import dev.benchstream.schemas.Topic;
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.text.Faults;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import reactor.core.Disposable;
+
+/**
+ * The history topics, folded into tables that can be queried. It is disposable: deleted or damaged,
+ * it starts empty and is read from Kafka again. Every server on a cluster folds the same one.
+ */
+public final class Catalog implements AutoCloseable {
+  /** The topics that it is made from. */
+  public static final List<Topic> TOPICS =
+      List.of(
+          Topic.RUNS,
+          Topic.DECISIONS,
+          Topic.VERDICTS,
+          Topic.SERIES,
+          Topic.INCIDENTS,
+          Topic.REJECTED);
+
+  private static final Logger LOG = LoggerFactory.getLogger(Catalog.class);
+
+  private final Path file;
+  private final String stamp;
+  private final String logId;
+  private final Policy policy;
+
+  /** Held for writing only while the file is replaced or closed. */
+  private final ReadWriteLock use = new ReentrantReadWriteLock();
+
+  private final List<Consumer<Change>> listeners = new CopyOnWriteArrayList<>();
+  private final Object progress = new Object();
+  private Database database;
+  private volatile Map<Topic, Long> positions = Map.of();
+  private volatile boolean ready;
+  private volatile boolean damaged;
+
+  /** The catalog is catching up with Kafka, and would give a wrong answer. */
+  public static final class NotReady extends UserError {
+    private static final long serialVersionUID = 1;
+
+    NotReady() {
+      super("the catalog is catching up with Kafka; try again shortly");
+    }
+  }
+
+  public Catalog(Path file, Map<Topic, String> topicIds, Policy policy) {
+    this.file = file;
+    this.policy = policy;
+    logId = Ids.of(TOPICS.stream().map(topicIds::get).toArray(String[]::new)).substring(0, 8);
+    // The schemas are in it because an older version skips the records that it cannot read.
+    stamp =
+        logId + policy.identityFingerprint() + Codec.ALL.stream().map(Codec::fingerprint).toList();
+    database = Database.open(file, stamp);
+  }
+
+  /** Tells this log's positions from another's. */
+  public String logId() {
+    return logId;
+  }
+
+  public Policy policy() {
+    return policy;
+  }
+
+  /**
+   * Listeners hear of changes once they can be read, on the writer's thread, and must not block.
+   */
+  public Disposable listen(Consumer<Change> listener) {
+    listeners.add(listener);
+    return () -> listeners.remove(listener);
+  }
+
+  /** Answers questions about one moment. Do not call it from within itself. */
+  public <T> T read(Function<Snapshot, T> questions) {
+    return using(
+        () -> {
+          if (!ready) {
+            throw new NotReady();
+          }
+          return database.read(sql -> questions.apply(new Snapshot(sql, policy)));
+        });
+  }
+
+  public boolean isReady() {
+    return ready;
+  }
+
+  /** The next offset to fold, by topic. */
+  public Map<Topic, Long> positions() {
+    return positions;
+  }
+
+  /** Blocks until everything before these offsets can be read. */
+  public void await(Map<Topic, Long> offsets, Duration patience) {
+    long deadline = System.nanoTime() + patience.toNanos();
+    synchronized (progress) {
+      while (!ready || !reached(offsets)) {
+        long left = deadline - System.nanoTime();
+        if (left <= 0) {
+          throw new NotReady();
+        }
+        try {
+          TimeUnit.NANOSECONDS.timedWait(progress, left);
+        } catch (InterruptedException e) {
+          Thread.currentThread().interrupt();
+          throw new NotReady();
+        }
+      }
+    }
+  }
+
+  public boolean reached(Map<Topic, Long> offsets) {
+    Map<Topic, Long> now = positions;
+    return offsets.entrySet().stream()
+        .allMatch(end -> now.getOrDefault(end.getKey(), 0L) >= end.getValue());
+  }
+
+  /** For the writer: where to go on from. A damaged file is replaced first. */
+  public Map<Topic, Long> resume(Map<Topic, Long> ends) {
+    if (!damaged) {
+      positions = using(() -> database.write(sql -> new Snapshot(sql, policy).positions()));
+      // Ahead of the log: Kafka was restored from a backup, and the catalog was not.
+      damaged =
+          ends.entrySet().stream()
+              .anyMatch(end -> positions.getOrDefault(end.getKey(), 0L) > end.getValue());
+    }
+    if (damaged) {
+      replaceFile();
+    }
+    return positions;
+  }
+
+  private void replaceFile() {
+    use.writeLock().lock();
+    try {
+      ready = false;
+      LOG.warn("rebuilding the catalog from Kafka: it is damaged");
+      database.close();
+      database = Database.create(file, stamp);
+      positions = database.write(sql -> new Snapshot(sql, policy).positions());
+      damaged = false;
+    } finally {
+      use.writeLock().unlock();
+    }
+  }
+
+  /** For the writer. After a failure it must {@link #resume}. */
+  public void fold(List<Message> messages) {
+    if (damaged) {
+      throw new NotReady();
+    }
+    if (messages.isEmpty()) {
+      return;
+    }
+    List<Change> changes = using(() -> database.write(sql -> new Fold(sql, policy).all(messages)));
+    Map<Topic, Long> advanced = new EnumMap<>(positions);
+    messages.forEach(message -> advanced.put(message.topic(), message.offset() + 1));
+    // Listeners first: whoever waits for these positions may then rely on having been told.
+    if (ready) {
+      changes.forEach(change -> listeners.forEach(listener -> listener.accept(change)));
+    }
+    positions = advanced;
+    wakeWaiters();
+  }
+
+  /** For the writer: all that Kafka held when it began has been folded. */
+  public void caughtUp() {
+    if (!ready && !damaged) {
+      ready = true;
+      listeners.forEach(listener -> listener.accept(new Change.CaughtUp()));
+      wakeWaiters();
+    }
+  }
+
+  /** For the writer. */
+  public void forgetRejectionsBefore(Instant time) {
+    using(() -> database.write(sql -> sql.update("DELETE FROM rejections WHERE time < ?", time)));
+  }
+
+  private void wakeWaiters() {
+    synchronized (progress) {
+      progress.notifyAll();
+    }
+  }
+
+  private <T> T using(Supplier<T> work) {
+    use.readLock().lock();
+    try {
+      return work.get();
+    } catch (Sql.Fault | Codec.Unreadable e) {
+      if (e instanceof Sql.Fault fault && !fault.isDamage()) {
+        throw new IllegalStateException("the catalog failed: " + Faults.describe(e), e);
+      }
+      damaged = true;
+      ready = false;
+      throw new NotReady();
+    } finally {
+      use.readLock().unlock();
+    }
+  }
+
+  @Override
+  public void close() {
+    use.writeLock().lock();
+    try {
+      ready = false;
+      database.close();
+    } finally {
+      use.writeLock().unlock();
+    }
+  }
+}

@@ -1,0 +1,50 @@
+package dev.benchstream.catalog;
+
+import dev.benchstream.schemas.Decision;
+import dev.benchstream.schemas.IncidentEvent;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.Topic;
+import dev.benchstream.schemas.Verdict;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Something that the catalog has taken in. */
+public sealed interface Change {
+  /** A change that subscribers are told of, with its offset in its topic. */
+  sealed interface News extends Change {
+    Topic topic();
+
+    long position();
+  }
+
+  /** A new or changed run, with the series that it is in and any that it has left. */
+  record RunStored(long position, Run run, String series, Set<String> affected) implements News {
+    @Override
+    public Topic topic() {
+      return Topic.RUNS;
+    }
+  }
+
+  /** Cluster and model are null while the run itself has not been folded. */
+  record Judged(long position, Verdict verdict, @Nullable String cluster, @Nullable String model)
+      implements News {
+    @Override
+    public Topic topic() {
+      return Topic.VERDICTS;
+    }
+  }
+
+  /** An incident has opened or changed. */
+  record IncidentChanged(long position, IncidentEvent event) implements News {
+    @Override
+    public Topic topic() {
+      return Topic.INCIDENTS;
+    }
+  }
+
+  /** Someone has decided something. */
+  record Decided(Decision decision) implements Change {}
+
+  /** The catalog has become ready; nobody was told of what it took in before. */
+  record CaughtUp() implements Change {}
+}

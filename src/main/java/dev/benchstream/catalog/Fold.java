@@ -1,0 +1,171 @@
+package dev.benchstream.catalog;
+
+import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.kafka.Message;
+import dev.benchstream.schemas.Decision;
+import dev.benchstream.schemas.Ids;
+import dev.benchstream.schemas.Incident;
+import dev.benchstream.schemas.IncidentEvent;
+import dev.benchstream.schemas.Rejection;
+import dev.benchstream.schemas.SeriesStatus;
+import dev.benchstream.schemas.Topic;
+import dev.benchstream.schemas.Verdict;
+import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.text.Faults;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Takes records into the tables. The outcome depends only on each topic's own order. */
+final class Fold {
+  private final Sql sql;
+  private final RunFold runs;
+  private final List<Change> changes = new ArrayList<>();
+
+  Fold(Sql sql, Policy policy) {
+    this.sql = sql;
+    runs = new RunFold(sql, policy);
+  }
+
+  List<Change> all(List<Message> messages) {
+    Map<Topic, Long> next = new EnumMap<>(Topic.class);
+    for (Message message : messages) {
+      one(message);
+      next.put(message.topic(), message.offset() + 1);
+    }
+    next.forEach(
+        (topic, offset) ->
+            sql.update("INSERT OR REPLACE INTO positions VALUES (?, ?)", topic, offset));
+    return changes;
+  }
+
+  private void one(Message message) {
+    switch (message.topic()) {
+      case RUNS ->
+          decoded(Codec.RUNS, message)
+              .flatMap(run -> runs.store(run, message))
+              .ifPresent(changes::add);
+      case DECISIONS ->
+          decoded(Codec.DECISIONS, message).ifPresent(decision -> decision(decision, message));
+      case VERDICTS ->
+          decoded(Codec.VERDICTS, message).ifPresent(verdict -> verdict(verdict, message));
+      case SERIES -> decoded(Codec.SERIES, message).ifPresent(status -> status(status, message));
+      case INCIDENTS ->
+          decoded(Codec.INCIDENTS, message).ifPresent(event -> incident(event, message));
+      case REJECTED ->
+          decoded(Codec.REJECTED, message)
+              .ifPresent(rejection -> rejection(rejection, message.time()));
+      default -> throw new IllegalArgumentException("the catalog does not hold " + message.topic());
+    }
+  }
+
+  private <T> Optional<T> decoded(Codec<T> codec, Message message) {
+    try {
+      return Optional.of(codec.decode(message.value()));
+    } catch (Codec.Unreadable e) {
+      rejection(new Rejection(message.place(), null, Faults.describe(e)), message.time());
+      return Optional.empty();
+    }
+  }
+
+  private void rejection(Rejection rejection, Instant time) {
+    sql.update(
+        "INSERT OR IGNORE INTO rejections VALUES (?, ?, ?, ?, ?)",
+        Ids.of(rejection.toString(), String.valueOf(rejection.run())),
+        time,
+        rejection.cluster(),
+        rejection.run(),
+        Codec.REJECTED.encode(rejection));
+  }
+
+  private void decision(Decision decision, Message message) {
+    if (sql.update(
+            "INSERT OR IGNORE INTO decisions VALUES (?, ?, ?)",
+            message.offset(),
+            decision.id(),
+            message.value())
+        > 0) {
+      changes.add(new Change.Decided(decision));
+    }
+  }
+
+  private void verdict(Verdict verdict, Message message) {
+    long basis = Stamps.basisOf(message);
+    boolean staleOrRepeated =
+        sql.first(
+                row -> true,
+                "SELECT 1 FROM latest_verdicts l JOIN verdicts v USING (position) WHERE l.run = ? AND (l.basis > ? OR v.body = ?)",
+                verdict.run(),
+                basis,
+                message.value())
+            .isPresent();
+    if (!staleOrRepeated) {
+      sql.update(
+          "INSERT INTO verdicts VALUES (?, ?, ?)",
+          message.offset(),
+          verdict.run(),
+          message.value());
+      sql.update(
+          "INSERT OR REPLACE INTO latest_verdicts VALUES (?, ?, ?, ?)",
+          verdict.run(),
+          message.offset(),
+          basis,
+          verdict.verdict());
+      changes.add(
+          sql.first(
+                  row ->
+                      new Change.Judged(
+                          message.offset(), verdict, row.getString(1), row.getString(2)),
+                  "SELECT cluster, model FROM runs WHERE id = ?",
+                  verdict.run())
+              .orElseGet(() -> new Change.Judged(message.offset(), verdict, null, null)));
+    }
+  }
+
+  private void status(SeriesStatus status, Message message) {
+    sql.update(
+        "INSERT INTO statuses VALUES (?, ?, ?) ON CONFLICT (series) DO UPDATE"
+            + " SET basis = excluded.basis, body = excluded.body WHERE excluded.basis >= basis",
+        status.series().id(),
+        Stamps.basisOf(message),
+        message.value());
+  }
+
+  private void incident(IncidentEvent event, Message message) {
+    Incident incident = event.incident();
+    long basis = Stamps.basisOf(message);
+    boolean staleOrRepeated =
+        sql.first(
+                row -> true,
+                "SELECT 1 FROM incident_events WHERE series = ? AND (basis > ? OR (id = ? AND basis = ?))",
+                incident.series(),
+                basis,
+                event.id(),
+                basis)
+            .isPresent();
+    if (!staleOrRepeated) {
+      sql.update(
+          "INSERT INTO incident_events VALUES (?, ?, ?, ?, ?, ?)",
+          message.offset(),
+          event.id(),
+          incident.id(),
+          incident.series(),
+          basis,
+          message.value());
+      sql.update(
+          "INSERT OR REPLACE INTO incidents VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+          incident.id(),
+          message.offset(),
+          incident.firstBad().time(),
+          incident.series(),
+          incident.cluster(),
+          incident.model(),
+          incident.state(),
+          incident.firstBad().commit());
+      changes.add(new Change.IncidentChanged(message.offset(), event));
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package dev.benchstream.catalog;
+
+import dev.benchstream.alert.Onsets;
+import dev.benchstream.schemas.Incident;
+import dev.benchstream.schemas.IncidentEvent;
+import dev.benchstream.schemas.avro.Codec;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Questions about incidents. */
+public final class IncidentQueries {
+  private static final String SELECT =
+      "SELECT r.time, r.id, e.body FROM incidents r JOIN incident_events e USING (position)";
+
+  /** Wider than any two onsets that count as shared. */
+  private static final Duration NEAR = Duration.ofDays(2);
+
+  private final Sql sql;
+
+  IncidentQueries(Sql sql) {
+    this.sql = sql;
+  }
+
+  private static Incident incident(ResultSet row) throws SQLException {
+    return Codec.INCIDENTS.decode(row.getBytes("body")).incident();
+  }
+
+  /** The latest onset first. A null field, or no states, lets all through. */
+  public Page<Incident> list(
+      List<Incident.State> states,
+      @Nullable String cluster,
+      @Nullable String model,
+      @Nullable String series,
+      Page.Request page) {
+    return new Query(SELECT)
+        .among("r.state", states)
+        .is("r.cluster", cluster)
+        .is("r.model", model)
+        .is("r.series", series)
+        .newestFirst(sql, page, IncidentQueries::incident);
+  }
+
+  public Optional<Incident> get(String id) {
+    return sql.first(IncidentQueries::incident, SELECT + " WHERE r.id = ?", id);
+  }
+
+  public List<Incident> active() {
+    return sql.list(
+        IncidentQueries::incident,
+        SELECT + " WHERE r.state IN ('open', 'acknowledged') ORDER BY r.time, r.id");
+  }
+
+  /** The id of each series' active incident. */
+  public Map<String, String> activeBySeries() {
+    Map<String, String> active = new HashMap<>();
+    sql.list(
+            row -> Map.entry(row.getString(1), row.getString(2)),
+            "SELECT series, id FROM incidents WHERE state IN ('open', 'acknowledged')")
+        .forEach(entry -> active.put(entry.getKey(), entry.getValue()));
+    return active;
+  }
+
+  /** Other series' incidents that began with the same commit, or at about the same time. */
+  public List<Incident> movedWith(Incident incident) {
+    Instant onset = incident.firstBad().time();
+    return sql
+        .list(
+            IncidentQueries::incident,
+            SELECT
+                + " WHERE (r.first_bad_commit = ? OR r.time BETWEEN ? AND ?) AND r.series <> ? AND r.state <> 'superseded' ORDER BY r.time, r.id",
+            incident.firstBad().commit(),
+            onset.minus(NEAR),
+            onset.plus(NEAR),
+            incident.series())
+        .stream()
+        .filter(other -> Onsets.shared(incident, other))
+        .toList();
+  }
+
+  /** In the order of the log, as are the lists below. */
+  public List<IncidentEvent> eventsOf(String incident) {
+    return sql.list(
+        Sql.body(Codec.INCIDENTS),
+        "SELECT body FROM incident_events WHERE incident = ? ORDER BY position",
+        incident);
+  }
+
+  public List<IncidentEvent> eventsOfSeries(String series) {
+    return sql.list(
+        Sql.body(Codec.INCIDENTS),
+        "SELECT body FROM incident_events WHERE series = ? ORDER BY position",
+        series);
+  }
+
+  /** Events from this offset of their topic on. */
+  public List<Change.IncidentChanged> eventsFrom(long position, int limit) {
+    return sql.list(
+        row ->
+            new Change.IncidentChanged(
+                row.getLong("position"), Codec.INCIDENTS.decode(row.getBytes("body"))),
+        "SELECT position, body FROM incident_events WHERE position >= ? ORDER BY position LIMIT ?",
+        position,
+        limit);
+  }
+}

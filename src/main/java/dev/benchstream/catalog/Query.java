@@ -1,0 +1,65 @@
+package dev.benchstream.catalog;
+
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.Word;
+import dev.benchstream.schemas.text.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A filtered, paged look-up in a table that is called {@code r} and has a time and an id. */
+final class Query {
+  private static final Pattern CURSOR = Pattern.compile("(-?\\d{1,18})_(.+)");
+
+  private final StringBuilder text;
+  private final List<Object> values = new ArrayList<>();
+
+  Query(String select) {
+    text = new StringBuilder(select).append(" WHERE 1");
+  }
+
+  /** Adds nothing for a null value, as does {@link #when}. */
+  Query is(String column, @Nullable Object value) {
+    return when(column + " = ?", value);
+  }
+
+  Query when(String condition, @Nullable Object value) {
+    return value == null ? this : where(condition, value);
+  }
+
+  /** Adds nothing for no words. */
+  Query among(String column, List<? extends Word> words) {
+    return words.isEmpty()
+        ? this
+        : where(column + " IN (?" + ", ?".repeat(words.size() - 1) + ")", words.toArray());
+  }
+
+  Query where(String condition, Object... bound) {
+    text.append(" AND ").append(condition);
+    values.addAll(List.of(bound));
+    return this;
+  }
+
+  <T> Page<T> newestFirst(Sql sql, Page.Request page, Sql.Row<T> reader) {
+    if (page.cursor() != null) {
+      Matcher cursor = CURSOR.matcher(page.cursor());
+      if (!cursor.matches()) {
+        throw new UserError(
+            "cursor " + Text.quote(page.cursor()) + " is not one that this list gave");
+      }
+      where("(r.time, r.id) < (?, ?)", Long.parseLong(cursor.group(1)), cursor.group(2));
+    }
+    values.add(page.limit() + 1);
+    List<Map.Entry<String, T>> rows =
+        sql.list(
+            row -> Map.entry(row.getLong("time") + "_" + row.getString("id"), reader.read(row)),
+            text + " ORDER BY r.time DESC, r.id DESC LIMIT ?",
+            values.toArray());
+    return new Page<>(
+        rows.stream().limit(page.limit()).map(Map.Entry::getValue).toList(),
+        rows.size() > page.limit() ? rows.get(page.limit() - 1).getKey() : null);
+  }
+}

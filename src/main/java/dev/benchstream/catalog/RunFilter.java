@@ -1,0 +1,19 @@
+package dev.benchstream.catalog;
+
+import dev.benchstream.schemas.Ruling;
+import dev.benchstream.schemas.Validity;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Which runs to list. A null field lets all through. */
+public record RunFilter(
+    @Nullable String cluster,
+    @Nullable String model,
+    @Nullable String series,
+    List<Ruling> verdicts,
+    List<Validity> validities,
+    Map<String, String> labels,
+    @Nullable Instant since,
+    @Nullable Instant until) {}

@@ -1,0 +1,159 @@
+package dev.benchstream.catalog;
+
+import dev.benchstream.analyze.aggregate.Copies;
+import dev.benchstream.analyze.aggregate.Span;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.Verdict;
+import dev.benchstream.schemas.avro.Codec;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Questions about runs and their verdicts. Runs come without a profile unless it says otherwise.
+ */
+public final class RunQueries {
+  // CROSS JOIN fixes the order: bodies are fetched only for the rows that pass the filter.
+  private static final String SELECT =
+      "SELECT r.time, r.id, r.series, r.position, b.body, v.body AS verdict FROM runs r"
+          + " LEFT JOIN latest_verdicts l ON l.run = r.id CROSS JOIN run_bodies b ON b.id = r.id"
+          + " LEFT JOIN verdicts v ON v.position = l.position";
+
+  private final Sql sql;
+
+  RunQueries(Sql sql) {
+    this.sql = sql;
+  }
+
+  private static StoredRun stored(ResultSet row) throws SQLException {
+    byte[] verdict = row.getBytes("verdict");
+    return new StoredRun(
+        Codec.RUNS.decode(row.getBytes("body")),
+        row.getString("series"),
+        verdict == null ? null : Codec.VERDICTS.decode(verdict));
+  }
+
+  public Page<StoredRun> list(RunFilter filter, Page.Request page) {
+    Query query =
+        new Query(SELECT)
+            .is("r.cluster", filter.cluster())
+            .is("r.model", filter.model())
+            .is("r.series", filter.series())
+            .when("r.time >= ?", filter.since())
+            .when("r.time < ?", filter.until())
+            .among("l.ruling", filter.verdicts())
+            .among("r.validity", filter.validities());
+    filter
+        .labels()
+        .forEach(
+            (key, value) ->
+                query.where(
+                    "EXISTS (SELECT 1 FROM labels WHERE run = r.id AND key = ? AND value = ?)",
+                    key,
+                    value));
+    return query.newestFirst(sql, page, RunQueries::stored);
+  }
+
+  /** All of a series' runs, oldest first. */
+  public List<StoredRun> ofSeries(String series) {
+    return sql.list(
+        RunQueries::stored, SELECT + " WHERE r.series = ? ORDER BY r.time, r.id", series);
+  }
+
+  public Optional<Run> latestValid(String series) {
+    return sql.first(
+        Sql.body(Codec.RUNS),
+        "SELECT body FROM run_bodies WHERE id = (SELECT id FROM runs"
+            + " WHERE series = ? AND validity = 'valid' ORDER BY time DESC, id DESC LIMIT 1)",
+        series);
+  }
+
+  /** With its profile. It is found by the id of any of its forms. */
+  public Optional<StoredRun> get(String id) {
+    return sql.first(
+            RunQueries::stored,
+            SELECT + " WHERE r.id IN (SELECT run FROM marks WHERE mark = ?)",
+            id)
+        .map(found -> new StoredRun(withProfile(found.run()), found.series(), found.verdict()));
+  }
+
+  Optional<String> seriesOf(String id) {
+    return sql.first(row -> row.getString(1), "SELECT series FROM runs WHERE id = ?", id);
+  }
+
+  Optional<Run> find(String id) {
+    return get(id).map(StoredRun::run);
+  }
+
+  private Run withProfile(Run run) {
+    return sql.first(Sql.body(Codec.RUNS), "SELECT body FROM profiled_runs WHERE id = ?", run.id())
+        .orElse(run);
+  }
+
+  /** The stored runs that are this one, with their profiles, in the order of their arrival. */
+  List<Run> formsOf(Run run) {
+    return sql
+        .list(
+            row -> Map.entry(Codec.RUNS.decode(row.getBytes("body")), row.getBoolean("named")),
+            "SELECT b.body, max(m.mark = ?) AS named FROM marks m CROSS JOIN runs r ON r.id = m.run CROSS JOIN run_bodies b ON b.id = r.id"
+                + " WHERE m.mark IN (?, ?, ?, ?) AND r.cluster = ? GROUP BY r.id ORDER BY r.position",
+            run.id(),
+            run.id(),
+            run.provenance().firstRequest(),
+            run.provenance().summary(),
+            run.provenance().figures(),
+            run.cluster())
+        .stream()
+        .filter(form -> form.getValue() || Copies.same(form.getKey(), run))
+        .map(form -> withProfile(form.getKey()))
+        .toList();
+  }
+
+  /** Every verdict that the run has had, the present one first. */
+  public List<Verdict> verdictsOf(String id) {
+    return sql.list(
+        Sql.body(Codec.VERDICTS),
+        "SELECT body FROM verdicts WHERE run = ? ORDER BY position DESC",
+        id);
+  }
+
+  /** The events of the requests topic that this id's latest result was made from. */
+  public Optional<Span> span(String id, String topicId) {
+    return spanText(id).flatMap(text -> Stamps.parseSpan(text, topicId));
+  }
+
+  Optional<String> spanText(String id) {
+    return sql.first(row -> row.getString(1), "SELECT span FROM spans WHERE run = ?", id);
+  }
+
+  /** Runs as they were last stored, from this offset of their topic on. */
+  public List<Change.News> storedFrom(long position, int limit) {
+    return sql.list(
+        row ->
+            new Change.RunStored(
+                row.getLong("position"),
+                Codec.RUNS.decode(row.getBytes("body")),
+                row.getString("series"),
+                Set.of()),
+        SELECT + " WHERE r.position >= ? ORDER BY r.position LIMIT ?",
+        position,
+        limit);
+  }
+
+  /** Verdicts, from this offset of their topic on. */
+  public List<Change.News> judgedFrom(long position, int limit) {
+    return sql.list(
+        row ->
+            new Change.Judged(
+                row.getLong("position"),
+                Codec.VERDICTS.decode(row.getBytes("body")),
+                row.getString("cluster"),
+                row.getString("model")),
+        "SELECT v.position, v.body, r.cluster, r.model FROM verdicts v LEFT JOIN runs r ON r.id = v.run WHERE v.position >= ? ORDER BY v.position LIMIT ?",
+        position,
+        limit);
+  }
+}

@@ -1,0 +1,85 @@
+package dev.benchstream.catalog;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.schemas.Decision;
+import dev.benchstream.schemas.Rejection;
+import dev.benchstream.schemas.Topic;
+import dev.benchstream.schemas.avro.Codec;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The catalog at one moment. It is valid only inside {@link Catalog#read}. */
+public final class Snapshot {
+  private final Sql sql;
+  private final Policy policy;
+
+  Snapshot(Sql sql, Policy policy) {
+    this.sql = sql;
+    this.policy = policy;
+  }
+
+  public Policy policy() {
+    return policy;
+  }
+
+  public RunQueries runs() {
+    return new RunQueries(sql);
+  }
+
+  public SeriesQueries series() {
+    return new SeriesQueries(sql);
+  }
+
+  public IncidentQueries incidents() {
+    return new IncidentQueries(sql);
+  }
+
+  /** The next offset to fold, by topic. */
+  public Map<Topic, Long> positions() {
+    Map<Topic, Long> positions = new EnumMap<>(Topic.class);
+    for (Topic topic : Catalog.TOPICS) {
+      positions.put(
+          topic,
+          sql.first(row -> row.getLong(1), "SELECT next FROM positions WHERE topic = ?", topic)
+              .orElse(0L));
+    }
+    return positions;
+  }
+
+  /** What a judgement made from this moment is stamped with; see {@link Stamps#basis}. */
+  public long basis() {
+    Map<Topic, Long> positions = positions();
+    return positions.getOrDefault(Topic.RUNS, 0L) + positions.getOrDefault(Topic.DECISIONS, 0L);
+  }
+
+  /** All of them, revoked ones included, in the order of the log. */
+  public List<Decision> decisions() {
+    return sql.list(Sql.body(Codec.DECISIONS), "SELECT body FROM decisions ORDER BY position");
+  }
+
+  public Optional<Decision> decision(String id) {
+    return sql.first(Sql.body(Codec.DECISIONS), "SELECT body FROM decisions WHERE id = ?", id);
+  }
+
+  /** A rejection, and when it happened. */
+  public record TimedRejection(Instant time, @JsonUnwrapped Rejection rejection) {}
+
+  public Page<TimedRejection> rejections(
+      @Nullable String cluster, @Nullable String run, Page.Request page) {
+    return new Query("SELECT r.time, r.id, r.body FROM rejections r")
+        .is("r.cluster", cluster)
+        .is("r.run", run)
+        .newestFirst(
+            sql,
+            page,
+            row ->
+                new TimedRejection(
+                    Instant.ofEpochMilli(row.getLong("time")),
+                    Codec.REJECTED.decode(row.getBytes("body"))));
+  }
+}

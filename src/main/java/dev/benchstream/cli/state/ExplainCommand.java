@@ -1,0 +1,43 @@
+package dev.benchstream.cli.state;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchstream.client.ApiClient;
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.text.Text;
+import java.io.PrintWriter;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** Shows all that is known about one id. */
+@Command(description = "Explain an incident, a run's verdict, or a series.")
+public final class ExplainCommand extends StateCommand {
+  @Parameters(paramLabel = "ID", description = "Of an incident, a run or a series.")
+  private String id;
+
+  @Override
+  JsonNode fetch(ApiClient api) {
+    for (String kind : List.of("incidents", "runs", "series")) {
+      try {
+        return api.get("/api/v1/" + kind + "/" + ApiClient.encode(id));
+      } catch (ApiClient.Refused e) {
+        if (e.status() != 404) {
+          throw e;
+        }
+      }
+    }
+    throw new UserError(api.server() + " has no incident, run or series " + Text.quote(id));
+  }
+
+  @Override
+  void show(JsonNode answer, PrintWriter out) {
+    Explanations explain = new Explanations(out);
+    if (answer.has("first_bad")) {
+      explain.incident(answer);
+    } else if (answer.has("judgements")) {
+      explain.run(answer);
+    } else {
+      explain.series(answer);
+    }
+  }
+}

@@ -1,0 +1,228 @@
+package dev.benchstream.cli.state;
+
+import static dev.benchstream.cli.state.StateCommand.as;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchstream.cli.Table;
+import dev.benchstream.schemas.Comparison;
+import dev.benchstream.schemas.Decision;
+import dev.benchstream.schemas.Incident;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.SeriesStatus;
+import dev.benchstream.schemas.Verdict;
+import dev.benchstream.schemas.text.Text;
+import java.io.PrintWriter;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The API's detailed answers, as text. */
+final class Explanations {
+  private final PrintWriter out;
+
+  Explanations(PrintWriter out) {
+    this.out = out;
+  }
+
+  void incident(JsonNode answer) {
+    Incident incident = as(Incident.class, answer);
+    line("Incident", incident.id() + ", " + state(incident));
+    line(
+        "Series",
+        incident.seriesName() + " on " + incident.cluster() + " (" + incident.series() + ")");
+    line("What", incident.summary());
+    line("Shape", incident.shape().word());
+    runLine("Last good", incident.lastGood());
+    runLine("First bad", incident.firstBad());
+    runLine("Confirmed", incident.confirmedBy());
+    runLine("Resolved", incident.closedBy());
+    incident.changes().forEach(change -> line("Changed", change.toString()));
+    answer
+        .path("moved_with")
+        .valueStream()
+        .map(node -> as(Incident.class, node))
+        .forEach(
+            other ->
+                line(
+                    "Moved too",
+                    other.seriesName() + " on " + other.cluster() + " (" + other.id() + ")"));
+    comparisons(incident.comparisons());
+    decisionsIfAny(answer);
+  }
+
+  void run(JsonNode answer) {
+    Run run = as(Run.class, answer);
+    line(
+        "Run",
+        run.id()
+            + " on "
+            + run.cluster()
+            + " at "
+            + run.time().truncatedTo(ChronoUnit.SECONDS)
+            + ", by "
+            + run.tool());
+    line("Workload", pairs(run.workload().fields()));
+    line("Labels", pairs(run.labels()));
+    line(
+        "Requests",
+        Text.format(
+            "%s ok, %s failed",
+            Objects.toString(run.requests().ok(), "unknown"),
+            Objects.toString(run.requests().failed(), "unknown")));
+    line("Soundness", run.validity().word());
+    run.findings().forEach(finding -> line("Finding", finding.code() + ": " + finding.message()));
+    line("Series", answer.path("series").asText());
+    List<Verdict> verdicts =
+        answer.path("judgements").valueStream().map(node -> as(Verdict.class, node)).toList();
+    if (verdicts.isEmpty()) {
+      line("Verdict", "not judged yet");
+      return;
+    }
+    Verdict verdict = verdicts.get(0);
+    line(
+        "Verdict",
+        verdict.verdict().word()
+            + (verdict.excluded() ? " (excluded)" : "")
+            + ": "
+            + verdict.reason());
+    line("Baseline", String.join(" ", verdict.baselineRuns()));
+    verdicts.stream()
+        .skip(1)
+        .forEach(earlier -> line("Earlier", earlier.verdict().word() + ": " + earlier.reason()));
+    comparisons(verdict.comparisons());
+  }
+
+  void series(JsonNode answer) {
+    Series series = as(Series.class, answer);
+    line("Series", series.name() + " (" + series.id() + ")");
+    line("Fields", pairs(series.fields()));
+    for (JsonNode sibling : answer.path("siblings")) {
+      line(
+          "Sibling",
+          sibling.at("/series/id").asText()
+              + ": "
+              + sibling
+                  .path("differences")
+                  .valueStream()
+                  .map(
+                      node ->
+                          node.path("field").asText() + "=" + node.path("before").asText("(none)"))
+                  .collect(Collectors.joining(", ")));
+    }
+    answer
+        .path("incidents")
+        .valueStream()
+        .map(node -> as(Incident.class, node))
+        .forEach(
+            incident ->
+                line(
+                    "Incident",
+                    incident.id() + ", " + state(incident) + ": " + incident.summary()));
+    if (answer.hasNonNull("status")) {
+      SeriesStatus status = as(SeriesStatus.class, answer.get("status"));
+      line("Runs", Integer.toString(status.runs()));
+      line("Marks", SeriesCommand.marks(answer, status));
+      status.notes().forEach(note -> line("Note", note.message()));
+      Table table = new Table("METRIC", ">BASELINE", "UNIT", ">NOISE", ">SMALLEST LOSS SEEN");
+      status
+          .levels()
+          .forEach(
+              level ->
+                  table.row(
+                      level.metric().title(),
+                      level.baseline(),
+                      level.unit(),
+                      Text.percent(level.noisePercent()),
+                      Text.percent(level.detectablePercent())));
+      section(table, !status.levels().isEmpty());
+    }
+    decisionsIfAny(answer);
+  }
+
+  static String state(Incident incident) {
+    return incident.state().word()
+        + (incident.state().active() && incident.waiver() != null ? ", waived" : "");
+  }
+
+  static Table decisions(JsonNode list) {
+    Table table = new Table("DECISION", "TIME", "AUTHOR", "KIND", "ABOUT", "REASON");
+    for (JsonNode node : list) {
+      Decision decision = as(Decision.class, node);
+      String about =
+          node.path("action")
+              .propertyStream()
+              .filter(field -> !field.getKey().equals("kind"))
+              .map(
+                  field ->
+                      field.getKey()
+                          + "="
+                          + (field.getValue().isValueNode()
+                              ? field.getValue().asText()
+                              : field.getValue()))
+              .collect(Collectors.joining(" "));
+      table.row(
+          decision.id(),
+          decision.time(),
+          decision.author(),
+          node.at("/action/kind").asText() + (node.path("revoked").asBoolean() ? " (revoked)" : ""),
+          about,
+          decision.reason());
+    }
+    return table;
+  }
+
+  private void decisionsIfAny(JsonNode answer) {
+    section(decisions(answer.path("decisions")), !answer.path("decisions").isEmpty());
+  }
+
+  private void comparisons(List<Comparison> comparisons) {
+    Table table =
+        new Table(
+            "METRIC", ">VALUE", ">BASELINE", "UNIT", ">CHANGE", "", ">NOISE", ">LIMIT", "VERDICT");
+    for (Comparison figure : comparisons) {
+      table.row(
+          figure.metric().title(),
+          figure.value(),
+          figure.baseline(),
+          figure.unit(),
+          figure.changePercent() == null ? null : Text.format("%+.1f%%", figure.changePercent()),
+          figure.direction(),
+          figure.noisePercent() == null ? null : Text.percent(figure.noisePercent()),
+          figure.limit(),
+          figure.ruling());
+    }
+    section(table, !comparisons.isEmpty());
+  }
+
+  private void section(Table table, boolean hasRows) {
+    if (hasRows) {
+      out.println();
+      table.print(out);
+    }
+  }
+
+  private void runLine(String title, Incident.@Nullable RunRef run) {
+    if (run != null) {
+      line(
+          title,
+          run.run()
+              + " at "
+              + run.time().truncatedTo(ChronoUnit.SECONDS)
+              + (run.commit() == null ? "" : ", commit " + run.commit()));
+    }
+  }
+
+  private void line(String title, String text) {
+    if (!text.isEmpty()) {
+      out.println(Text.format("%-10s %s", title, Text.printable(text)));
+    }
+  }
+
+  private static String pairs(Map<String, String> fields) {
+    return fields.entrySet().stream().map(Object::toString).collect(Collectors.joining(" "));
+  }
+}

@@ -1,0 +1,63 @@
+package dev.benchstream.cli.state;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchstream.cli.Table;
+import dev.benchstream.client.ApiClient;
+import dev.benchstream.schemas.Incident;
+import java.io.PrintWriter;
+import java.util.Comparator;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Lists a server's incidents. */
+@Command(description = "List the server's active incidents, the worst first.")
+public final class IncidentsCommand extends StateCommand {
+  @Mixin private ListOptions list;
+
+  @Option(names = "--all", description = "Also those that are resolved, accepted or superseded.")
+  private boolean all;
+
+  @Override
+  JsonNode fetch(ApiClient api) {
+    return api.get(
+        ApiClient.path(
+            "/api/v1/incidents",
+            "state",
+            all ? null : "open,acknowledged",
+            "cluster",
+            list.cluster,
+            "model",
+            list.model,
+            "limit",
+            list.limit));
+  }
+
+  @Override
+  void show(JsonNode answer, PrintWriter out) {
+    if (answer.path("incidents").isEmpty()) {
+      out.println(all ? "No incidents." : "No active incidents.");
+      return;
+    }
+    Table table = new Table("INCIDENT", "STATE", "CLUSTER", "SERIES", "SINCE", "COMMIT", "SUMMARY");
+    answer
+        .path("incidents")
+        .valueStream()
+        .map(node -> as(Incident.class, node))
+        .sorted(
+            Comparator.comparing((Incident incident) -> incident.state().active())
+                .thenComparing(Incident::severityPercent)
+                .reversed())
+        .forEach(
+            incident ->
+                table.row(
+                    incident.id(),
+                    Explanations.state(incident),
+                    incident.cluster(),
+                    incident.seriesName(),
+                    incident.firstBad().time(),
+                    incident.firstBad().commit(),
+                    incident.summary()));
+    table.print(out);
+  }
+}

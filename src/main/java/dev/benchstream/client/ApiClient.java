@@ -1,0 +1,165 @@
+package dev.benchstream.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.text.Faults;
+import dev.benchstream.schemas.text.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Calls a server's API. Every failure is a {@link UserError} that names the server and the cause.
+ */
+public final class ApiClient {
+  private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+  private final URI server;
+  private final @Nullable String token;
+  private final HttpClient http;
+
+  /** The server answered, but not with success. */
+  public static final class Refused extends UserError {
+    private static final long serialVersionUID = 1;
+    private final int status;
+
+    Refused(int status, String message) {
+      super(message);
+      this.status = status;
+    }
+
+    public int status() {
+      return status;
+    }
+  }
+
+  public ApiClient(URI server, @Nullable String token, @Nullable SSLContext trust) {
+    this.server = server;
+    this.token = token;
+    HttpClient.Builder builder =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(Duration.ofSeconds(10));
+    http = (trust == null ? builder : builder.sslContext(trust)).build();
+  }
+
+  public URI server() {
+    return server;
+  }
+
+  /** A path with a query made of names and values in turn; a null value is left out. */
+  public static String path(String path, @Nullable Object... namesAndValues) {
+    StringJoiner query = new StringJoiner("&", path + "?", "").setEmptyValue(path);
+    for (int i = 0; i < namesAndValues.length; i += 2) {
+      Object value = namesAndValues[i + 1];
+      for (Object each :
+          value instanceof Collection<?> many ? many : Stream.ofNullable(value).toList()) {
+        query.add(namesAndValues[i] + "=" + encode(each.toString()));
+      }
+    }
+    return query.toString();
+  }
+
+  /** Text as one path segment or query value. */
+  public static String encode(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+
+  public JsonNode get(String path) {
+    return json(request(path).timeout(PATIENCE).build());
+  }
+
+  public JsonNode post(String path, Object document) {
+    return post(
+        path, "application/json", HttpRequest.BodyPublishers.ofString(Json.write(document)));
+  }
+
+  public JsonNode post(String path, String contentType, HttpRequest.BodyPublisher body) {
+    return json(
+        request(path).timeout(PATIENCE).header("Content-Type", contentType).POST(body).build());
+  }
+
+  /** The body as it arrives; the caller closes it. */
+  public InputStream stream(String path, Map<String, String> headers) {
+    HttpRequest.Builder request = request(path);
+    headers.forEach(request::header);
+    return send(request.build());
+  }
+
+  private HttpRequest.Builder request(String path) {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create(server.toString().replaceAll("/+$", "") + path));
+    return token == null ? request : request.header("Authorization", "Bearer " + token);
+  }
+
+  private JsonNode json(HttpRequest request) {
+    try (InputStream body = send(request)) {
+      return Json.MAPPER.readTree(body);
+    } catch (JsonProcessingException e) {
+      throw new UserError(server + " did not answer as benchstream does", e);
+    } catch (IOException e) {
+      throw unreachable(e);
+    }
+  }
+
+  private InputStream send(HttpRequest request) {
+    try {
+      HttpResponse<InputStream> response =
+          http.send(request, HttpResponse.BodyHandlers.ofInputStream());
+      if (response.statusCode() / 100 != 2) {
+        throw refusal(response);
+      }
+      return response.body();
+    } catch (IOException e) {
+      throw unreachable(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new UserError("stopped while waiting for " + server, e);
+    }
+  }
+
+  private Refused refusal(HttpResponse<InputStream> response) throws IOException {
+    int status = response.statusCode();
+    String reason;
+    try (InputStream body = response.body()) {
+      reason =
+          Json.MAPPER.readTree(body.readNBytes(1 << 20)).path("error").asText("no reason given");
+    } catch (JsonProcessingException e) {
+      reason = "not benchstream's answer";
+    }
+    return new Refused(
+        status,
+        server
+            + " answered "
+            + status
+            + ": "
+            + reason
+            + (status == 401 ? " (set BENCHSTREAM_TOKEN, or give --token-file)" : ""));
+  }
+
+  private UserError unreachable(IOException cause) {
+    return new UserError(
+        "cannot reach "
+            + server
+            + ": "
+            + (cause instanceof ConnectException
+                ? "no connection; is `benchstream serve` running there?"
+                : Faults.describe(cause)),
+        cause);
+  }
+}

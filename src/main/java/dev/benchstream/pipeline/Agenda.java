@@ -1,0 +1,85 @@
+package dev.benchstream.pipeline;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The series that the judge has yet to look at. Thread-safe. */
+final class Agenda {
+  /** Runs published together arrive out of order; judging a part could open a false incident. */
+  private static final long QUIET_NANOS = Duration.ofMillis(300).toNanos();
+
+  private static final long LONGEST_WAIT_NANOS = Duration.ofSeconds(5).toNanos();
+
+  private record Waiting(long since, long touched) {}
+
+  private final LongSupplier nanos;
+  private final Map<String, Waiting> changed = new LinkedHashMap<>();
+  private final Set<String> review = new LinkedHashSet<>();
+  private final Map<String, Instant> appointments = new HashMap<>();
+
+  Agenda(LongSupplier nanos) {
+    this.nanos = nanos;
+  }
+
+  /** Something about this series has changed. */
+  synchronized void changed(String series) {
+    long now = nanos.getAsLong();
+    changed.merge(
+        series, new Waiting(now, now), (earlier, unused) -> new Waiting(earlier.since(), now));
+  }
+
+  /** These may have changed, and are to be looked at when nothing else is waiting. */
+  synchronized void review(Collection<String> series) {
+    review.addAll(series);
+  }
+
+  /** The series is to be looked at again at this time, or not at all for null. */
+  synchronized void recheck(String series, @Nullable Instant time) {
+    appointments.compute(series, (unused, replaced) -> time);
+  }
+
+  /** Removes and returns the series whose turn it is. */
+  synchronized Set<String> take(int most, Instant now) {
+    long tick = nanos.getAsLong();
+    Stream<String> settled =
+        changed.entrySet().stream()
+            .filter(
+                e ->
+                    tick - e.getValue().touched() >= QUIET_NANOS
+                        || tick - e.getValue().since() >= LONGEST_WAIT_NANOS)
+            .map(Map.Entry::getKey);
+    Stream<String> due =
+        appointments.entrySet().stream()
+            .filter(e -> !e.getValue().isAfter(now))
+            .map(Map.Entry::getKey);
+    Stream<String> idle = review.stream().filter(series -> !changed.containsKey(series));
+    Set<String> turn =
+        Stream.concat(settled, Stream.concat(due, idle))
+            .limit(most)
+            .collect(Collectors.toCollection(LinkedHashSet::new));
+    changed.keySet().removeAll(turn);
+    review.removeAll(turn);
+    appointments.keySet().removeAll(turn);
+    return turn;
+  }
+
+  synchronized int size() {
+    return changed.size() + review.size();
+  }
+
+  synchronized void clear() {
+    changed.clear();
+    review.clear();
+    appointments.clear();
+  }
+}

@@ -1,0 +1,50 @@
+package dev.benchstream.pipeline;
+
+import dev.benchstream.schemas.Window;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import reactor.core.Disposable;
+
+/** The latest window of each run that is arriving, at any server. */
+public final class LiveRuns {
+  private final Map<String, Window> latest = new ConcurrentHashMap<>();
+  private final List<Consumer<Window>> listeners = new CopyOnWriteArrayList<>();
+  private final Clock clock;
+  private final Duration silence;
+
+  public LiveRuns(Clock clock, Duration silence) {
+    this.clock = clock;
+    this.silence = silence;
+  }
+
+  void update(Window window) {
+    if (window.last()) {
+      latest.remove(window.run());
+    } else {
+      latest.put(window.run(), window);
+    }
+    listeners.forEach(listener -> listener.accept(window));
+  }
+
+  /** Listeners must not block. */
+  public Disposable listen(Consumer<Window> listener) {
+    listeners.add(listener);
+    return () -> listeners.remove(listener);
+  }
+
+  public List<Window> windows() {
+    // A run's last window can be missed while this server reconnects.
+    Instant cutoff = clock.instant().minus(silence.multipliedBy(2));
+    latest.values().removeIf(window -> window.publishedAt().isBefore(cutoff));
+    return latest.values().stream()
+        .sorted(Comparator.comparing(Window::cluster).thenComparing(Window::run))
+        .toList();
+  }
+}

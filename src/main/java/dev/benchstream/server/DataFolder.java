@@ -1,0 +1,77 @@
+package dev.benchstream.server;
+
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.text.Faults;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The folder that one server owns while it runs. */
+final class DataFolder implements AutoCloseable {
+  // Locks belong to a process, and closing any channel to a file would release them all.
+  private static final Set<Path> HELD_HERE = ConcurrentHashMap.newKeySet();
+
+  private final Path root;
+  private final FileChannel lock;
+
+  private DataFolder(Path root, FileChannel lock) {
+    this.root = root;
+    this.lock = lock;
+  }
+
+  static DataFolder lock(Path folder) {
+    try {
+      Path root = Files.createDirectories(folder.toAbsolutePath()).toRealPath();
+      if (HELD_HERE.add(root)) {
+        FileChannel lock = tryLock(root);
+        if (lock != null) {
+          return new DataFolder(root, lock);
+        }
+      }
+    } catch (IOException e) {
+      throw new UserError("cannot use " + folder + " as the data folder: " + Faults.describe(e), e);
+    }
+    throw new UserError(
+        "the data folder "
+            + folder
+            + " is locked by another benchstream; stop that one, or choose another --data");
+  }
+
+  private static @Nullable FileChannel tryLock(Path root) throws IOException {
+    FileChannel channel = null;
+    try {
+      FileChannel opened =
+          FileChannel.open(
+              root.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+      if (opened.tryLock() == null) {
+        opened.close();
+      } else {
+        channel = opened;
+      }
+      return channel;
+    } finally {
+      if (channel == null) {
+        HELD_HERE.remove(root);
+      }
+    }
+  }
+
+  Path kafka() {
+    return root.resolve("kafka");
+  }
+
+  Path catalog() {
+    return root.resolve("catalog.db");
+  }
+
+  @Override
+  public void close() throws IOException {
+    lock.close();
+    HELD_HERE.remove(root);
+  }
+}

@@ -1,0 +1,671 @@
+openapi: 3.1.0
+info:
+  title: benchstream
+  version: "1"
+  description: >-
+    Runs, series, incidents and decisions of a regression watch for LLM inference benchmarks.
+    What is unknown is null or absent, never 0. Later versions may add fields and words.
+    `x-scope` is the scope that a token needs, on a server that has tokens.
+security: [{}, {token: []}]
+
+paths:
+  /healthz:
+    get:
+      summary: Whether the process is alive
+      x-scope: nothing
+      responses:
+        "200":
+          description: Alive
+          content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /readyz:
+    get:
+      summary: Whether the topics exist and the catalog has caught up
+      x-scope: nothing
+      responses:
+        "200":
+          description: Ready
+          content: {application/json: {schema: {$ref: "#/components/schemas/Status"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /metrics:
+    get:
+      summary: Figures for Prometheus
+      x-scope: read
+      responses:
+        "200":
+          description: The text exposition format
+          content: {text/plain: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/openapi.yaml:
+    get:
+      summary: This description
+      x-scope: nothing
+      responses:
+        "200":
+          description: OpenAPI 3.1
+          content: {application/yaml: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/whoami:
+    get:
+      summary: What the caller may do
+      x-scope: nothing
+      responses:
+        "200":
+          description: Nothing is granted to a missing or unknown token
+          content: {application/json: {schema: {$ref: "#/components/schemas/Grant"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs:
+    get:
+      summary: Runs, the latest benchmark time first
+      x-scope: read
+      parameters:
+        - {$ref: "#/components/parameters/cluster"}
+        - {$ref: "#/components/parameters/model"}
+        - {$ref: "#/components/parameters/series"}
+        - {$ref: "#/components/parameters/verdict"}
+        - {$ref: "#/components/parameters/validity"}
+        - {$ref: "#/components/parameters/label"}
+        - {$ref: "#/components/parameters/since"}
+        - {$ref: "#/components/parameters/until"}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/cursor"}
+      responses:
+        "200":
+          description: A page
+          content: {application/json: {schema: {$ref: "#/components/schemas/RunPage"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs.csv:
+    get:
+      summary: Every matching run as CSV, or `limit` of them
+      description: Text that a spreadsheet would take for a formula or a number starts with an apostrophe.
+      x-scope: read
+      parameters:
+        - {$ref: "#/components/parameters/cluster"}
+        - {$ref: "#/components/parameters/model"}
+        - {$ref: "#/components/parameters/series"}
+        - {$ref: "#/components/parameters/verdict"}
+        - {$ref: "#/components/parameters/validity"}
+        - {$ref: "#/components/parameters/label"}
+        - {$ref: "#/components/parameters/since"}
+        - {$ref: "#/components/parameters/until"}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/cursor"}
+      responses:
+        "200":
+          description: UTF-8 with a byte order mark
+          content: {text/csv: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs/{id}:
+    get:
+      summary: One run, with its timeline and every verdict that it has had
+      x-scope: read
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      responses:
+        "200":
+          description: The run
+          content: {application/json: {schema: {$ref: "#/components/schemas/RunDetail"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/live:
+    get:
+      summary: The latest window of each run that is arriving
+      x-scope: read
+      responses:
+        "200":
+          description: The windows
+          content: {application/json: {schema: {$ref: "#/components/schemas/Live"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/rejections:
+    get:
+      summary: Lines and records that the pipeline could not read, the latest first
+      x-scope: read
+      parameters:
+        - {$ref: "#/components/parameters/cluster"}
+        - {$ref: "#/components/parameters/run"}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/cursor"}
+      responses:
+        "200":
+          description: A page
+          content: {application/json: {schema: {$ref: "#/components/schemas/RejectionPage"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/series:
+    get:
+      summary: Series with their state
+      x-scope: read
+      parameters:
+        - {$ref: "#/components/parameters/cluster"}
+        - {$ref: "#/components/parameters/model"}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/cursor"}
+      responses:
+        "200":
+          description: A page
+          content: {application/json: {schema: {$ref: "#/components/schemas/SeriesPage"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/series/{id}:
+    get:
+      summary: One series, with its siblings, incidents and decisions
+      x-scope: read
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      responses:
+        "200":
+          description: The series
+          content: {application/json: {schema: {$ref: "#/components/schemas/SeriesDetail"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/series/{id}/history:
+    get:
+      summary: A series' runs in brief, the latest first
+      x-scope: read
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+        - {$ref: "#/components/parameters/since"}
+        - {$ref: "#/components/parameters/until"}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/cursor"}
+      responses:
+        "200":
+          description: A page
+          content: {application/json: {schema: {$ref: "#/components/schemas/HistoryPage"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/incidents:
+    get:
+      summary: Incidents, the latest onset first
+      x-scope: read
+      parameters:
+        - {$ref: "#/components/parameters/state"}
+        - {$ref: "#/components/parameters/cluster"}
+        - {$ref: "#/components/parameters/model"}
+        - {$ref: "#/components/parameters/series"}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/cursor"}
+      responses:
+        "200":
+          description: A page
+          content: {application/json: {schema: {$ref: "#/components/schemas/IncidentPage"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/incidents/{id}:
+    get:
+      summary: One incident, with its course and what moved with it
+      x-scope: read
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      responses:
+        "200":
+          description: The incident
+          content: {application/json: {schema: {$ref: "#/components/schemas/IncidentDetail"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/decisions:
+    get:
+      summary: Decisions, the latest first
+      x-scope: read
+      parameters:
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/cursor"}
+      responses:
+        "200":
+          description: A page
+          content: {application/json: {schema: {$ref: "#/components/schemas/DecisionPage"}}}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      summary: Record a decision
+      x-scope: decide
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/DecisionRequest"}}}
+      responses:
+        "201":
+          description: Kafka has it; verdicts and incidents follow in a moment
+          content: {application/json: {schema: {$ref: "#/components/schemas/Decision"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/events:
+    get:
+      summary: Server-sent events
+      description: >-
+        The first event is `ready`, or `reset` when `Last-Event-ID` cannot be resumed from and the
+        lists must be loaded again. Then come `window` (Window), `run` (Run), `verdict` (Verdict with
+        cluster and model) and `incident` (Incident with `change`). Each filter may be repeated.
+        A comment is sent every 10 seconds. A reader that falls 4,096 events behind is cut off.
+      x-scope: read
+      parameters:
+        - {$ref: "#/components/parameters/cluster"}
+        - {$ref: "#/components/parameters/model"}
+        - {$ref: "#/components/parameters/run"}
+        - {name: Last-Event-ID, in: header, schema: {type: string}}
+      responses:
+        "200":
+          description: The stream
+          content: {text/event-stream: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Error"}
+
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+
+  responses:
+    Error:
+      description: 400 bad input, 401 no token, 403 not allowed, 404 unknown, 409 in the wrong state, 413 too large, 503 try again
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+
+  parameters:
+    id: {name: id, in: path, required: true, schema: {type: string}}
+    cluster: {name: cluster, in: query, schema: {type: string}}
+    model: {name: model, in: query, schema: {type: string}}
+    series: {name: series, in: query, schema: {type: string}}
+    run: {name: run, in: query, schema: {type: string}}
+    verdict: {name: verdict, in: query, schema: {type: array, items: {$ref: "#/components/schemas/Ruling"}}}
+    validity: {name: validity, in: query, schema: {type: array, items: {$ref: "#/components/schemas/Validity"}}}
+    state: {name: state, in: query, schema: {type: array, items: {$ref: "#/components/schemas/State"}}}
+    label: {name: label, in: query, description: KEY=VALUE; all must match, schema: {type: array, items: {type: string}}}
+    since: {name: since, in: query, description: A date or time; included, schema: {type: string}}
+    until: {name: until, in: query, description: A date or time; not included, schema: {type: string}}
+    limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+    cursor: {name: cursor, in: query, description: The `next` of the page before, schema: {type: string}}
+
+  schemas:
+    Ruling: {enum: [pass, improved, waived, regression, invalid, incomplete, suspect, no_baseline]}
+    Validity: {enum: [valid, incomplete, invalid]}
+    State: {enum: [open, acknowledged, resolved, accepted, superseded]}
+    Kind: {enum: [acknowledge, accept, exclude, pin, retire, waive, revoke]}
+    Error:
+      type: object
+      required: [error]
+      properties:
+        error: {type: string}
+    Status:
+      type: object
+      required: [status]
+      properties:
+        status: {type: string}
+    Grant:
+      type: object
+      required: [name, read, decide, clusters]
+      properties:
+        name: {type: [string, "null"]}
+        read: {type: boolean}
+        decide: {type: boolean}
+        clusters: {type: array, items: {type: string}}
+    RequestCounts:
+      type: object
+      required: [ok, failed, cancelled, warmup]
+      properties:
+        ok: {type: [integer, "null"]}
+        failed: {type: [integer, "null"]}
+        cancelled: {type: [integer, "null"]}
+        warmup: {type: [integer, "null"]}
+    Finding:
+      type: object
+      required: [code, message]
+      properties:
+        code: {type: string}
+        message: {type: string}
+    Source:
+      type: object
+      required: [kind, place]
+      properties:
+        kind: {type: string}
+        place: {type: string}
+    Distribution:
+      type: object
+      required: [unit]
+      properties:
+        unit: {type: string}
+        count: {type: integer}
+        avg: {type: number}
+        std: {type: number}
+        min: {type: number}
+        max: {type: number}
+        p1: {type: number}
+        p5: {type: number}
+        p10: {type: number}
+        p25: {type: number}
+        p50: {type: number}
+        p75: {type: number}
+        p90: {type: number}
+        p95: {type: number}
+        p99: {type: number}
+        approximate: {type: boolean}
+    Provenance:
+      type: object
+      required: [records, finished, first_request, summary, figures]
+      properties:
+        records: {type: integer}
+        finished: {type: boolean}
+        first_request: {type: [string, "null"]}
+        summary: {type: [string, "null"]}
+        figures: {type: [string, "null"]}
+    Run:
+      type: object
+      required: [id, cluster, labels, tool, tool_version, time, model, endpoint_type, streaming, load,
+        concurrency, request_rate, input_tokens, output_tokens, length_spread, dataset, requests, errors,
+        validity, findings, metrics, sources, backfill, provenance, series, verdict, reason, excluded]
+      properties:
+        id: {type: string}
+        cluster: {type: string}
+        labels: {type: object, additionalProperties: {type: string}}
+        tool: {type: string}
+        tool_version: {type: [string, "null"]}
+        time: {type: string, format: date-time}
+        model: {type: [string, "null"]}
+        endpoint_type: {type: [string, "null"]}
+        streaming: {type: [boolean, "null"]}
+        load: {type: [string, "null"]}
+        concurrency: {type: [integer, "null"]}
+        request_rate: {type: [number, "null"]}
+        input_tokens: {type: [number, "null"]}
+        output_tokens: {type: [number, "null"]}
+        length_spread: {type: [string, "null"]}
+        dataset: {type: [string, "null"]}
+        requests: {$ref: "#/components/schemas/RequestCounts"}
+        errors: {type: object, additionalProperties: {type: integer}}
+        validity: {$ref: "#/components/schemas/Validity"}
+        findings: {type: array, items: {$ref: "#/components/schemas/Finding"}}
+        metrics: {type: object, additionalProperties: {$ref: "#/components/schemas/Distribution"}}
+        sources: {type: object, additionalProperties: {$ref: "#/components/schemas/Source"}}
+        backfill: {type: boolean}
+        provenance: {$ref: "#/components/schemas/Provenance"}
+        series: {type: string}
+        verdict: {oneOf: [{$ref: "#/components/schemas/Ruling"}, {type: "null"}]}
+        reason: {type: [string, "null"]}
+        excluded: {type: boolean}
+    RunDetail:
+      allOf: [{$ref: "#/components/schemas/Run"}]
+      type: object
+      required: [judgements]
+      properties:
+        profile: {$ref: "#/components/schemas/Profile"}
+        judgements: {type: array, items: {$ref: "#/components/schemas/Verdict"}}
+    RunPage:
+      type: object
+      required: [runs, next]
+      properties:
+        runs: {type: array, items: {$ref: "#/components/schemas/Run"}}
+        next: {type: [string, "null"]}
+    Profile:
+      type: object
+      required: [timeline, quantiles]
+      properties:
+        timeline: {type: array, items: {$ref: "#/components/schemas/Step"}}
+        quantiles: {type: object, additionalProperties: {type: array, items: {type: number}}}
+    Step:
+      type: object
+      required: [second, activity]
+      properties:
+        second: {type: number}
+        activity: {$ref: "#/components/schemas/Activity"}
+    Activity:
+      type: object
+      required: [seconds, requests, request_rate, token_rate, error_rate, in_flight, time_to_first_token,
+        inter_token_latency, request_latency]
+      properties:
+        seconds: {type: number}
+        requests: {type: integer}
+        request_rate: {type: [number, "null"]}
+        token_rate: {type: [number, "null"]}
+        error_rate: {type: [number, "null"]}
+        in_flight: {type: [number, "null"]}
+        time_to_first_token: {oneOf: [{$ref: "#/components/schemas/Percentiles"}, {type: "null"}]}
+        inter_token_latency: {oneOf: [{$ref: "#/components/schemas/Percentiles"}, {type: "null"}]}
+        request_latency: {oneOf: [{$ref: "#/components/schemas/Percentiles"}, {type: "null"}]}
+    Percentiles:
+      type: object
+      required: [p50, p90, p99]
+      properties:
+        p50: {type: number}
+        p90: {type: number}
+        p99: {type: number}
+    Window:
+      type: object
+      required: [run, cluster, model, concurrency, event_time, published_at, requests, planned_requests,
+        last_10s, last_60s, so_far, last]
+      properties:
+        run: {type: string}
+        cluster: {type: string}
+        model: {type: [string, "null"]}
+        concurrency: {type: [integer, "null"]}
+        event_time: {type: [string, "null"], format: date-time}
+        published_at: {type: string, format: date-time}
+        requests: {$ref: "#/components/schemas/RequestCounts"}
+        planned_requests: {type: [integer, "null"]}
+        last_10s: {oneOf: [{$ref: "#/components/schemas/Activity"}, {type: "null"}]}
+        last_60s: {oneOf: [{$ref: "#/components/schemas/Activity"}, {type: "null"}]}
+        so_far: {oneOf: [{$ref: "#/components/schemas/Activity"}, {type: "null"}]}
+        last: {type: boolean}
+    Live:
+      type: object
+      required: [windows]
+      properties:
+        windows: {type: array, items: {$ref: "#/components/schemas/Window"}}
+    Rejection:
+      type: object
+      required: [time, file, line, reason]
+      properties:
+        time: {type: string, format: date-time}
+        file: {type: string}
+        line: {type: [integer, "null"]}
+        reason: {type: string}
+        run: {type: string}
+        cluster: {type: string}
+    RejectionPage:
+      type: object
+      required: [rejections, next]
+      properties:
+        rejections: {type: array, items: {$ref: "#/components/schemas/Rejection"}}
+        next: {type: [string, "null"]}
+    Comparison:
+      type: object
+      required: [metric, unit, value, baseline, change_percent, noise_percent, limit, direction, ruling]
+      properties:
+        metric: {type: string}
+        unit: {type: string}
+        value: {type: number}
+        baseline: {type: [number, "null"]}
+        change_percent: {type: [number, "null"]}
+        noise_percent: {type: [number, "null"]}
+        limit: {type: [number, "null"]}
+        direction: {enum: [better, worse, same]}
+        ruling: {$ref: "#/components/schemas/Ruling"}
+    Verdict:
+      type: object
+      required: [run, series, verdict, reason, comparisons, baseline_runs, excluded, waiver]
+      properties:
+        run: {type: string}
+        series: {type: string}
+        verdict: {$ref: "#/components/schemas/Ruling"}
+        reason: {type: string}
+        comparisons: {type: array, items: {$ref: "#/components/schemas/Comparison"}}
+        baseline_runs: {type: array, items: {type: string}}
+        excluded: {type: boolean}
+        waiver: {type: [string, "null"]}
+    SeriesKey:
+      type: object
+      required: [id, workload_id, name, cluster, branch, tool, identity]
+      properties:
+        id: {type: string}
+        workload_id: {type: string}
+        name: {type: string}
+        cluster: {type: string}
+        branch: {type: [string, "null"]}
+        tool: {type: string}
+        identity: {type: object, additionalProperties: {type: string}}
+    Level:
+      type: object
+      required: [metric, unit, baseline, noise_percent, detectable_percent]
+      properties:
+        metric: {type: string}
+        unit: {type: string}
+        baseline: {type: number}
+        noise_percent: {type: number}
+        detectable_percent: {type: number}
+    SeriesStatus:
+      type: object
+      required: [runs, last_run, last_time, last_verdict, levels, notes, silent_after, pinned, retired]
+      properties:
+        runs: {type: integer}
+        last_run: {type: [string, "null"]}
+        last_time: {type: [string, "null"], format: date-time}
+        last_verdict: {oneOf: [{$ref: "#/components/schemas/Ruling"}, {type: "null"}]}
+        levels: {type: array, items: {$ref: "#/components/schemas/Level"}}
+        notes: {type: array, items: {$ref: "#/components/schemas/Finding"}}
+        silent_after: {type: [string, "null"], format: date-time}
+        pinned: {type: boolean}
+        retired: {type: boolean}
+    Series:
+      allOf: [{$ref: "#/components/schemas/SeriesKey"}]
+      type: object
+      required: [status, missing, incident]
+      properties:
+        status: {oneOf: [{$ref: "#/components/schemas/SeriesStatus"}, {type: "null"}]}
+        missing: {type: boolean}
+        incident: {type: [string, "null"]}
+    SeriesDetail:
+      allOf: [{$ref: "#/components/schemas/Series"}]
+      type: object
+      required: [siblings, incidents, decisions]
+      properties:
+        siblings: {type: array, items: {$ref: "#/components/schemas/Sibling"}}
+        incidents: {type: array, items: {$ref: "#/components/schemas/Incident"}}
+        decisions: {type: array, items: {$ref: "#/components/schemas/Decision"}}
+    SeriesPage:
+      type: object
+      required: [series, next]
+      properties:
+        series: {type: array, items: {$ref: "#/components/schemas/Series"}}
+        next: {type: [string, "null"]}
+    Sibling:
+      type: object
+      required: [series, differences]
+      properties:
+        series: {$ref: "#/components/schemas/SeriesKey"}
+        differences: {type: array, items: {$ref: "#/components/schemas/Difference"}}
+    Difference:
+      type: object
+      required: [field, before, after]
+      properties:
+        field: {type: string}
+        before: {type: [string, "null"]}
+        after: {type: [string, "null"]}
+    HistoryPoint:
+      type: object
+      required: [run, time, validity, verdict, excluded, tool_version, labels, values, comparisons]
+      properties:
+        run: {type: string}
+        time: {type: string, format: date-time}
+        validity: {$ref: "#/components/schemas/Validity"}
+        verdict: {oneOf: [{$ref: "#/components/schemas/Ruling"}, {type: "null"}]}
+        excluded: {type: boolean}
+        tool_version: {type: [string, "null"]}
+        labels: {type: object, additionalProperties: {type: string}}
+        values: {type: object, additionalProperties: {type: number}}
+        comparisons: {type: array, items: {$ref: "#/components/schemas/Comparison"}}
+    HistoryPage:
+      type: object
+      required: [history, next]
+      properties:
+        history: {type: array, items: {$ref: "#/components/schemas/HistoryPoint"}}
+        next: {type: [string, "null"]}
+    RunRef:
+      type: object
+      required: [run, time, commit]
+      properties:
+        run: {type: string}
+        time: {type: string, format: date-time}
+        commit: {type: [string, "null"]}
+    Incident:
+      type: object
+      required: [id, series, series_name, cluster, model, fields, state, summary, shape, severity_percent,
+        comparisons, last_good, first_bad, confirmed_by, closed_by, changes, waiver]
+      properties:
+        id: {type: string}
+        series: {type: string}
+        series_name: {type: string}
+        cluster: {type: string}
+        model: {type: [string, "null"]}
+        fields: {type: object, additionalProperties: {type: string}}
+        state: {$ref: "#/components/schemas/State"}
+        summary: {type: string}
+        shape: {enum: [prefill, decode, tail, errors, overall]}
+        severity_percent: {type: number}
+        comparisons: {type: array, items: {$ref: "#/components/schemas/Comparison"}}
+        last_good: {oneOf: [{$ref: "#/components/schemas/RunRef"}, {type: "null"}]}
+        first_bad: {$ref: "#/components/schemas/RunRef"}
+        confirmed_by: {$ref: "#/components/schemas/RunRef"}
+        closed_by: {oneOf: [{$ref: "#/components/schemas/RunRef"}, {type: "null"}]}
+        changes: {type: array, items: {$ref: "#/components/schemas/Difference"}}
+        waiver: {type: [string, "null"]}
+    IncidentStep:
+      type: object
+      required: [type, time, state, summary, quiet]
+      properties:
+        type: {enum: [opened, worsened, resolved, updated]}
+        time: {type: string, format: date-time}
+        state: {$ref: "#/components/schemas/State"}
+        summary: {type: string}
+        quiet: {type: boolean}
+    IncidentDetail:
+      allOf: [{$ref: "#/components/schemas/Incident"}]
+      type: object
+      required: [events, moved_with, decisions]
+      properties:
+        events: {type: array, items: {$ref: "#/components/schemas/IncidentStep"}}
+        moved_with: {type: array, items: {$ref: "#/components/schemas/Incident"}}
+        decisions: {type: array, items: {$ref: "#/components/schemas/Decision"}}
+    IncidentPage:
+      type: object
+      required: [incidents, next]
+      properties:
+        incidents: {type: array, items: {$ref: "#/components/schemas/Incident"}}
+        next: {type: [string, "null"]}
+    Action:
+      type: object
+      required: [kind]
+      properties:
+        kind: {$ref: "#/components/schemas/Kind"}
+        series: {type: string}
+        incident: {type: string}
+        through: {type: string, format: date-time}
+        run: {type: string}
+        runs: {type: array, items: {type: string}}
+        tolerance_percent: {type: number}
+        scope: {type: object, additionalProperties: {type: string}}
+        metrics: {type: array, items: {type: string}}
+        bound_percent: {type: number}
+        ticket: {type: string}
+        expires: {type: string, format: date-time}
+        decision: {type: string}
+    Decision:
+      type: object
+      required: [id, author, time, reason, action, revoked]
+      properties:
+        id: {type: string}
+        author: {type: string}
+        time: {type: string, format: date-time}
+        reason: {type: string}
+        action: {$ref: "#/components/schemas/Action"}
+        revoked: {type: boolean}
+    DecisionPage:
+      type: object
+      required: [decisions, next]
+      properties:
+        decisions: {type: array, items: {$ref: "#/components/schemas/Decision"}}
+        next: {type: [string, "null"]}
+    DecisionRequest:
+      type: object
+      required: [kind, reason]
+      properties:
+        kind: {$ref: "#/components/schemas/Kind"}
+        author: {type: string, description: Needed on a server without tokens}
+        reason: {type: string}
+        incident: {type: string, description: "To acknowledge, accept or waive"}
+        run: {type: string, description: To exclude}
+        series: {type: string, description: "To pin, retire or waive"}
+        decision: {type: string, description: To revoke}
+        runs: {type: array, items: {type: string}, description: The runs to pin}
+        release: {type: string, description: "Or a selector for them, such as release=v1.2"}
+        tolerance_percent: {type: number, default: 5}
+        scope: {type: string, description: "The series to waive, such as cluster=east,model=Qwen*"}
+        metrics: {type: array, items: {type: string}, description: The figures to waive; by default all but errors}
+        bound_percent: {type: number, description: The largest loss that the waiver covers}
+        ticket: {type: string}
+        expires: {type: string, description: "A date, a time, or a duration such as 7d; within a year"}

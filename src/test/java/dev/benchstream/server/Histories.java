@@ -1,0 +1,33 @@
+package dev.benchstream.server;
+
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.TestRuns;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+
+/** Made-up series for tests of the server. */
+public final class Histories {
+  private Histories() {}
+
+  /**
+   * One run a day, about 1000 tokens/s, with ids such as {@code east-3} and commits such as {@code
+   * c3}.
+   */
+  public static TestRuns day(String cluster, int day, double speed) {
+    return TestRuns.run(cluster + "-" + day)
+        .cluster(cluster)
+        .day(day)
+        .label("commit", "c" + day)
+        .requests(200, 0)
+        .throughput(speed * (1000 + new Random(31L * day * day + 7).nextInt(7) - 3))
+        .figure("time_to_first_token.p50", 80 / speed);
+  }
+
+  /** Twelve steady runs, and then this many that are 15% slower. */
+  public static List<Run> stepDown(String cluster, int slowRuns) {
+    return IntStream.range(0, 12 + slowRuns)
+        .mapToObj(day -> day(cluster, day, day < 12 ? 1 : 0.85).build())
+        .toList();
+  }
+}
