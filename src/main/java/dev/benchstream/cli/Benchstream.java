@@ -38,6 +38,8 @@ public final class Benchstream {
     all.put("serve", ServeCommand::new);
 
     // Reading and publishing files.
+    all.put("check", CheckCommand::new);
+    all.put("publish", PublishCommand::new);
 
     // Judging files.
 

@@ -1,0 +1,60 @@
+package dev.benchstream.ingest.find;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.benchstream.ingest.identity.Field;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of one run that have been found so far. */
+final class Candidate {
+  /** The file whose folder labels the run. */
+  final SourceFile home;
+
+  final Set<String> files = new TreeSet<>();
+  @Nullable RecordFile records;
+  @Nullable Digest summary;
+  @Nullable Digest config;
+
+  Candidate(SourceFile home, @Nullable Digest document, @Nullable RecordFile records) {
+    this.home = home;
+    this.records = records;
+    summary = document != null && document.fingerprint() != null ? document : null;
+    config = summary == null ? document : null;
+    files.add(home.shown());
+  }
+
+  /** Takes over another part or copy of the same run, and keeps the better of each kind. */
+  void absorb(Candidate other) {
+    files.addAll(other.files);
+    if (other.records != null) {
+      records = records == null ? other.records : records.fuller(other.records);
+    }
+    if (other.summary != null
+        && (summary == null || (summary.rounded() && !other.summary.rounded()))) {
+      summary = other.summary;
+    }
+    config = config == null ? other.config : config;
+  }
+
+  boolean hasExactSummary() {
+    return summary != null && !summary.rounded();
+  }
+
+  String tool() {
+    return records != null
+        ? records.tool()
+        : requireNonNull(summary != null ? summary : config).tool();
+  }
+
+  @Nullable String concurrency() {
+    Digest document = summary != null ? summary : config;
+    return document == null ? null : document.settings().text(Field.CONCURRENCY);
+  }
+
+  /** Records with a summary come first, a CSV alone last. */
+  int thinness() {
+    return (records == null ? 3 : 0) + (hasExactSummary() ? 0 : summary != null ? 1 : 2);
+  }
+}

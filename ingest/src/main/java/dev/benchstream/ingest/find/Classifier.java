@@ -1,0 +1,174 @@
+package dev.benchstream.ingest.find;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
+import dev.benchstream.ingest.csv.CsvFault;
+import dev.benchstream.ingest.format.CsvTables;
+import dev.benchstream.ingest.format.ToolDocument;
+import dev.benchstream.ingest.json.LenientJson;
+import dev.benchstream.ingest.json.Node;
+import dev.benchstream.ingest.record.LineChunks;
+import dev.benchstream.ingest.record.RecordBatch;
+import dev.benchstream.ingest.record.RecordLine;
+import dev.benchstream.schemas.UserError;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.LoaderOptions;
+
+/** Decides by its content what each file is, and reads as much of it as finding runs takes. */
+final class Classifier {
+  private static final int PROBED_CHUNKS = 4;
+  private static final int MAX_YAML_CHARS = 32 << 20;
+  private static final String UNRELATED = "not a result file";
+
+  private final List<Candidate> parts = new ArrayList<>();
+  private final List<SourceFile> cloudAiReports = new ArrayList<>();
+  private final Set<Folder> phaseFolders = new HashSet<>();
+  private final Set<String> seen = new HashSet<>();
+  private final Spool spool;
+  private final Ledger ledger;
+
+  Classifier(Spool spool, Ledger ledger) {
+    this.spool = spool;
+    this.ledger = ledger;
+  }
+
+  void accept(SourceFile file, Head head) {
+    try {
+      if (seen.add(file.shown() + file.size() + file.modified())) {
+        classify(file, head);
+      }
+    } catch (CsvFault e) {
+      ledger.rejections.add(e.in(file.shown()));
+    } catch (IOException | UserError e) {
+      ledger.reject(file.shown(), e);
+    }
+  }
+
+  private void classify(SourceFile file, Head head) throws IOException {
+    if (head.isPrompts()) {
+      ledger.skip(file.shown(), "prompts");
+    } else if (head.isBlank() && head.hasResultName()) {
+      throw new UserError("the file is empty");
+    } else if (head.isJson()) {
+      json(file, head);
+    } else if (head.isCloudAiReport()) {
+      cloudAiReports.add(file);
+    } else if (head.isTable() || head.hasResultName()) {
+      table(file, head);
+    } else if (head.isGuidellmYaml()) {
+      json(asJson(file), head);
+    } else {
+      ledger.skip(file.shown(), UNRELATED);
+    }
+  }
+
+  private void json(SourceFile file, Head head) throws IOException {
+    RecordLine first = head.mayBeRecords() ? firstRecord(file) : null;
+    if (first != null) {
+      parts.add(new Candidate(file, null, new RecordFile(file, "aiperf", first)));
+      return;
+    }
+    new JsonResults(file, head, spool, ledger)
+        .read(
+            (part, document) -> {
+              parts.add(part);
+              if (Node.root(document.json()).at("input_config.phases").items().stream()
+                  .anyMatch(phase -> phase.at("name").word().equals(file.folder().name()))) {
+                phaseFolders.add(file.folder());
+              }
+            });
+  }
+
+  private static @Nullable RecordLine firstRecord(SourceFile file) throws IOException {
+    try (InputStream in = file.openText()) {
+      return new LineChunks(in)
+          .stream()
+              .limit(PROBED_CHUNKS)
+              .flatMap(chunk -> chunk.read(RecordBatch.Purpose.SEND).records().stream())
+              .findFirst()
+              .orElse(null);
+    }
+  }
+
+  private void table(SourceFile file, Head head) throws IOException {
+    List<ToolDocument> documents = CsvTables.read(file.content().open());
+    if (documents.isEmpty() && head.hasResultName()) {
+      throw new UserError(
+          "no table with the columns Metric and avg, or Metric and Value, starts in the first 50 rows");
+    }
+    if (documents.isEmpty()) {
+      ledger.skip(file.shown(), UNRELATED);
+    }
+    for (ToolDocument document : documents) {
+      parts.add(new Candidate(file, Digest.of(document, spool), null));
+    }
+  }
+
+  private SourceFile asJson(SourceFile yaml) throws IOException {
+    LoaderOptions limits = new LoaderOptions();
+    limits.setCodePointLimit(MAX_YAML_CHARS);
+    long from = spool.size();
+    try (JsonParser in =
+            YAMLFactory.builder().loaderOptions(limits).build().createParser(yaml.openText());
+        JsonGenerator out =
+            LenientJson.FACTORY
+                .createGenerator(spool)
+                .disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)) {
+      in.nextToken();
+      out.copyCurrentStructure(in);
+    } catch (JsonProcessingException e) {
+      throw new UserError("not valid YAML, or over the limit of 32 MiB");
+    }
+    return yaml.withContent(spool.since(from));
+  }
+
+  /** The parts of runs, once every file has been seen. */
+  List<Candidate> parts() {
+    List<Candidate> kept = new ArrayList<>();
+    Set<Folder> withRecords =
+        parts.stream()
+            .filter(part -> part.records != null)
+            .map(part -> part.home.folder())
+            .collect(Collectors.toSet());
+    for (Candidate part : parts) {
+      if (isPhaseExport(part.home.folder()) && !withRecords.contains(part.home.folder())) {
+        ledger.skip(part.home.shown(), "one phase of a run, whose own summary is two folders up");
+      } else {
+        kept.add(part);
+      }
+    }
+    cloudAiReports.forEach(this::dismissCloudAiReport);
+    return kept;
+  }
+
+  // By shape these cannot be told from a run's summary, and anyone may name a folder "phases".
+  private boolean isPhaseExport(Folder folder) {
+    List<Folder> above = folder.upwards();
+    return above.size() > 2
+        && above.get(1).name().equals("phases")
+        && (phaseFolders.contains(folder) || above.get(2).file(SideFiles.MANIFEST).isPresent());
+  }
+
+  private void dismissCloudAiReport(SourceFile report) {
+    String reason = "CloudAI's digest of a genai-perf CSV, which corrupts values of 1,000 and more";
+    if (parts.stream()
+        .anyMatch(
+            part ->
+                part.tool().equals("genai-perf")
+                    && part.home.folder().upwards().contains(report.folder()))) {
+      ledger.skip(report.shown(), reason);
+    } else {
+      ledger.reject(
+          report.shown(), null, reason + "; give the genai_perf_artifacts folder instead");
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package dev.benchstream.ingest.find;
+
+import dev.benchstream.ingest.format.Account;
+import dev.benchstream.ingest.format.Period;
+import dev.benchstream.ingest.format.ToolDocument;
+import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.ingest.json.LenientJson;
+import dev.benchstream.schemas.Metric;
+import dev.benchstream.schemas.Stat;
+import dev.benchstream.schemas.Summary;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A tool's document while runs are being put together: the little that matching needs, with the
+ * rest in the spool.
+ *
+ * @param fingerprint null for a document that holds only settings
+ * @param figures what a summary and its CSV have in common; null without a latency
+ */
+record Digest(
+    Content json,
+    String tool,
+    @Nullable String fingerprint,
+    boolean rounded,
+    @Nullable String figures,
+    @Nullable Period period,
+    Settings settings) {
+
+  static Digest of(ToolDocument document, Spool spool) throws IOException {
+    Account account = document.account();
+    Summary summary = account.summary();
+    return new Digest(
+        spool.store(new ByteArrayInputStream(LenientJson.bytes(document.json()))),
+        account.tool(),
+        summary == null ? null : summary.fingerprint(),
+        summary != null && summary.rounded(),
+        figures(account),
+        account.period(),
+        account.settings());
+  }
+
+  private static @Nullable String figures(Account account) {
+    Double latency = account.figure(Metric.REQUEST_LATENCY, Stat.P99);
+    return latency == null
+        ? null
+        : Stream.of(
+                latency,
+                account.figure(Metric.REQUEST_THROUGHPUT, Stat.AVG),
+                account.figure(Metric.OUTPUT_TOKEN_THROUGHPUT, Stat.AVG))
+            .map(
+                value ->
+                    value == null
+                        ? ""
+                        : new BigDecimal(value).setScale(2, RoundingMode.HALF_EVEN).toPlainString())
+            .collect(Collectors.joining(" ", account.tool(), ""));
+  }
+
+  ToolDocument load() throws IOException {
+    try (InputStream in = json.open()) {
+      return ToolDocument.read(in.readAllBytes());
+    }
+  }
+}

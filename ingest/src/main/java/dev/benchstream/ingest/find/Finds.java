@@ -1,0 +1,45 @@
+package dev.benchstream.ingest.find;
+
+import dev.benchstream.schemas.Rejection;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+
+/** The outcome of a search. Its runs can be read until it is closed. */
+public final class Finds implements AutoCloseable {
+  /** A file that is not part of any run, and was not meant to be. */
+  public record Skipped(String file, String reason) {}
+
+  private final List<FoundRun> runs;
+  private final Ledger ledger;
+  private final Spool spool;
+
+  Finds(List<FoundRun> runs, Ledger ledger, Spool spool) {
+    this.runs = runs;
+    this.ledger = ledger;
+    this.spool = spool;
+  }
+
+  /** In order of benchmark time. */
+  public List<FoundRun> runs() {
+    return runs;
+  }
+
+  /** Of whole files. Bad lines turn up when their run is read. */
+  public List<Rejection> rejections() {
+    return List.copyOf(ledger.rejections);
+  }
+
+  public List<Skipped> skipped() {
+    return List.copyOf(ledger.skipped);
+  }
+
+  @Override
+  public void close() {
+    try {
+      spool.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

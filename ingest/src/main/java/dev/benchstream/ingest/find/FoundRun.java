@@ -1,0 +1,170 @@
+package dev.benchstream.ingest.find;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.benchstream.ingest.identity.Field;
+import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.ingest.normalize.Normalizer;
+import dev.benchstream.ingest.raw.RunContext;
+import dev.benchstream.ingest.raw.RunEncoder;
+import dev.benchstream.ingest.record.LineChunks;
+import dev.benchstream.ingest.record.RecordBatch;
+import dev.benchstream.schemas.Finding;
+import dev.benchstream.schemas.Normalized;
+import dev.benchstream.schemas.RawRecord;
+import dev.benchstream.schemas.Rejection;
+import dev.benchstream.schemas.RunEvent;
+import dev.benchstream.schemas.Source;
+import java.io.IOException;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/**
+ * A run whose files have been found. They are read anew for each subscriber, a few chunks at a
+ * time, on all cores.
+ */
+public final class FoundRun {
+  private final Candidate parts;
+  private final RunContext context;
+  private final List<Finding> findings;
+  private final String id;
+  private final Instant time;
+
+  FoundRun(Candidate parts, RunContext context, List<Finding> findings) {
+    this.parts = parts;
+    this.context = context;
+    this.findings = findings;
+    RecordFile records = parts.records;
+    id =
+        records != null
+            ? RunEncoder.runId(context.cluster(), records.first())
+            : RunEncoder.runId(
+                context.cluster(), requireNonNull(requireNonNull(parts.summary).fingerprint()));
+    Settings settings = new Settings().offerAll(context.settings());
+    if (records != null) {
+      settings.offer(
+          Field.TIME,
+          records.first().sentAt().orElse(null),
+          new Source(Source.Kind.RECORDS, "the first request"));
+    }
+    time =
+        (parts.summary == null ? settings : settings.offerAll(parts.summary.settings()))
+            .time()
+            .orElse(Instant.EPOCH);
+  }
+
+  /** From the cluster and the first request, else the summary; never from a path or the clock. */
+  public String id() {
+    return id;
+  }
+
+  /** Copies included. */
+  public List<String> files() {
+    return List.copyOf(parts.files);
+  }
+
+  Instant time() {
+    return time;
+  }
+
+  /**
+   * The run for the raw topic: a start record, batches of lines and a finish record, or only the
+   * last for a summary.
+   */
+  public Flux<RawRecord> records(Clock clock, Consumer<Rejection> rejected) {
+    return withEncoder(
+        clock,
+        rejected,
+        encoder ->
+            batches(encoder, RecordBatch.Purpose.SEND, rejected)
+                .concatMapIterable(encoder::encode, 1)
+                .concatWith(finish(encoder)));
+  }
+
+  /** What the normalize stage would make of {@link #records}, with each line read only once. */
+  public Flux<RunEvent> events(Clock clock, Consumer<Rejection> rejected) {
+    return withEncoder(
+            clock,
+            rejected,
+            encoder ->
+                batches(encoder, RecordBatch.Purpose.MEASURE, rejected)
+                    .<Normalized>map(
+                        batch -> new RunEvent.Requests(id, encoder.measure(batch), List.of()))
+                    .concatWith(
+                        Flux.concat(
+                                Mono.defer(() -> Mono.justOrEmpty(encoder.start())),
+                                finish(encoder))
+                            // Under this run's id, even if a rerun has replaced the file since it
+                            // was found.
+                            .concatMapIterable(
+                                ends ->
+                                    Normalizer.normalize(
+                                        new RawRecord(
+                                            id, ends.headers(), ends.value(), ends.sent()),
+                                        parts.home.shown()))))
+        .handle(
+            (outcome, events) -> {
+              if (outcome instanceof RunEvent event) {
+                events.next(event);
+              } else {
+                rejected.accept((Rejection) outcome);
+              }
+            });
+  }
+
+  private <T> Flux<T> withEncoder(
+      Clock clock, Consumer<Rejection> rejected, Function<RunEncoder, Flux<T>> reading) {
+    return Mono.fromCallable(
+            () -> {
+              Digest known =
+                  parts.hasExactSummary() || parts.config == null ? parts.summary : parts.config;
+              RunEncoder encoder =
+                  new RunEncoder(
+                      context,
+                      known == null ? null : known.load(),
+                      (parts.records == null ? parts.home : parts.records.file()).shown(),
+                      rejected,
+                      clock);
+              findings.forEach(encoder::note);
+              return encoder;
+            })
+        .flatMapMany(reading);
+  }
+
+  private Mono<RawRecord> finish(RunEncoder encoder) {
+    return Mono.fromCallable(
+            () -> encoder.finish(parts.summary == null ? null : parts.summary.load()))
+        .flatMap(Mono::justOrEmpty);
+  }
+
+  private Flux<RecordBatch> batches(
+      RunEncoder encoder, RecordBatch.Purpose purpose, Consumer<Rejection> rejected) {
+    RecordFile records = parts.records;
+    if (records == null) {
+      return Flux.empty();
+    }
+    Consumer<IOException> failed =
+        fault -> {
+          rejected.accept(new Rejection(records.file().shown(), null, Ledger.describe(fault)));
+          encoder.note(
+              new Finding(
+                  Finding.TRUNCATED,
+                  "The records could not be read to their end. Copy the file again."));
+        };
+    return Flux.using(
+            records.file()::openText,
+            in -> {
+              LineChunks chunks = new LineChunks(in);
+              return Normalizer.spread(
+                      Flux.fromStream(chunks.stream()), chunk -> chunk.read(purpose))
+                  .doOnComplete(() -> chunks.failure().ifPresent(failed));
+            })
+        .doOnError(IOException.class, failed)
+        .onErrorComplete(IOException.class);
+  }
+}

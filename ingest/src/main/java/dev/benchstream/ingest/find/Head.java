@@ -1,0 +1,119 @@
+package dev.benchstream.ingest.find;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** What a file's name and first bytes suggest that it is. */
+final class Head {
+  static final int BYTES = 16 << 10;
+  private static final Pattern DATA_NAME =
+      ignoringCase(".*\\.(jsonl?|ndjson|csv|tsv|zip|tar|tgz|tzst)(\\.gz|\\.zst)?");
+  private static final Pattern JSON_NAME = ignoringCase(".*\\.(jsonl?|ndjson)(\\.gz|\\.zst)?");
+  private static final Pattern YAML_NAME = ignoringCase(".*\\.ya?ml(\\.gz|\\.zst)?");
+  private static final Pattern RESULT_NAME =
+      ignoringCase(
+          "(profile_export|[^.].*_aiperf|[^.].*_genai_perf)\\.(jsonl?|csv)(\\.gz|\\.zst)?");
+  private static final Pattern SIDE_NAME =
+      ignoringCase(
+          ".*(_raw\\.jsonl|(_timeslices|_aggregate|_collated|_aiperf_sweep|server_metrics(_export)?|_telemetry(_export)?)\\.(jsonl?|csv))(\\.gz|\\.zst)?");
+  private static final Pattern PROMPTS = Pattern.compile("\\s*\\{\\s*\"data\"\\s*:\\s*\\[");
+  private static final Pattern RECORD_LINE =
+      Pattern.compile("^[ \\t]{0,8}\\{ ?\"", Pattern.MULTILINE);
+  private static final Pattern RESULT_KEY =
+      Pattern.compile(
+          "\"(request_start_ns|input_config|mean_ttft_ms|total_output_tokens_retokenized"
+              + "|window_boundaries|response_timestamps|request_inputs|generative_benchmark|guidellm_version|num_prompts\"[^{}]{0,200}\"burstiness)\""
+              + "|\"(request_latency|request_throughput|time_to_first_token)\"\\s{0,9}:\\s{0,9}\\{");
+  private static final Pattern TABLE_HEADER =
+      Pattern.compile(
+          "(^|[,;|\\t])[ \"]{0,9}(metric|config.name)[ \"\u00a0\u00c2]{0,9}[,;|\\t]",
+          Pattern.CASE_INSENSITIVE | Pattern.MULTILINE);
+  private static final Pattern TABLE_ROW =
+      ignoringCase(
+          "request.(latency|throughput)[^\\n]{0,9}\\(|error request count|token[^\\n]{0,20}\\((ms|ns)\\)|\\(tokens");
+
+  private final String name;
+  private final String text;
+
+  /** {@code bytes} are the first of the file, decompressed. */
+  Head(String name, byte[] bytes) throws IOException {
+    this.name = name;
+    try (InputStream utf8 = Streams.utf8(new ByteArrayInputStream(bytes))) {
+      text = new String(utf8.readAllBytes(), StandardCharsets.ISO_8859_1);
+    }
+  }
+
+  private static Pattern ignoringCase(String regex) {
+    return Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+  }
+
+  /** Whether a file of this name that cannot even be opened may be a loss. */
+  static boolean mayHoldResults(String name) {
+    return DATA_NAME.matcher(name).matches() && !name.startsWith("._");
+  }
+
+  boolean isBlank() {
+    return text.isBlank() && text.length() < BYTES / 2;
+  }
+
+  boolean isJson() {
+    String start = text.stripLeading();
+    return start.startsWith("{")
+        || start.startsWith("[")
+        || (JSON_NAME.matcher(name).matches() && looksLikeResult());
+  }
+
+  /** An {@code inputs.json}, which can be far larger than the results. */
+  boolean isPrompts() {
+    return PROMPTS.matcher(text).lookingAt();
+  }
+
+  boolean mayBeRecords() {
+    return (text.contains("\"metadata\"") || text.contains("\"metrics\""))
+        && RECORD_LINE.matcher(text).find();
+  }
+
+  /** vLLM and SGLang append one run to a line. */
+  boolean hasRunPerLine() {
+    return RECORD_LINE.matcher(text).find()
+        && (text.contains("\"backend\"") || text.contains("\"model_id\""))
+        && !text.contains("\"input_config\"");
+  }
+
+  boolean isTable() {
+    return !text.contains("\0")
+        && TABLE_HEADER.matcher(text).find()
+        && TABLE_ROW.matcher(text).find()
+        && !name.toLowerCase(Locale.ROOT).matches(".*\\.(md|rst|py|sh|log|html?|java|ipynb)")
+        && !name.endsWith("_console.txt");
+  }
+
+  /** CloudAI's digest of a genai-perf CSV. */
+  boolean isCloudAiReport() {
+    return text.contains("Output tokens per second per gpu") && isTable();
+  }
+
+  boolean isGuidellmYaml() {
+    return YAML_NAME.matcher(name).matches()
+        && (text.contains("guidellm_version:") || text.contains("type_: generative_benchmark"));
+  }
+
+  /** Whether being unable to read it is worth a rejection. */
+  boolean looksLikeResult() {
+    return !SIDE_NAME.matcher(name).matches()
+        && !text.contains("\"aggregation_type\"")
+        && (RESULT_NAME.matcher(name).matches() || RESULT_KEY.matcher(text).find());
+  }
+
+  boolean hasResultName() {
+    return RESULT_NAME.matcher(name).matches();
+  }
+
+  boolean isWorthReading() {
+    return isJson() || isTable() || isGuidellmYaml() || hasResultName();
+  }
+}

@@ -1,0 +1,199 @@
+package dev.benchstream.ingest.find;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.benchstream.ingest.format.Format;
+import dev.benchstream.ingest.format.Formats;
+import dev.benchstream.ingest.format.ToolDocument;
+import dev.benchstream.ingest.json.LenientJson;
+import dev.benchstream.schemas.Rejection;
+import dev.benchstream.schemas.UserError;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.apache.commons.io.input.BoundedInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a JSON file that is not aiperf's records: one result document, or one on each line. */
+final class JsonResults {
+  private static final int MAX_DOCUMENTS = 10_000;
+  private static final int MAX_FAULTS = 100;
+  private static final int MAX_KEYS = 1000;
+
+  /** Top-level keys of the files that the tools write beside their results. */
+  private static final Set<String> SIDE_KEYS =
+      Set.of(
+          "timeslices",
+          "data",
+          "aggregation_type",
+          "per_combination_metrics",
+          "per_run",
+          "start_perf_ns",
+          "gpu_uuid",
+          "endpoint_url",
+          "variation");
+
+  private final SourceFile file;
+  private final Head head;
+  private final Spool spool;
+  private final Ledger ledger;
+  private int documents;
+  private int faults;
+  // Where the parser began, and where its current document did.
+  private long baseOffset;
+  private long baseLine;
+  private long offset;
+  private long line = 1;
+  // Follows the parser through the file, to read per-request data a second time without the
+  // allow-list.
+  private @Nullable InputStream trailing;
+  private long trailingOffset;
+
+  JsonResults(SourceFile file, Head head, Spool spool, Ledger ledger) {
+    this.file = file;
+    this.head = head;
+    this.spool = spool;
+    this.ledger = ledger;
+  }
+
+  void read(BiConsumer<Candidate, ToolDocument> found) throws IOException {
+    try {
+      boolean again = true;
+      while (again) {
+        again = readOn(found);
+      }
+    } finally {
+      if (trailing != null) {
+        trailing.close();
+      }
+    }
+    if (documents == 0 && faults == 0) {
+      ledger.skip(file.shown(), "not a result file");
+    }
+  }
+
+  /** True if there was a fault, and the next line may hold another run. */
+  private boolean readOn(BiConsumer<Candidate, ToolDocument> found) throws IOException {
+    try (InputStream in = resumed();
+        JsonParser parser = LenientJson.FACTORY.createParser(in)) {
+      offset = baseOffset;
+      line = baseLine + 1;
+      while (parser.nextToken() != null) {
+        offset = baseOffset + parser.currentTokenLocation().getByteOffset();
+        line = baseLine + parser.currentTokenLocation().getLineNr();
+        if (!document(parser, found)) {
+          return false;
+        }
+        offset = baseOffset + parser.currentLocation().getByteOffset();
+      }
+      return false;
+    } catch (JsonProcessingException | UserError e) {
+      return fault(e);
+    }
+  }
+
+  private InputStream resumed() throws IOException {
+    InputStream in = Streams.buffered(file.openText());
+    if (faults > 0) {
+      in.skipNBytes(offset);
+      baseOffset = offset;
+      baseLine = line;
+      for (int next = 0; next >= 0 && next != '\n'; baseOffset++) {
+        next = in.read();
+      }
+    }
+    return in;
+  }
+
+  private boolean fault(Exception cause) {
+    if (documents == 0 && faults == 0 && !head.looksLikeResult()) {
+      return false;
+    }
+    boolean linewise = head.hasRunPerLine();
+    Long place =
+        linewise
+            ? Long.valueOf(line)
+            : cause instanceof JsonProcessingException json && json.getLocation() != null
+                ? Long.valueOf(json.getLocation().getLineNr())
+                : null;
+    Rejection rejection = new Rejection(file.shown(), place, Ledger.describe(cause));
+    // Junk after a line's document is blamed on that line, and may be met twice.
+    if (!ledger
+        .rejections
+        .subList(ledger.rejections.size() - Math.min(faults, 1), ledger.rejections.size())
+        .contains(rejection)) {
+      ledger.rejections.add(rejection);
+    }
+    return ++faults < MAX_FAULTS && documents <= MAX_DOCUMENTS && linewise;
+  }
+
+  /** False if the file turns out to be something else. */
+  private boolean document(JsonParser parser, BiConsumer<Candidate, ToolDocument> found)
+      throws IOException {
+    if (parser.hasToken(JsonToken.START_ARRAY)) {
+      throw new UserError(
+          "a JSON list where an object belongs; put each result on a line of its own, as jq -c '.[]' does");
+    }
+    Set<String> keys = new HashSet<>();
+    ObjectNode document =
+        Formats.allowList()
+            .filter(
+                parser,
+                key -> {
+                  if (keys.size() < MAX_KEYS) {
+                    keys.add(key);
+                  }
+                });
+    Format format = Formats.of(document).orElse(null);
+    if (format == null) {
+      if (documents == 0
+          && (!Collections.disjoint(keys, SIDE_KEYS)
+              || keys.containsAll(Set.of("summary", "metrics")))) {
+        return false;
+      }
+      throw keys.containsAll(Set.of("metadata", "metrics"))
+          ? new UserError(
+              "no line near the top is a whole request record; each must be on one line, with metadata and metrics")
+          : ToolDocument.unknownLayout();
+    }
+    if (++documents > MAX_DOCUMENTS) {
+      throw new UserError("more results in one file than the limit of " + MAX_DOCUMENTS);
+    }
+    List<ObjectNode> runs = format.split(document);
+    CutRequests requests = new CutRequests(spool);
+    if (format.requestsKey().filter(keys::contains).isPresent()) {
+      cut(format, runs, baseOffset + parser.currentLocation().getByteOffset(), requests);
+    }
+    for (int i = 0; i < runs.size(); i++) {
+      ToolDocument run = new ToolDocument(format, runs.get(i));
+      found.accept(
+          new Candidate(file, Digest.of(run, spool), requests.of(i, file, run.account().tool())),
+          run);
+    }
+    return true;
+  }
+
+  private void cut(Format format, List<ObjectNode> runs, long end, CutRequests requests)
+      throws IOException {
+    trailing = trailing == null ? file.openText() : trailing;
+    trailing.skipNBytes(offset - trailingOffset);
+    BoundedInputStream document =
+        BoundedInputStream.builder()
+            .setInputStream(trailing)
+            .setMaxCount(end - offset)
+            .setPropagateClose(false)
+            .get();
+    try (JsonParser parser = LenientJson.FACTORY.createParser(document)) {
+      parser.nextToken();
+      format.cutRequests(parser, runs, requests);
+    } finally {
+      trailingOffset = offset + document.getCount();
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package dev.benchstream.ingest.find;
+
+import dev.benchstream.ingest.identity.Field;
+import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.ingest.identity.Stamp;
+import dev.benchstream.schemas.Finding;
+import dev.benchstream.schemas.Source;
+import dev.benchstream.schemas.UserError;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Finds every run below some paths, once, whatever its files are called. */
+public final class RunFinder {
+  private final Spool spool = new Spool();
+  private final Ledger ledger = new Ledger();
+  private final Classifier classifier = new Classifier(spool, ledger);
+  private final Walker walker = new Walker(spool, ledger, classifier::accept);
+  private final FolderRules folderRules = new FolderRules(ledger);
+  private final SideFiles sideFiles = new SideFiles(ledger);
+  private final FindOptions options;
+
+  private RunFinder(FindOptions options) {
+    this.options = options;
+  }
+
+  public static Finds find(List<Path> paths, FindOptions options) {
+    RunFinder finder = new RunFinder(options);
+    paths.forEach(finder.walker::walk);
+    return finder.finds();
+  }
+
+  /**
+   * Searches one file, such as an upload, which messages call {@code name}. The folders around it
+   * play no part.
+   */
+  public static Finds findIn(Path file, String name, FindOptions options) {
+    RunFinder finder = new RunFinder(options);
+    finder.walker.walkAlone(file, name);
+    return finder.finds();
+  }
+
+  private Finds finds() {
+    List<FoundRun> runs = new ArrayList<>();
+    for (Candidate run : Matching.runs(classifier.parts())) {
+      try {
+        if (run.records == null && run.summary == null) {
+          throw new UserError("it describes a run that left neither requests nor a summary");
+        }
+        runs.add(described(run));
+      } catch (UserError e) {
+        ledger.reject(run.home.shown(), e);
+      }
+    }
+    runs.sort(Comparator.comparing(FoundRun::time).thenComparing(FoundRun::id));
+    return new Finds(List.copyOf(runs), ledger, spool);
+  }
+
+  private FoundRun described(Candidate run) {
+    Settings local = new Settings();
+    List<Finding> findings = new ArrayList<>();
+    PathLabels pathLabels = options.pathLabels();
+    if (pathLabels != null
+        && !pathLabels.offerTo(local, run.home.relative())
+        && !pathLabels.offerTo(local, run.home.shown())) {
+      findings.add(
+          new Finding(
+              "path_unmatched",
+              "The run's path does not match --path-labels, so it gave no labels. The pattern starts below the path that is searched."));
+    }
+    folderRules.offerTo(local, run.home.folder());
+    sideFiles.offerTo(local, run);
+    local.offer(
+        Field.TIME,
+        Stamp.ofEpochSeconds(run.home.modified().toEpochMilli() / 1e3).orElse(null),
+        new Source(Source.Kind.FILE_TIME, "when the file was last changed"));
+    return new FoundRun(run, options.context(run.home.folder().path(), local), findings);
+  }
+}

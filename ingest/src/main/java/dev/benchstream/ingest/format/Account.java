@@ -1,0 +1,30 @@
+package dev.benchstream.ingest.format;
+
+import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.schemas.Distribution;
+import dev.benchstream.schemas.Metric;
+import dev.benchstream.schemas.Plan;
+import dev.benchstream.schemas.Stat;
+import dev.benchstream.schemas.Summary;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a tool's document says about one run.
+ *
+ * @param summary null for a document that holds only settings
+ * @param period when the measured requests were sent, as far as it says
+ */
+public record Account(
+    String tool,
+    @Nullable String toolVersion,
+    Settings settings,
+    Plan plan,
+    @Nullable Summary summary,
+    @Nullable Period period) {
+
+  /** Null unless the run measured it. */
+  public @Nullable Double figure(Metric metric, Stat stat) {
+    Distribution distribution = summary == null ? null : summary.metrics().get(metric.word());
+    return distribution == null ? null : distribution.get(stat);
+  }
+}

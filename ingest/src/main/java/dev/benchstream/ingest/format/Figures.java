@@ -1,0 +1,87 @@
+package dev.benchstream.ingest.format;
+
+import dev.benchstream.ingest.json.Node;
+import dev.benchstream.schemas.Distribution;
+import dev.benchstream.schemas.Ids;
+import dev.benchstream.schemas.Metric;
+import dev.benchstream.schemas.Stat;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Collects a summary's metrics. */
+final class Figures {
+  private static final MathContext FINGERPRINT_DIGITS = new MathContext(10);
+  private final Map<String, Distribution> metrics = new TreeMap<>();
+
+  /** Adds the statistics that are there, converted. The first distribution for a metric stays. */
+  void add(
+      Metric metric,
+      @Nullable Long count,
+      Function<Stat, Node> places,
+      DoubleUnaryOperator conversion) {
+    Map<Stat, Double> stats = new EnumMap<>(Stat.class);
+    for (Stat stat : Stat.values()) {
+      Double value = places.apply(stat).number();
+      if (value != null && Double.isFinite(conversion.applyAsDouble(value))) {
+        stats.put(stat, conversion.applyAsDouble(value));
+      }
+    }
+    if (!stats.isEmpty()) {
+      metrics.putIfAbsent(
+          metric.word(), Distribution.of(metric, stats.size() > 1 ? count : null, stats));
+    }
+  }
+
+  void add(Metric metric, @Nullable Double value) {
+    if (value != null && Double.isFinite(value)) {
+      metrics.putIfAbsent(metric.word(), Distribution.scalar(metric, value));
+    }
+  }
+
+  void remove(Metric... unmeasured) {
+    Arrays.stream(unmeasured).forEach(metric -> metrics.remove(metric.word()));
+  }
+
+  void clear() {
+    metrics.clear();
+  }
+
+  boolean has(Metric metric) {
+    return metrics.containsKey(metric.word());
+  }
+
+  @Nullable Double average(Metric metric) {
+    Distribution distribution = metrics.get(metric.word());
+    return distribution == null ? null : distribution.avg();
+  }
+
+  Map<String, Distribution> all() {
+    return metrics;
+  }
+
+  /**
+   * Of values as the file has them, so that neither saving it again nor a fix to a reader changes
+   * it.
+   */
+  static String fingerprint(String layout, Node... places) {
+    Stream<String> values =
+        Arrays.stream(places)
+            .map(
+                place ->
+                    place.json().isNumber()
+                        ? BigDecimal.valueOf(place.json().doubleValue())
+                            .round(FINGERPRINT_DIGITS)
+                            .stripTrailingZeros()
+                            .toString()
+                        : place.word());
+    return Ids.of(Stream.concat(Stream.of(layout), values).toArray(String[]::new));
+  }
+}

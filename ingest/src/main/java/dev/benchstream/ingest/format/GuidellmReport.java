@@ -1,0 +1,300 @@
+package dev.benchstream.ingest.format;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.benchstream.ingest.identity.Field;
+import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.ingest.identity.Stamp;
+import dev.benchstream.ingest.json.AllowList;
+import dev.benchstream.ingest.json.LenientJson;
+import dev.benchstream.ingest.json.Node;
+import dev.benchstream.ingest.record.RecordLine;
+import dev.benchstream.schemas.Metric;
+import dev.benchstream.schemas.Plan;
+import dev.benchstream.schemas.Request;
+import dev.benchstream.schemas.RequestCounts;
+import dev.benchstream.schemas.Stat;
+import dev.benchstream.schemas.Summary;
+import dev.benchstream.schemas.Workload;
+import dev.benchstream.schemas.text.Text;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * guidellm's report, with one benchmark for each load level, in the layouts of 0.2 and of 0.4
+ * onwards.
+ */
+final class GuidellmReport implements Format {
+  private static final String[] STRATEGIES = {
+    "config.strategy", "scheduler.strategy", "args.strategy"
+  };
+  private static final String[] MODELS = {
+    "config.backend.model", "benchmarker.backend.model", "worker.backend_model"
+  };
+  private static final String[] DATA = {
+    "config.requests.data", "benchmarker.requests.data", "request_loader.data"
+  };
+  private static final String[] TOTALS = {"metrics.request_totals", "request_totals"};
+  // time_per_output_token_ms is not here: it includes the first token, so it is none of our
+  // metrics.
+  private static final Map<String, Metric> DISTRIBUTIONS =
+      Map.of(
+          "request_latency",
+          Metric.REQUEST_LATENCY,
+          "time_to_first_token_ms",
+          Metric.TIME_TO_FIRST_TOKEN,
+          "inter_token_latency_ms",
+          Metric.INTER_TOKEN_LATENCY,
+          "prompt_token_count",
+          Metric.INPUT_SEQUENCE_LENGTH,
+          "output_token_count",
+          Metric.OUTPUT_SEQUENCE_LENGTH);
+  private static final Map<String, Request.Outcome> LISTS =
+      Map.of(
+          "successful",
+          Request.Outcome.OK,
+          "errored",
+          Request.Outcome.FAILED,
+          "incomplete",
+          Request.Outcome.CANCELLED);
+  private static final AllowList REQUEST =
+      new AllowList()
+          .numbers(
+              "",
+              "start_time end_time request_start_time request_end_time"
+                  + " request_latency time_to_first_token_ms inter_token_latency_ms prompt_tokens output_tokens");
+
+  private final AllowList allowList =
+      new AllowList()
+          .text("", "metadata.guidellm_version args.model")
+          .text("benchmarks", "id_ config.id_ " + String.join(" ", MODELS))
+          .names(inBenchmarks(STRATEGIES), "type_")
+          .numbers(inBenchmarks(STRATEGIES), "streams rate max_concurrency")
+          .numbers(inBenchmarks(TOTALS), "successful errored incomplete")
+          .pairs(
+              inBenchmarks(DATA) + " args.data",
+              "prompt_tokens output_tokens prompt_tokens_stdev output_tokens_stdev")
+          .numbers("benchmarks", "start_time duration")
+          .numbers("benchmarks.metrics.*.successful", "mean median std_dev min max count")
+          .numbers(
+              "benchmarks.metrics.*.successful.percentiles", "p01 p05 p10 p25 p75 p90 p95 p99");
+
+  private static String inBenchmarks(String... paths) {
+    return Arrays.stream(paths).map(path -> "benchmarks." + path).collect(Collectors.joining(" "));
+  }
+
+  @Override
+  public AllowList allowList() {
+    return allowList;
+  }
+
+  @Override
+  public boolean recognises(Node document) {
+    return document.at("benchmarks").firstItem().hasAny("metrics.request_latency.successful");
+  }
+
+  @Override
+  public List<ObjectNode> split(ObjectNode document) {
+    return Documents.oneForEach(document, "benchmarks");
+  }
+
+  @Override
+  public Account read(Node document) {
+    Node benchmark = document.at("benchmarks").firstItem();
+    Node totals = benchmark.first(TOTALS);
+    Long ok =
+        Node.firstOf(
+                List.of(
+                    totals.at("successful"),
+                    benchmark.at("metrics.request_latency.successful.count")))
+            .count();
+    // An incomplete request is one that guidellm itself cut off when the benchmark's time was up.
+    RequestCounts counts =
+        new RequestCounts(ok, totals.at("errored").count(), totals.at("incomplete").count(), null);
+    Figures figures = Objects.equals(ok, 0L) ? new Figures() : figures(benchmark);
+    Summary summary =
+        new Summary(fingerprint(benchmark), figures.all(), counts, Map.of(), false, false);
+    Settings settings = settings(document, benchmark);
+    settings.offer(
+        Field.STREAMING,
+        figures.has(Metric.TIME_TO_FIRST_TOKEN) ? true : null,
+        benchmark.at("metrics.time_to_first_token_ms").source());
+    // In throughput mode the concurrency is a cap that need not be reached.
+    Plan plan =
+        new Plan(
+            null, null, false, benchmark.first(STRATEGIES).at("type_").word().equals("throughput"));
+    return new Account(
+        "guidellm", document.at("metadata.guidellm_version").text(), settings, plan, summary, null);
+  }
+
+  private static String fingerprint(Node benchmark) {
+    return Figures.fingerprint(
+        "guidellm",
+        benchmark.first("config.id_", "id_"),
+        benchmark.at("start_time"),
+        benchmark.at("metrics.request_latency.successful.mean"));
+  }
+
+  private static Figures figures(Node benchmark) {
+    Figures figures = new Figures();
+    DISTRIBUTIONS.forEach(
+        (name, metric) -> {
+          Node group = benchmark.at("metrics." + name + ".successful");
+          // An empty group is all zeros.
+          if (group.at("mean").positive() != null) {
+            figures.add(
+                metric,
+                null,
+                stat -> group.at(key(stat)),
+                value -> metric == Metric.REQUEST_LATENCY ? 1e3 * value : value);
+          }
+        });
+    figures.add(
+        Metric.REQUEST_THROUGHPUT,
+        benchmark.at("metrics.requests_per_second.successful.mean").number());
+    figures.add(
+        Metric.OUTPUT_TOKEN_THROUGHPUT,
+        benchmark.at("metrics.output_tokens_per_second.successful.mean").number());
+    figures.add(Metric.BENCHMARK_DURATION, benchmark.at("duration").positive());
+    return figures;
+  }
+
+  private static String key(Stat stat) {
+    return switch (stat) {
+      case AVG -> "mean";
+      case STD -> "std_dev";
+      case P50 -> "median";
+      case MIN, MAX -> stat.word();
+      default -> Text.format("percentiles.p%02d", stat.percent());
+    };
+  }
+
+  private static Settings settings(Node document, Node benchmark) {
+    Node model = Node.firstOf(List.of(benchmark.first(MODELS), document.at("args.model")));
+    Node data = Node.firstOf(List.of(benchmark.first(DATA), document.at("args.data")));
+    String spread =
+        Stream.of("prompt_tokens_stdev", "output_tokens_stdev")
+            .filter(name -> data.at(name).positive() != null)
+            .map(
+                name ->
+                    (name.startsWith("prompt") ? "input" : "output")
+                        + " stddev "
+                        + data.at(name).word())
+            .collect(Collectors.joining(", "));
+    Settings settings =
+        new Settings()
+            .offer(Field.MODEL, model.text(), model.source())
+            .offer(
+                Field.DATASET,
+                data.hasAny("prompt_tokens") ? NvidiaPrompts.SYNTHETIC : null,
+                data.source())
+            .offer(Field.INPUT_TOKENS, data.at("prompt_tokens").positive(), data.source())
+            .offer(Field.OUTPUT_TOKENS, data.at("output_tokens").positive(), data.source())
+            .offer(Field.LENGTH_SPREAD, spread.isEmpty() ? null : spread, data.source())
+            .offer(
+                Field.TIME,
+                Stamp.ofEpochSeconds(benchmark.at("start_time").number()).orElse(null),
+                benchmark.at("start_time").source());
+    Node strategy = benchmark.first(STRATEGIES);
+    return switch (strategy.at("type_").word()) {
+      case "synchronous" -> settings.offer(Field.CONCURRENCY, 1, strategy.source());
+      case "concurrent" ->
+          settings.offer(Field.CONCURRENCY, strategy.at("streams").positive(), strategy.source());
+      case "throughput" ->
+          strategy.at("max_concurrency").positive() == null
+              ? settings.offer(Field.LOAD, Workload.Load.UNLIMITED, strategy.source())
+              : settings.offer(
+                  Field.CONCURRENCY, strategy.at("max_concurrency").positive(), strategy.source());
+      default ->
+          settings.offer(Field.REQUEST_RATE, strategy.at("rate").positive(), strategy.source());
+    };
+  }
+
+  @Override
+  public Optional<String> requestsKey() {
+    return Optional.of("benchmarks");
+  }
+
+  @Override
+  public void cutRequests(JsonParser parser, List<ObjectNode> runs, RequestSink sink)
+      throws IOException {
+    Documents.forEachRun(
+        parser,
+        "benchmarks",
+        runs.size(),
+        run -> {
+          if (LenientJson.seek(parser, "requests")) {
+            if (!parser.hasToken(JsonToken.VALUE_NULL)) {
+              cutLists(parser, Node.root(runs.get(run)).at("benchmarks").firstItem(), run, sink);
+            }
+            LenientJson.finishObject(parser);
+          }
+        });
+  }
+
+  private static void cutLists(JsonParser parser, Node benchmark, int run, RequestSink sink)
+      throws IOException {
+    LenientJson.require(parser, JsonToken.START_OBJECT, "requests");
+    String id = fingerprint(benchmark);
+    Map<String, Long> listed = new HashMap<>();
+    for (String key = LenientJson.nextField(parser);
+        key != null;
+        key = LenientJson.nextField(parser)) {
+      String list = key;
+      Request.Outcome outcome = LISTS.get(list);
+      if (outcome == null) {
+        parser.skipChildren();
+      } else {
+        LenientJson.forEachItem(
+            parser,
+            list,
+            () ->
+                sink.accept(
+                    run,
+                    request(
+                            Node.root(REQUEST.filter(parser)),
+                            id + "-" + list + "-" + listed.merge(list, 1L, Long::sum))
+                        .outcome(outcome)));
+      }
+    }
+    if (LISTS.keySet().stream()
+        .anyMatch(
+            list ->
+                !listed.getOrDefault(list, 0L).equals(benchmark.first(TOTALS).at(list).count()))) {
+      sink.discard(run);
+    }
+  }
+
+  private static RecordLine request(Node request, String id) {
+    RecordLine line =
+        RecordLine.withId(id)
+            .set(Metric.REQUEST_LATENCY, 1e3 * measured(request, "request_latency"))
+            .set(Metric.INPUT_SEQUENCE_LENGTH, measured(request, "prompt_tokens"))
+            .set(Metric.OUTPUT_SEQUENCE_LENGTH, measured(request, "output_tokens"))
+            .set(Metric.TIME_TO_FIRST_TOKEN, measured(request, "time_to_first_token_ms"))
+            .set(Metric.INTER_TOKEN_LATENCY, measured(request, "inter_token_latency_ms"));
+    Node start = request.first("request_start_time", "start_time");
+    Node end = request.first("request_end_time", "end_time");
+    return start.positive() == null || end.positive() == null
+        ? line
+        : line.span(nanos(start), nanos(end));
+  }
+
+  private static double measured(Node request, String name) {
+    return Objects.requireNonNullElse(request.at(name).number(), Double.NaN);
+  }
+
+  private static long nanos(Node seconds) {
+    return RecordLine.stamp(
+        seconds.path(), new BigDecimal(seconds.word()).movePointRight(9).toString());
+  }
+}

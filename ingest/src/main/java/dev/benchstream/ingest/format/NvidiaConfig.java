@@ -1,0 +1,235 @@
+package dev.benchstream.ingest.format;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.benchstream.ingest.identity.Field;
+import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.ingest.json.AllowList;
+import dev.benchstream.ingest.json.Node;
+import dev.benchstream.schemas.Plan;
+import dev.benchstream.schemas.Source;
+import dev.benchstream.schemas.Workload;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@code input_config} of aiperf and genai-perf. Each field is looked for in every layout,
+ * newest first.
+ */
+final class NvidiaConfig {
+  private static final Source DEFAULT = new Source(Source.Kind.TOOL_DEFAULT, "aiperf's default");
+  private static final Set<String> SINGLE_REQUEST_DATA = Set.of("", "single_turn", "random_pool");
+
+  private final Node config;
+  private final boolean aiperf;
+  private final List<Node> measuredPhases;
+  private final Node phase;
+  private final NvidiaPrompts prompts;
+
+  NvidiaConfig(Node config, boolean aiperf) {
+    this.config = config;
+    this.aiperf = aiperf;
+    measuredPhases = config.at("phases").items().stream().filter(each -> !isWarmup(each)).toList();
+    phase = measuredPhases.isEmpty() ? config.at("phases[profiling]") : measuredPhases.get(0);
+    prompts = new NvidiaPrompts(config);
+  }
+
+  static AllowList allowList(String root) {
+    return NvidiaPrompts.allowList(root)
+        .text(
+            root,
+            "models.items.name endpoint.model_names model_names model endpoint.type endpoint_type")
+        .names(root, "phases.name phases.kind phases.type")
+        .numbers(
+            root,
+            "endpoint.streaming streaming concurrency session_concurrency request_rate request_count warmup_request_count"
+                + " input.fixed_schedule datasets.turns datasets.turns.mean datasets.turns.value input.conversation.turn.mean"
+                + " input.sessions.turns.mean session_turns_mean perf_analyzer.warmup_request_count")
+        .numbers(root + ".phases", "concurrency rate requests exclude_from_results")
+        .numbers(
+            root + ".loadgen",
+            "concurrency request_rate user_centric_rate request_count warmup_request_count")
+        .numbers(root + ".perf_analyzer.stimulus", "concurrency session_concurrency request_rate")
+        .keys(root + ".perf_analyzer.stimulus", "fixed_schedule")
+        .presence(
+            root + ".phases",
+            "duration sessions rate_series concurrency_ramp prefill_concurrency adaptive_scale")
+        .presence(
+            root + ".loadgen", "benchmark_duration concurrency_ramp_duration prefill_concurrency")
+        .presence(root, "scenario");
+  }
+
+  private static boolean isWarmup(Node phase) {
+    return phase.at("exclude_from_results").isTrue()
+        || phase.first("kind", "name").word().equals("warmup");
+  }
+
+  private List<Node> models() {
+    List<Node> named =
+        config.at("models.items").items().stream()
+            .map(item -> item.at("name"))
+            .filter(Node::exists)
+            .toList();
+    return Stream.of(
+            named,
+            config.at("endpoint.model_names").items(),
+            config.at("model_names").items(),
+            config.at("model").items())
+        .filter(models -> !models.isEmpty())
+        .findFirst()
+        .orElse(List.of(config.at("model")));
+  }
+
+  Node firstModel() {
+    return models().get(0);
+  }
+
+  Node concurrency() {
+    return Node.firstOf(
+        List.of(
+            phase.at("concurrency"),
+            config.first(
+                "loadgen.concurrency",
+                "perf_analyzer.stimulus.concurrency",
+                "perf_analyzer.stimulus.session_concurrency",
+                "concurrency",
+                "session_concurrency")));
+  }
+
+  Settings settings() {
+    Settings settings =
+        new Settings().offer(Field.MODEL, firstModel().text(), firstModel().source());
+    Node type = config.first("endpoint.type", "endpoint_type");
+    Node streaming = config.first("endpoint.streaming", "streaming");
+    settings
+        .offer(Field.ENDPOINT_TYPE, type.text(), type.source())
+        .offer(Field.STREAMING, streaming.flag(), streaming.source());
+    offerLoad(settings);
+    if (config.exists()) {
+      prompts.offerTo(settings);
+    }
+    if (aiperf && config.exists()) {
+      // aiperf writes only what was set, and a default must equal the same value set by hand.
+      settings.offer(Field.ENDPOINT_TYPE, "chat", DEFAULT).offer(Field.STREAMING, false, DEFAULT);
+    }
+    return settings;
+  }
+
+  private void offerLoad(Settings settings) {
+    if (measuredPhases.stream()
+                .map(
+                    each ->
+                        List.of(
+                            each.at("type").word(),
+                            each.at("concurrency").word(),
+                            each.at("rate").word()))
+                .distinct()
+                .count()
+            > 1
+        || phase.hasAny("rate_series")) {
+      settings.offer(Field.LOAD, Field.MIXED_LOAD, config.at("phases").source());
+      return;
+    }
+    Node concurrency = concurrency();
+    Node rate =
+        Node.firstOf(
+            List.of(
+                phase.at("rate"),
+                config.first(
+                    "loadgen.request_rate",
+                    "loadgen.user_centric_rate",
+                    "perf_analyzer.stimulus.request_rate",
+                    "request_rate")));
+    Optional<Node> schedule = schedule();
+    // genai-perf writes its default of 1 whatever paces the requests.
+    boolean mereDefault =
+        !aiperf
+            && Objects.equals(concurrency.positive(), 1.0)
+            && (schedule.isPresent() || rate.positive() != null);
+    settings.offer(
+        Field.CONCURRENCY, mereDefault ? null : concurrency.positive(), concurrency.source());
+    if (schedule.isPresent()) {
+      settings.offer(Field.LOAD, Workload.Load.FIXED_SCHEDULE, schedule.get().source());
+    } else {
+      settings.offer(Field.REQUEST_RATE, rate.positive(), rate.source());
+    }
+    if (phase.at("type").word().equals("concurrency")) {
+      settings.offer(Field.CONCURRENCY, 1, DEFAULT);
+    }
+  }
+
+  private Optional<Node> schedule() {
+    boolean paced = hasSessions() || Objects.requireNonNullElse(concurrency().positive(), 1.0) > 1;
+    return Stream.of(
+            Optional.of(phase.at("type")).filter(type -> type.word().equals("fixed_schedule")),
+            Stream.of("input.fixed_schedule", "perf_analyzer.stimulus.fixed_schedule")
+                .map(config::at)
+                .filter(Node::isTrue)
+                .findFirst(),
+            Optional.of(prompts.source())
+                .filter(source -> source.word().equals("payload") && !paced))
+        .flatMap(Optional::stream)
+        .findFirst();
+  }
+
+  private boolean hasSessions() {
+    return config
+            .first("perf_analyzer.stimulus.session_concurrency", "session_concurrency")
+            .positive()
+        != null;
+  }
+
+  Plan plan() {
+    // With a duration or a number of conversations, a request count is only a cap.
+    boolean counted =
+        !config.hasAny("loadgen.benchmark_duration")
+            && measuredPhases.stream().noneMatch(each -> each.hasAny("duration", "sessions"));
+    Long requests = total(measuredPhases, config.first("loadgen.request_count", "request_count"));
+    Long warmup =
+        total(
+            config.at("phases").items().stream().filter(NvidiaConfig::isWarmup).toList(),
+            config.first(
+                "loadgen.warmup_request_count",
+                "perf_analyzer.warmup_request_count",
+                "warmup_request_count"));
+    return new Plan(counted ? requests : null, warmup, prompts.lengthEnforced(), idlesByDesign());
+  }
+
+  private static @Nullable Long total(List<Node> phases, Node otherwise) {
+    List<Node> counts =
+        phases.isEmpty()
+            ? List.of(otherwise)
+            : phases.stream().map(each -> each.at("requests")).toList();
+    return counts.stream().anyMatch(count -> count.positive() == null)
+        ? null
+        : counts.stream().mapToLong(count -> requireNonNull(count.count())).sum();
+  }
+
+  private boolean idlesByDesign() {
+    Node dataset = config.at("datasets").firstItem();
+    Node turns =
+        Node.firstOf(
+            List.of(
+                NvidiaPrompts.mean(dataset.at("turns")),
+                config.first(
+                    "input.conversation.turn.mean",
+                    "input.sessions.turns.mean",
+                    "session_turns_mean")));
+    return Objects.requireNonNullElse(turns.positive(), 1.0) > 1
+        || hasSessions()
+        || schedule().isPresent()
+        || !SINGLE_REQUEST_DATA.contains(prompts.fileFormat())
+        || prompts.publicName().word().contains("trace")
+        || phase.at("type").word().equals("user_centric")
+        || phase.hasAny("concurrency_ramp", "prefill_concurrency", "adaptive_scale")
+        || config.hasAny(
+            "scenario",
+            "loadgen.user_centric_rate",
+            "loadgen.concurrency_ramp_duration",
+            "loadgen.prefill_concurrency");
+  }
+}

@@ -1,0 +1,97 @@
+package dev.benchstream.ingest.format;
+
+import dev.benchstream.ingest.identity.Field;
+import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.ingest.identity.Stamp;
+import dev.benchstream.ingest.json.Node;
+import dev.benchstream.ingest.record.MetricTags;
+import dev.benchstream.schemas.Metric;
+import dev.benchstream.schemas.Source;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The metric blocks of aiperf and genai-perf, {@code {"unit": "ms", "avg": 1.5, "p99": 2}}, by tag.
+ */
+final class NvidiaMetrics {
+  static final String STATISTICS = "avg std min max count p1 p5 p10 p25 p50 p75 p90 p95 p99";
+
+  private final Map<String, Node> blocks;
+  private final Figures figures = new Figures();
+  private final boolean served;
+
+  /** {@code unitOf} gives a tag's unit. */
+  NvidiaMetrics(Map<String, Node> blocks, UnaryOperator<String> unitOf) {
+    this.blocks = blocks;
+    blocks.forEach(
+        (tag, block) -> {
+          Metric metric = MetricTags.metric(tag);
+          if (metric != null && block.hasAny(STATISTICS.split(" "))) {
+            figures.add(
+                metric,
+                block.at("count").count(),
+                stat -> block.at(stat.word()),
+                MetricTags.conversion(metric, unitOf.apply(tag)));
+          }
+        });
+    Double latency = figures.average(Metric.REQUEST_LATENCY);
+    served = !(latency != null && latency == 0) && !Objects.equals(count("request_count"), 0L);
+    if (!served) {
+      figures.clear();
+    }
+  }
+
+  static boolean isResult(String tag) {
+    return MetricTags.metric(tag) != null
+        || tag.equals("request_count")
+        || tag.equals("error_request_count");
+  }
+
+  Figures figures() {
+    return figures;
+  }
+
+  /** Zero where the tool, having no success to count, left the count out. */
+  @Nullable Long successes() {
+    Long counted = count("request_count");
+    if (!served
+        || (counted == null
+            && figures.all().keySet().stream()
+                .allMatch(Metric.BENCHMARK_DURATION.word()::equals))) {
+      return 0L;
+    }
+    return counted;
+  }
+
+  @Nullable Long count(String tag) {
+    Node block = blocks.get(tag);
+    return block == null ? null : block.at("avg").count();
+  }
+
+  /** From the epoch stamps that aiperf reported up to 0.6. */
+  Optional<Period> period() {
+    Optional<Stamp> start = stamp("min_request_timestamp");
+    return start.flatMap(
+        from ->
+            stamp("max_response_timestamp")
+                .map(to -> new Period(from, Duration.between(from.local(), to.local()))));
+  }
+
+  void offerTime(Settings settings) {
+    stamp("min_request_timestamp")
+        .ifPresent(
+            start ->
+                settings.offer(
+                    Field.TIME, start, new Source(Source.Kind.FILE, "min_request_timestamp")));
+  }
+
+  private Optional<Stamp> stamp(String tag) {
+    return Optional.ofNullable(blocks.get(tag))
+        .map(block -> block.at("avg").number())
+        .flatMap(nanos -> Stamp.ofEpochSeconds(nanos / 1e9));
+  }
+}

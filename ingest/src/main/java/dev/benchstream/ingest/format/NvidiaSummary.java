@@ -1,0 +1,171 @@
+package dev.benchstream.ingest.format;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchstream.ingest.identity.Field;
+import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.ingest.identity.Stamp;
+import dev.benchstream.ingest.json.AllowList;
+import dev.benchstream.ingest.json.Node;
+import dev.benchstream.ingest.record.ErrorNames;
+import dev.benchstream.schemas.Metric;
+import dev.benchstream.schemas.RequestCounts;
+import dev.benchstream.schemas.Source;
+import dev.benchstream.schemas.Summary;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The JSON summaries of aiperf and genai-perf, in all their versions. */
+final class NvidiaSummary implements Format {
+  static final String AIPERF = "aiperf";
+  static final String GENAI_PERF = "genai-perf";
+
+  private final AllowList allowList =
+      NvidiaConfig.allowList("input_config")
+          .numbers("* records.*", NvidiaMetrics.STATISTICS)
+          .text("* records.*", "unit")
+          .text("", "aiperf_version schema_version benchmark_id start_time end_time")
+          .numbers(
+              "",
+              "was_cancelled is_complete warmup_metrics.request_count.avg error_summary.count error_summary.error_details.code")
+          .names("error_summary.error_details", "type");
+
+  @Override
+  public AllowList allowList() {
+    return allowList;
+  }
+
+  @Override
+  public boolean recognises(Node document) {
+    return blocks(document).entrySet().stream()
+            .anyMatch(
+                block ->
+                    NvidiaMetrics.isResult(block.getKey())
+                        && (block.getValue().hasAny("unit") || document.hasAny("input_config")))
+        || (document.hasAny("input_config") && !document.at("error_summary").items().isEmpty());
+  }
+
+  private static Node blockParent(Node document) {
+    return document.at("records").json().isObject() ? document.at("records") : document;
+  }
+
+  private static Map<String, Node> blocks(Node document) {
+    Node parent = blockParent(document);
+    Map<String, Node> blocks = new TreeMap<>();
+    for (Map.Entry<String, JsonNode> field : parent.json().properties()) {
+      if (field.getValue().isObject()) {
+        blocks.put(field.getKey(), parent.at(field.getKey()));
+      }
+    }
+    return blocks;
+  }
+
+  @Override
+  public Account read(Node document) {
+    boolean aiperf =
+        document.hasAny("start_time", "was_cancelled", "error_summary", "aiperf_version", "records")
+            || !document.at("input_config").hasAny("model", "model_names", "perf_analyzer");
+    Node blocks = blockParent(document);
+    NvidiaMetrics metrics =
+        new NvidiaMetrics(blocks(document), tag -> blocks.at(tag + ".unit").word());
+    NvidiaConfig config = new NvidiaConfig(document.at("input_config"), aiperf);
+    Settings settings = config.settings();
+    if (!aiperf && "false".equals(settings.text(Field.STREAMING))) {
+      // genai-perf repeats the request's latency as its time to first token.
+      metrics
+          .figures()
+          .remove(
+              Metric.TIME_TO_FIRST_TOKEN,
+              Metric.TIME_TO_SECOND_TOKEN,
+              Metric.INTER_TOKEN_LATENCY,
+              Metric.OUTPUT_TOKEN_THROUGHPUT_PER_USER);
+    } else if (aiperf && metrics.figures().has(Metric.TIME_TO_FIRST_TOKEN)) {
+      settings.offer(Field.STREAMING, true, new Source(Source.Kind.FILE, "time_to_first_token"));
+    }
+    metrics.offerTime(settings);
+    Optional<Stamp> start = Stamp.parse(document.at("start_time").word());
+    settings.offer(Field.TIME, start.orElse(null), document.at("start_time").source());
+    Optional<Period> period =
+        metrics
+            .period()
+            .or(
+                () ->
+                    start.flatMap(
+                        from ->
+                            Stamp.parse(document.at("end_time").word())
+                                .map(
+                                    to ->
+                                        new Period(
+                                            from,
+                                            Duration.between(from.local(), to.local()).abs()))));
+    String version = document.at("aiperf_version").text();
+    return new Account(
+        aiperf ? AIPERF : GENAI_PERF,
+        "unknown".equals(version) ? null : version,
+        settings,
+        config.plan(),
+        summary(document, metrics, config, aiperf),
+        period.orElse(null));
+  }
+
+  private static Summary summary(
+      Node document, NvidiaMetrics metrics, NvidiaConfig config, boolean aiperf) {
+    Map<String, Long> errors = new TreeMap<>();
+    long cancelled = 0;
+    for (Node error : document.at("error_summary").items()) {
+      String code = error.at("error_details.code").word();
+      String type = error.at("error_details.type").word();
+      long count = Objects.requireNonNullElse(error.at("count").count(), 1L);
+      if (ErrorNames.isIntended(code, type)) {
+        cancelled += count;
+      } else {
+        errors.merge(ErrorNames.of(code, type), count, Long::sum);
+      }
+    }
+    Long unsuccessful = metrics.count("error_request_count");
+    long failed =
+        unsuccessful != null
+            ? Math.max(0, unsuccessful - cancelled)
+            : errors.values().stream().mapToLong(n -> n).sum();
+    boolean reportsErrors =
+        aiperf && (unsuccessful != null || document.hasAny("error_summary", "was_cancelled"));
+    Long warmup = document.at("warmup_metrics.request_count.avg").count();
+    RequestCounts counts =
+        new RequestCounts(
+            metrics.successes(),
+            reportsErrors ? failed : null,
+            reportsErrors ? cancelled : null,
+            warmup != null ? warmup : config.plan().warmupRequests());
+    boolean stopped =
+        document.at("was_cancelled").isTrue()
+            || Objects.equals(document.at("is_complete").flag(), false);
+    return new Summary(
+        fingerprint(document, config), metrics.figures().all(), counts, errors, stopped, false);
+  }
+
+  private static String fingerprint(Node document, NvidiaConfig config) {
+    Node blocks = blockParent(document);
+    String layout =
+        Stream.of(
+                "records",
+                "input_config.phases",
+                "input_config.loadgen",
+                "input_config.perf_analyzer")
+            .filter(document::hasAny)
+            .findFirst()
+            .orElse("flat");
+    return Figures.fingerprint(
+        layout,
+        document.at("benchmark_id"),
+        document.at("start_time"),
+        config.firstModel(),
+        config.concurrency(),
+        blocks.at("request_latency.avg"),
+        blocks.first("time_to_first_token.avg", "ttft.avg"),
+        blocks.at("request_throughput.avg"),
+        blocks.at("output_token_throughput.avg"));
+  }
+}

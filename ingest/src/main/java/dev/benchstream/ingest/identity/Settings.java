@@ -1,0 +1,162 @@
+package dev.benchstream.ingest.identity;
+
+import dev.benchstream.schemas.Labels;
+import dev.benchstream.schemas.Source;
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.Word;
+import dev.benchstream.schemas.Workload;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run's fields and labels, each from the strongest source that offered it. Among equals the first
+ * stays.
+ */
+public final class Settings {
+  public static final String LABEL_PREFIX = "label.";
+
+  /** A value, and where it came from. */
+  public record Setting(String value, Source source) {}
+
+  private final SortedMap<String, Setting> byName = new TreeMap<>();
+
+  /**
+   * Does nothing for null, and throws {@link UserError}, naming the source, for a value that the
+   * field cannot have.
+   */
+  public Settings offer(Field field, @Nullable Object value, Source source) {
+    if (value == null) {
+      return this;
+    }
+    try {
+      return put(
+          field.word(),
+          new Setting(
+              field.canonical(value instanceof Word word ? word.word() : value.toString()),
+              source));
+    } catch (UserError e) {
+      throw new UserError(source.place() + ": " + e.getMessage());
+    }
+  }
+
+  public Settings offerLabels(Map<String, String> labels, Source source) {
+    Labels.checked(labels)
+        .forEach((key, value) -> put(LABEL_PREFIX + key, new Setting(value, source)));
+    return this;
+  }
+
+  public Settings offerAll(Settings other) {
+    other.byName.forEach(this::put);
+    return this;
+  }
+
+  private Settings put(String name, Setting offered) {
+    byName.merge(
+        name,
+        offered,
+        (held, next) -> next.source.kind().compareTo(held.source.kind()) < 0 ? next : held);
+    return this;
+  }
+
+  /** By a field's word, or by {@code label.NAME}. */
+  public SortedMap<String, Setting> all() {
+    return Collections.unmodifiableSortedMap(byName);
+  }
+
+  public Optional<Setting> get(Field field) {
+    return Optional.ofNullable(byName.get(field.word()));
+  }
+
+  public @Nullable String text(Field field) {
+    return get(field).map(Setting::value).orElse(null);
+  }
+
+  public @Nullable Double number(Field field) {
+    String text = text(field);
+    return text == null ? null : Double.valueOf(text);
+  }
+
+  public boolean hasLoad() {
+    return Stream.of(Field.LOAD, Field.CONCURRENCY, Field.REQUEST_RATE)
+        .anyMatch(field -> text(field) != null);
+  }
+
+  /** Throws {@link UserError} if all sources together gave too many. */
+  public SortedMap<String, String> labels() {
+    Map<String, String> labels = new HashMap<>();
+    byName.forEach(
+        (name, setting) -> {
+          if (name.startsWith(LABEL_PREFIX)) {
+            labels.put(name.substring(LABEL_PREFIX.length()), setting.value);
+          }
+        });
+    return Labels.checked(labels);
+  }
+
+  public Workload workload() {
+    Double concurrency = number(Field.CONCURRENCY);
+    String streaming = text(Field.STREAMING);
+    return new Workload(
+        text(Field.MODEL),
+        text(Field.ENDPOINT_TYPE),
+        streaming == null ? null : Boolean.valueOf(streaming),
+        load(),
+        concurrency == null ? null : concurrency.intValue(),
+        number(Field.REQUEST_RATE),
+        number(Field.INPUT_TOKENS),
+        number(Field.OUTPUT_TOKENS),
+        text(Field.LENGTH_SPREAD),
+        text(Field.DATASET));
+  }
+
+  private Workload.@Nullable Load load() {
+    Workload.Load stated =
+        Word.parse(Workload.Load.class, String.valueOf(text(Field.LOAD))).orElse(null);
+    if (text(Field.REQUEST_RATE) != null) {
+      return Workload.Load.REQUEST_RATE;
+    }
+    boolean paced = stated == Workload.Load.FIXED_SCHEDULE || stated == Workload.Load.REQUEST_RATE;
+    return text(Field.CONCURRENCY) != null && !paced ? Workload.Load.CONCURRENCY : stated;
+  }
+
+  /** A time without a zone is read in the {@link Field#TIMEZONE}, else in UTC. */
+  public Optional<Instant> time() {
+    return stamp()
+        .map(stamp -> stamp.in(ZoneId.of(Objects.requireNonNullElse(text(Field.TIMEZONE), "Z"))));
+  }
+
+  private Optional<Stamp> stamp() {
+    return Optional.ofNullable(text(Field.TIME)).flatMap(Stamp::parse);
+  }
+
+  /**
+   * As {@link Description#sources} has them. That of a time without a zone says how it was read.
+   */
+  public SortedMap<String, Source> sources() {
+    SortedMap<String, Source> sources = new TreeMap<>();
+    byName.forEach((name, setting) -> sources.put(name, setting.source));
+    sources.remove(Field.TIMEZONE.word());
+    Source level =
+        sources.getOrDefault(Field.REQUEST_RATE.word(), sources.get(Field.CONCURRENCY.word()));
+    if (level != null) {
+      sources.putIfAbsent(Field.LOAD.word(), level);
+    }
+    if (stamp().filter(stamp -> stamp.offset() == null).isPresent()) {
+      Setting zone = byName.get(Field.TIMEZONE.word());
+      String reading =
+          ", read in " + (zone == null ? "UTC" : zone.value + " (" + zone.source.place() + ")");
+      sources.computeIfPresent(
+          Field.TIME.word(), (name, source) -> new Source(source.kind(), source.place() + reading));
+    }
+    return sources;
+  }
+}

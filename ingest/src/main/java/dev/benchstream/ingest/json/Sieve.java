@@ -1,0 +1,202 @@
+package dev.benchstream.ingest.json;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.DoubleNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.LongNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.benchstream.ingest.json.AllowList.Branch;
+import dev.benchstream.ingest.json.AllowList.Kind;
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.text.Text;
+import java.io.IOException;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One pass of a document through an {@link AllowList}. */
+final class Sieve {
+  private static final int MAX_VALUES = 200_000;
+  private static final int MAX_TEXT = 2048;
+  private static final int MAX_TOTAL_TEXT = 4 << 20;
+  private static final Pattern NAME = Pattern.compile("[a-z0-9_]{1,64}");
+  private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z][\\w.-]{0,63}");
+  private static final Pattern PAIR =
+      Pattern.compile("\\b(\\w{1,64})[\"']? ?[=:] ?[\"']?([\\w.]{1,32})");
+  // Stands for text where a number belongs: the fault is reported, and the text is not passed on.
+  private static final JsonNode NOT_A_NUMBER = TextNode.valueOf("?");
+
+  private final JsonParser parser;
+  private int values;
+  private int characters;
+
+  Sieve(JsonParser parser) {
+    this.parser = parser;
+  }
+
+  ObjectNode object(Branch branch, Consumer<String> keys) throws IOException {
+    ObjectNode kept = JsonNodeFactory.instance.objectNode();
+    for (String name = LenientJson.nextField(parser);
+        name != null;
+        name = LenientJson.nextField(parser)) {
+      keys.accept(name);
+      field(branch, name, kept);
+    }
+    return kept;
+  }
+
+  void field(Branch branch, String name, ObjectNode kept) throws IOException {
+    Branch named = branch.children.get(name);
+    Branch any =
+        branch.kinds.contains(Kind.NESTED_NUMBERS) ? branch : branch.children.get(Branch.ANY);
+    JsonNode value =
+        named != null ? value(named) : any != null && isName(name, any) ? value(any) : null;
+    if (value == null) {
+      parser.skipChildren();
+    } else if (named != null || !value.isArray() || !value.isEmpty()) {
+      kept.set(name, counted(value));
+    }
+  }
+
+  // A wildcard for text is for our own labels, whose names are checked where they are read.
+  private static boolean isName(String name, Branch any) {
+    return any.kinds.contains(Kind.TEXT) || NAME.matcher(name).matches();
+  }
+
+  private @Nullable JsonNode value(Branch branch) throws IOException {
+    if (branch.kinds.contains(Kind.KEY) || branch.kinds.contains(Kind.PRESENCE)) {
+      return (isPresent() || branch.kinds.contains(Kind.KEY)) ? BooleanNode.TRUE : null;
+    }
+    if (parser.hasToken(JsonToken.START_OBJECT)) {
+      ObjectNode kept = object(branch, key -> {});
+      return kept.isEmpty() ? null : kept;
+    }
+    if (branch.kinds.contains(Kind.PAIRS)) {
+      return pairs(branch);
+    }
+    if (parser.hasToken(JsonToken.START_ARRAY)) {
+      ArrayNode kept = JsonNodeFactory.instance.arrayNode();
+      while (parser.nextToken() != JsonToken.END_ARRAY) {
+        JsonNode item = value(branch);
+        if (item != null) {
+          kept.add(counted(item));
+        }
+      }
+      return kept;
+    }
+    return branch.kinds.isEmpty() || parser.hasToken(JsonToken.VALUE_NULL)
+        ? null
+        : scalar(branch.kinds);
+  }
+
+  private boolean isPresent() throws IOException {
+    if (!parser.currentToken().isStructStart()) {
+      String text = parser.getText();
+      return !(LenientJson.meansUnknown(text) || Set.of("false", "0", "0.0").contains(text));
+    }
+    boolean present = false;
+    while (!parser.nextToken().isStructEnd()) {
+      present = true;
+      parser.skipChildren();
+    }
+    return present;
+  }
+
+  private @Nullable JsonNode scalar(Set<Kind> kinds) throws IOException {
+    String text = parser.getText().strip();
+    if (parser.hasToken(JsonToken.VALUE_STRING) && kinds.contains(Kind.FILE_NAME)) {
+      String path = text.split("[?#]", 2)[0];
+      return text(
+          path.substring(
+              Math.max(
+                      path.lastIndexOf('@'),
+                      Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')))
+                  + 1));
+    }
+    if (parser.hasToken(JsonToken.VALUE_STRING) && kinds.contains(Kind.TEXT)) {
+      return text(parser.getText());
+    }
+    if (kinds.contains(Kind.NAME) && !LenientJson.isNumber(text)) {
+      return IDENTIFIER.matcher(text).matches() ? text(text) : null;
+    }
+    return number(text);
+  }
+
+  private @Nullable JsonNode text(String text) {
+    characters += text.length();
+    if (text.length() > MAX_TEXT || characters > MAX_TOTAL_TEXT) {
+      throw new UserError(
+          "the text of "
+              + Text.quote(String.valueOf(parser.getParsingContext().pathAsPointer()))
+              + " is over the limit of "
+              + MAX_TEXT
+              + " characters, or of 4 MiB in all");
+    }
+    return text.isBlank() ? null : TextNode.valueOf(text);
+  }
+
+  private static @Nullable JsonNode number(String text) {
+    if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
+      return BooleanNode.valueOf(Boolean.parseBoolean(text));
+    }
+    if (!LenientJson.isNumber(text)) {
+      return LenientJson.meansUnknown(text) ? null : NOT_A_NUMBER;
+    }
+    double value = Double.parseDouble(text);
+    if (!Double.isFinite(value)) {
+      return null;
+    }
+    return value == Math.rint(value) && Math.abs(value) < 1e15
+        ? LongNode.valueOf((long) value)
+        : DoubleNode.valueOf(value);
+  }
+
+  private @Nullable JsonNode pairs(Branch branch) throws IOException {
+    ObjectNode kept = JsonNodeFactory.instance.objectNode();
+    collectPairs(branch, kept);
+    return kept.isEmpty() ? null : kept;
+  }
+
+  private void collectPairs(Branch branch, ObjectNode kept) throws IOException {
+    if (parser.hasToken(JsonToken.START_OBJECT)) {
+      kept.setAll(object(branch, key -> {}));
+    } else if (parser.hasToken(JsonToken.START_ARRAY)) {
+      String name = "";
+      while (parser.nextToken() != JsonToken.END_ARRAY) {
+        Branch named = branch.children.get(name);
+        if (named == null) {
+          collectPairs(branch, kept);
+        } else {
+          put(kept, name, value(named));
+        }
+        name = parser.hasToken(JsonToken.VALUE_STRING) ? parser.getText() : "";
+      }
+    } else {
+      for (Matcher pair = PAIR.matcher(parser.getText()); pair.find(); ) {
+        if (branch.children.containsKey(pair.group(1))) {
+          put(kept, pair.group(1), number(pair.group(2)));
+        }
+      }
+    }
+  }
+
+  private static void put(ObjectNode object, String name, @Nullable JsonNode value) {
+    if (value != null) {
+      object.set(name, value);
+    }
+  }
+
+  private JsonNode counted(JsonNode value) {
+    if (++values > MAX_VALUES) {
+      throw new UserError("the summary is over the limit of " + MAX_VALUES + " values");
+    }
+    return value;
+  }
+}

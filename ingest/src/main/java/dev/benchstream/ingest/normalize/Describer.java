@@ -1,0 +1,97 @@
+package dev.benchstream.ingest.normalize;
+
+import dev.benchstream.ingest.format.Account;
+import dev.benchstream.ingest.format.ToolDocument;
+import dev.benchstream.ingest.identity.DirectoryName;
+import dev.benchstream.ingest.identity.Field;
+import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.ingest.raw.Envelope;
+import dev.benchstream.schemas.Description;
+import dev.benchstream.schemas.Finding;
+import dev.benchstream.schemas.Plan;
+import dev.benchstream.schemas.Source;
+import dev.benchstream.schemas.Workload;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Makes a run's description of what its publisher and its tool's documents say. */
+final class Describer {
+  private final Settings settings = new Settings();
+  private final List<Account> accounts;
+  private final Envelope envelope;
+
+  Describer(Envelope envelope, Instant sent) {
+    this.envelope = envelope;
+    accounts =
+        Stream.of(envelope.summary(), envelope.config())
+            .filter(Objects::nonNull)
+            .map(ToolDocument::account)
+            .toList();
+    // The publisher offers a time from a side file only if that has epoch stamps, which beat a
+    // summary's local time.
+    envelope
+        .context()
+        .settings()
+        .get(Field.TIME)
+        .ifPresent(time -> settings.offer(Field.TIME, time.value(), time.source()));
+    accounts.forEach(account -> settings.offerAll(account.settings()));
+    settings.offerAll(envelope.context().settings());
+    DirectoryName.offerTo(settings, envelope.context().directory());
+    settings.offer(
+        Field.TIME, sent, new Source(Source.Kind.ARRIVAL, "when the record reached the log"));
+  }
+
+  Description description() {
+    // Only aiperf writes records that can come without a document.
+    String tool = accounts.isEmpty() ? "aiperf" : accounts.get(0).tool();
+    return new Description(
+        envelope.context().cluster(),
+        settings.labels(),
+        tool,
+        accounts.stream()
+            .map(Account::toolVersion)
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElse(null),
+        settings.workload(),
+        accounts.stream()
+            .map(Account::plan)
+            .filter(plan -> !plan.equals(Plan.UNKNOWN))
+            .findFirst()
+            .orElse(Plan.UNKNOWN),
+        settings.time().orElse(null),
+        settings.sources(),
+        envelope.context().backfill());
+  }
+
+  /** The publisher's findings, and a warning for whatever keeps the run from being judged. */
+  List<Finding> findings() {
+    List<Finding> findings = new ArrayList<>(envelope.findings());
+    Workload workload = settings.workload();
+    if (workload.model() == null) {
+      findings.add(
+          new Finding(
+              "unknown_model",
+              "The run is not judged, as it names no model. Tried input_config.models.items,"
+                  + " .endpoint.model_names, .model_names and .model, model_id, and the directory's name. Give --model."));
+    }
+    if (workload.load() == null && settings.hasLoad()) {
+      findings.add(
+          new Finding(
+              "unknown_load",
+              "The run is not judged, as its load changed while it was measured."
+                  + " Run each load on its own, or give --concurrency or --request-rate."));
+    } else if (workload.load() == null) {
+      findings.add(
+          new Finding(
+              "unknown_load",
+              "The run is not judged, as it names no load. Tried input_config.phases[profiling].concurrency,"
+                  + " .loadgen.concurrency, .perf_analyzer.stimulus.concurrency and .concurrency, the request rates and schedules beside them,"
+                  + " and the directory's name. Give --concurrency or --request-rate."));
+    }
+    return findings;
+  }
+}

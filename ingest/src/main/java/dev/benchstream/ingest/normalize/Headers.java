@@ -1,0 +1,48 @@
+package dev.benchstream.ingest.normalize;
+
+import dev.benchstream.ingest.identity.Field;
+import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.ingest.raw.RunContext;
+import dev.benchstream.ingest.raw.RunEncoder;
+import dev.benchstream.schemas.Source;
+import dev.benchstream.schemas.UserError;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a client other than benchstream says about a run in a record's headers. */
+final class Headers {
+  private Headers() {}
+
+  /** Null without a {@code cluster} header. Throws {@link UserError} for a bad value. */
+  static @Nullable RunContext context(Map<String, String> headers) {
+    String cluster = headers.get("cluster");
+    if (cluster == null) {
+      return null;
+    }
+    Settings settings = new Settings();
+    headers.forEach(
+        (name, value) -> {
+          Source source = new Source(Source.Kind.FLAG, "header " + name);
+          if (name.startsWith(Settings.LABEL_PREFIX)) {
+            settings.offerLabels(
+                Map.of(name.substring(Settings.LABEL_PREFIX.length()), value), source);
+          } else {
+            Field.named(name.replace('-', '_'))
+                .ifPresent(field -> settings.offer(field, value, source));
+          }
+        });
+    return new RunContext(
+        cluster,
+        settings,
+        headers.getOrDefault("directory", ""),
+        Boolean.parseBoolean(headers.get("backfill")));
+  }
+
+  static @Nullable Long firstIndex(Map<String, String> headers) {
+    String index = headers.get(RunEncoder.FIRST_INDEX);
+    if (index != null && !index.matches("\\d{1,18}")) {
+      throw new UserError("header " + RunEncoder.FIRST_INDEX + " must be a whole number from 0");
+    }
+    return index == null ? null : Long.valueOf(index);
+  }
+}

@@ -1,0 +1,167 @@
+package dev.benchstream.ingest.raw;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.benchstream.ingest.format.Formats;
+import dev.benchstream.ingest.format.ToolDocument;
+import dev.benchstream.ingest.identity.Field;
+import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.ingest.json.AllowList;
+import dev.benchstream.ingest.json.LenientJson;
+import dev.benchstream.ingest.json.Node;
+import dev.benchstream.schemas.Finding;
+import dev.benchstream.schemas.Source;
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.Word;
+import dev.benchstream.schemas.text.Text;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A start or finish record of the raw topic; see docs/raw-topic.md.
+ *
+ * @param config describes the run, but its figures are not the run's
+ * @param records how many distinct requests were sent; null if not counted
+ */
+public record Envelope(
+    Kind kind,
+    RunContext context,
+    @Nullable ToolDocument config,
+    @Nullable ToolDocument summary,
+    @Nullable Long records,
+    List<Finding> findings) {
+  /** The key that marks an envelope, and holds its kind. */
+  public static final String MARK = "benchstream";
+
+  private static final int MAX_FINDINGS = 32;
+  private static final Pattern CODE = Pattern.compile("[a-z0-9_]{1,64}");
+  private static final Source UNSTATED = new Source(Source.Kind.FLAG, "the publisher");
+  private static final AllowList OWN_FIELDS =
+      new AllowList()
+          .text("", MARK + " cluster labels.* fields.* sources.* findings.code findings.message")
+          .text("", "directory")
+          .numbers("", "backfill records");
+
+  /** Which end of its run a record marks. */
+  public enum Kind implements Word {
+    START,
+    FINISH
+  }
+
+  public byte[] toJson() {
+    ObjectNode json =
+        JsonNodeFactory.instance
+            .objectNode()
+            .put(MARK, kind.word())
+            .put("cluster", context.cluster());
+    ObjectNode labels = json.putObject("labels");
+    ObjectNode fields = json.putObject("fields");
+    ObjectNode sources = json.putObject("sources");
+    context
+        .settings()
+        .all()
+        .forEach(
+            (name, setting) -> {
+              if (name.startsWith(Settings.LABEL_PREFIX)) {
+                labels.put(name.substring(Settings.LABEL_PREFIX.length()), setting.value());
+              } else {
+                fields.put(name, setting.value());
+              }
+              sources.put(name, setting.source().kind().word() + ":" + setting.source().place());
+            });
+    json.put("directory", context.directory()).put("backfill", context.backfill());
+    json.set("config", config == null ? null : config.json());
+    if (kind == Kind.FINISH) {
+      json.set("summary", summary == null ? null : summary.json());
+      ArrayNode list = json.put("records", records).putArray("findings");
+      findings.forEach(
+          finding ->
+              list.addObject().put("code", finding.code()).put("message", finding.message()));
+    }
+    return LenientJson.bytes(json);
+  }
+
+  /**
+   * Reads the object that the parser is on, or throws {@link UserError}.
+   *
+   * @param headers what the record's headers said, which fills the envelope's gaps
+   */
+  public static Envelope read(JsonParser parser, @Nullable RunContext headers) throws IOException {
+    ObjectNode own = JsonNodeFactory.instance.objectNode();
+    Map<String, ToolDocument> documents = new HashMap<>();
+    for (String key = LenientJson.nextField(parser);
+        key != null;
+        key = LenientJson.nextField(parser)) {
+      if ((key.equals("config") || key.equals("summary"))
+          && !parser.hasToken(JsonToken.VALUE_NULL)) {
+        documents.put(key, ToolDocument.of(Formats.allowList().filter(parser)));
+      } else {
+        OWN_FIELDS.filterField(key, parser, own);
+      }
+    }
+    Node json = Node.root(own);
+    Kind kind =
+        Word.parse(Kind.class, json.at(MARK).word())
+            .orElseThrow(() -> new UserError(MARK + " must be \"start\" or \"finish\""));
+    return new Envelope(
+        kind,
+        context(json, headers),
+        documents.get("config"),
+        documents.get("summary"),
+        json.at("records").count(),
+        findings(json));
+  }
+
+  private static RunContext context(Node json, @Nullable RunContext headers) {
+    String cluster =
+        json.hasAny("cluster") || headers == null ? json.at("cluster").text() : headers.cluster();
+    if (cluster == null) {
+      throw new UserError("no cluster is named, in the record or in a header");
+    }
+    Settings settings = new Settings();
+    for (Map.Entry<String, JsonNode> label : json.at("labels").json().properties()) {
+      settings.offerLabels(
+          Map.of(label.getKey(), label.getValue().asText()),
+          source(json, Settings.LABEL_PREFIX + label.getKey()));
+    }
+    for (Field field : Field.values()) {
+      settings.offer(field, json.at("fields." + field.word()).text(), source(json, field.word()));
+    }
+    if (headers != null) {
+      settings.offerAll(headers.settings());
+    }
+    return new RunContext(
+        cluster,
+        settings,
+        json.hasAny("directory") || headers == null
+            ? json.at("directory").word()
+            : headers.directory(),
+        json.at("backfill").isTrue() || (headers != null && headers.backfill()));
+  }
+
+  private static Source source(Node json, String name) {
+    String[] parts = json.at("sources").json().path(name).asText().split(":", 2);
+    return Word.parse(Source.Kind.class, parts[0])
+        .map(kind -> new Source(kind, parts[parts.length - 1]))
+        .orElse(UNSTATED);
+  }
+
+  private static List<Finding> findings(Node json) {
+    return json.at("findings").items().stream()
+        .filter(finding -> CODE.matcher(finding.at("code").word()).matches())
+        .map(
+            finding ->
+                new Finding(
+                    finding.at("code").word(), Text.printable(finding.at("message").word())))
+        .limit(MAX_FINDINGS)
+        .toList();
+  }
+}

@@ -1,0 +1,172 @@
+package dev.benchstream.ingest.raw;
+
+import dev.benchstream.ingest.format.ToolDocument;
+import dev.benchstream.ingest.record.RecordBatch;
+import dev.benchstream.ingest.record.RecordLine;
+import dev.benchstream.schemas.Finding;
+import dev.benchstream.schemas.Ids;
+import dev.benchstream.schemas.LongSet;
+import dev.benchstream.schemas.RawRecord;
+import dev.benchstream.schemas.Rejection;
+import dev.benchstream.schemas.Request;
+import dev.benchstream.schemas.Summary;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns one run into records for the raw topic. A live run and a later publish of its files both
+ * come through here, so they get the same run id and request ids. For one thread at a time.
+ */
+public final class RunEncoder {
+  /** The header that gives the position of a batch's first request in its run. */
+  public static final String FIRST_INDEX = "first-index";
+
+  private final RunContext context;
+  private final @Nullable ToolDocument config;
+  private final Clock clock;
+  private final LineFaults faults;
+  private final LongSet distinct = new LongSet();
+  private final Tally tally = new Tally();
+  private final List<Finding> findings = new ArrayList<>();
+  private @Nullable String runId;
+  private long position;
+
+  /**
+   * @param config the run's summary or settings, if they are known from the start
+   * @param file names the lines' file in rejections
+   */
+  public RunEncoder(
+      RunContext context,
+      @Nullable ToolDocument config,
+      String file,
+      Consumer<Rejection> rejected,
+      Clock clock) {
+    this.context = context;
+    this.config = config;
+    this.clock = clock;
+    faults = new LineFaults(file, rejected);
+  }
+
+  public static String runId(String cluster, RecordLine first) {
+    return Ids.of(cluster, "request", first.identity());
+  }
+
+  public static String runId(String cluster, String summaryFingerprint) {
+    return Ids.of(cluster, "summary", summaryFingerprint);
+  }
+
+  /** Empty until the first request, from which it is made. */
+  public Optional<String> runId() {
+    return Optional.ofNullable(runId);
+  }
+
+  /** How many distinct requests there have been. */
+  public long requests() {
+    return distinct.size();
+  }
+
+  /** The start record, once the run has an id. Sending it again shows that a quiet run is alive. */
+  public Optional<RawRecord> start() {
+    return runId()
+        .map(
+            id ->
+                record(
+                    id, new Envelope(Envelope.Kind.START, context, config, null, null, List.of())));
+  }
+
+  /**
+   * The records for the run's next lines, which are whole but for its last. The first come with a
+   * start record.
+   */
+  public List<RawRecord> lines(byte[] lines) {
+    return encode(RecordBatch.read(lines, lines.length, RecordBatch.Purpose.SEND));
+  }
+
+  /** As {@link #lines}, for lines that were read elsewhere, to be sent. */
+  public List<RawRecord> encode(RecordBatch batch) {
+    long first = position;
+    admit(batch);
+    List<RawRecord> records = new ArrayList<>();
+    if (first == 0) {
+      start().ifPresent(records::add);
+    }
+    for (RecordBatch.Message message : batch.messages()) {
+      records.add(
+          new RawRecord(
+              runId,
+              Map.of(FIRST_INDEX, Long.toString(first + message.firstIndex())),
+              message.bytes(),
+              clock.instant()));
+    }
+    return records;
+  }
+
+  /**
+   * The requests that {@link #encode} and the normalize stage would make of the lines, without
+   * reading them twice.
+   */
+  public List<Request> measure(RecordBatch batch) {
+    return batch.requests(admit(batch));
+  }
+
+  private long[] admit(RecordBatch batch) {
+    faults.add(batch);
+    long[] ids = batch.ids(position);
+    List<RecordLine> lines = batch.records();
+    for (int i = 0; i < ids.length; i++) {
+      runId = runId == null ? runId(context.cluster(), lines.get(i)) : runId;
+      if (distinct.add(ids[i])) {
+        tally.add(lines.get(i));
+      }
+    }
+    position += ids.length;
+    return ids;
+  }
+
+  /** Adds to the finish record something that only the reader of the files knows. */
+  public void note(Finding finding) {
+    findings.add(finding);
+  }
+
+  /**
+   * The finish record; empty if there was neither a request nor a summary. See {@link
+   * ToolDocument#read}.
+   */
+  public Optional<RawRecord> finish(@Nullable ToolDocument summary) {
+    List<Finding> all = new ArrayList<>(findings);
+    all.addAll(faults.finish());
+    Summary figures = summary == null ? null : summary.account().summary();
+    if (runId == null && figures != null) {
+      runId = runId(context.cluster(), figures.fingerprint());
+    }
+    boolean stale = summary != null && tally.isNewerThan(summary.account());
+    if (stale) {
+      all.add(
+          new Finding(
+              Finding.RECORDS_DISAGREE,
+              "The summary is from another time than the records, so it is an earlier run's."
+                  + " Only its settings were used. The benchmark may still be running, or may have been killed."));
+    }
+    ToolDocument own = stale || figures == null ? null : summary;
+    // A JSON summary has all the settings; a CSV has none.
+    ToolDocument settings =
+        own != null && figures != null && !figures.rounded()
+            ? null
+            : config != null ? config : summary;
+    return runId()
+        .map(
+            id ->
+                record(
+                    id,
+                    new Envelope(Envelope.Kind.FINISH, context, settings, own, requests(), all)));
+  }
+
+  private RawRecord record(String id, Envelope envelope) {
+    return new RawRecord(id, Map.of(), envelope.toJson(), clock.instant());
+  }
+}

@@ -1,0 +1,106 @@
+package dev.benchstream.ingest.record;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Cuts a stream into chunks of whole lines, holding no more of an overlong line than is needed to
+ * reject it.
+ */
+public final class LineChunks {
+  // Under half of the smallest G1 region, so that a chunk is an ordinary short-lived object.
+  private static final int CHUNK_BYTES = 256 << 10;
+
+  /** The first {@code length} bytes are whole lines, but for the stream's last. */
+  @SuppressWarnings("ArrayRecordComponent") // Passed along and never compared.
+  public record Chunk(byte[] bytes, int length) {
+    public RecordBatch read(RecordBatch.Purpose purpose) {
+      return RecordBatch.read(bytes, length, purpose);
+    }
+  }
+
+  private final InputStream in;
+  private byte[] buffer = new byte[32 << 10];
+  private int filled;
+  private boolean ended;
+  private boolean skipping;
+  private @Nullable IOException failure;
+
+  public LineChunks(InputStream in) {
+    this.in = in;
+  }
+
+  /** Read as they are asked for, until the end or a {@link #failure}. */
+  public Stream<Chunk> stream() {
+    return Stream.generate(this::next).takeWhile(Objects::nonNull);
+  }
+
+  private @Nullable Chunk next() {
+    while (true) {
+      fill();
+      int whole = lastLineEnd(buffer, 0, filled) + 1;
+      if (ended) {
+        return filled == 0 ? null : cutAt(filled);
+      }
+      if (whole > 0) {
+        return cutAt(whole);
+      }
+      if (filled >= RecordBatch.MAX_LINE_BYTES) {
+        skipping = true;
+        return cutAt(filled);
+      }
+      buffer = Arrays.copyOf(buffer, Math.min(2 * filled, RecordBatch.MAX_LINE_BYTES));
+    }
+  }
+
+  /** Why the stream could not be read to its end, if so. The lines before that point are kept. */
+  public Optional<IOException> failure() {
+    return Optional.ofNullable(failure);
+  }
+
+  private void fill() {
+    try {
+      while (!ended && filled < buffer.length) {
+        int read = in.read(buffer, filled, buffer.length - filled);
+        ended = read < 0;
+        filled += Math.max(read, 0);
+        if (skipping) {
+          dropRestOfLine();
+        }
+      }
+    } catch (IOException e) {
+      failure = e;
+      ended = true;
+    }
+  }
+
+  private void dropRestOfLine() {
+    int next = 0;
+    while (skipping && next < filled) {
+      skipping = buffer[next++] != '\n';
+    }
+    filled -= next;
+    System.arraycopy(buffer, next, buffer, 0, filled);
+  }
+
+  private Chunk cutAt(int length) {
+    Chunk chunk = new Chunk(buffer, length);
+    filled -= length;
+    buffer = new byte[ended ? 0 : Math.min(filled + CHUNK_BYTES, RecordBatch.MAX_LINE_BYTES)];
+    System.arraycopy(chunk.bytes, length, buffer, 0, filled);
+    return chunk;
+  }
+
+  static int lastLineEnd(byte[] bytes, int from, int to) {
+    int at = to - 1;
+    while (at >= from && bytes[at] != '\n') {
+      at--;
+    }
+    return at;
+  }
+}

@@ -1,0 +1,91 @@
+package dev.benchstream.ingest.record;
+
+import dev.benchstream.schemas.Metric;
+import dev.benchstream.schemas.UserError;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The names and units under which aiperf and genai-perf have written the catalogue's metrics. */
+public final class MetricTags {
+  private static final Map<String, Metric> FORMER_NAMES =
+      Map.of(
+          "ttft", Metric.TIME_TO_FIRST_TOKEN,
+          "ttst", Metric.TIME_TO_SECOND_TOKEN,
+          "num_output_token", Metric.OUTPUT_SEQUENCE_LENGTH,
+          "num_input_token", Metric.INPUT_SEQUENCE_LENGTH,
+          "output_token_throughput_per_request", Metric.E2E_OUTPUT_TOKEN_THROUGHPUT,
+          "prefill_throughput", Metric.PREFILL_THROUGHPUT_PER_USER,
+          "request_goodput", Metric.GOODPUT,
+          "osl_mismatch_diff_%", Metric.OSL_MISMATCH_DIFF_PCT);
+  private static final Map<String, Double> NANOS_PER_UNIT =
+      Map.of(
+          "ns",
+          1.0,
+          "us",
+          1e3,
+          "\u00b5s",
+          1e3,
+          "ms",
+          1e6,
+          "msec",
+          1e6,
+          "milliseconds",
+          1e6,
+          "s",
+          1e9,
+          "sec",
+          1e9,
+          "seconds",
+          1e9);
+  private static final Pattern RATE =
+      Pattern.compile("|per sec|(tokens?|requests?|req|tok)/s(ec)?(/user)?");
+  private static final Set<String> COUNTS = Set.of("", "tokens", "token", "count", "%", "percent");
+
+  /** Every tag that is read. Error rate and failure-inclusive latency are always computed by us. */
+  static final Map<String, Metric> ALL = all();
+
+  private MetricTags() {}
+
+  private static Map<String, Metric> all() {
+    Map<String, Metric> all = new HashMap<>(FORMER_NAMES);
+    for (Metric metric :
+        EnumSet.complementOf(EnumSet.of(Metric.REQUEST_ERROR_RATE, Metric.ADJ_REQUEST_LATENCY))) {
+      all.put(metric.word(), metric);
+    }
+    return Map.copyOf(all);
+  }
+
+  public static @Nullable Metric metric(String tag) {
+    return ALL.get(tag);
+  }
+
+  /**
+   * Converts from the unit that a file names to the catalogue's.
+   *
+   * @throws UserError if the unit is not one for this metric
+   */
+  public static java.util.function.DoubleUnaryOperator conversion(Metric metric, String unit) {
+    String from = unit.toLowerCase(Locale.ROOT).strip();
+    Double target = NANOS_PER_UNIT.get(metric.unit());
+    Double source = NANOS_PER_UNIT.get(from);
+    if (target != null && source != null) {
+      return source >= target
+          ? value -> value * (source / target)
+          : value -> value / (target / source);
+    }
+    if (target == null
+        && (metric.unit().contains("/") ? RATE.matcher(from).matches() : COUNTS.contains(from))) {
+      return value -> value;
+    }
+    throw new UserError(
+        metric.word()
+            + (from.isEmpty()
+                ? " has no unit"
+                : " has a unit that cannot be converted to " + metric.unit()));
+  }
+}

@@ -1,0 +1,256 @@
+package dev.benchstream.ingest.record;
+
+import com.fasterxml.jackson.core.io.NumberInput;
+import java.nio.charset.StandardCharsets;
+import java.util.stream.DoubleStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tokens of plain JSON, straight from bytes: ASCII without escapes, and at most one space after
+ * a comma or colon. No token includes a line end, so reading stops there without a test for the end
+ * of the bytes.
+ */
+final class PlainJson {
+  /** The line is not plain. It may still be good JSON. */
+  static final class Unusual extends Exception {
+    private static final long serialVersionUID = 1;
+
+    Unusual() {
+      super(null, null, false, false);
+    }
+  }
+
+  private static final int PLAIN = 1;
+  private static final int IDENTIFIER = 2;
+  private static final int NAME = 4;
+  private static final byte[] CLASSES = classes();
+  private static final int MAX_DIGITS = 18;
+  private static final int MAX_NUMBER_LENGTH = 40;
+  private static final double[] POWERS =
+      DoubleStream.iterate(1, power -> power * 10).limit(MAX_DIGITS + 1).toArray();
+  // A double has 29 bits more than a float; this is their value halfway between two floats.
+  private static final long FLOAT_TIE = 1L << 28;
+
+  private final byte[] bytes;
+  private int at;
+  private int textFrom;
+  private int textTo;
+  private int textClasses;
+
+  PlainJson(byte[] bytes) {
+    this.bytes = bytes;
+  }
+
+  private static byte[] classes() {
+    byte[] classes = new byte[256];
+    for (char c = ' '; c <= '~'; c++) {
+      boolean name = Character.isLowerCase(c) || Character.isDigit(c) || c == '_';
+      boolean identifier = name || Character.isUpperCase(c) || ".:-".indexOf(c) >= 0;
+      classes[c] =
+          (byte)
+              (c == '"' || c == '\\'
+                  ? 0
+                  : PLAIN | (identifier ? IDENTIFIER : 0) | (name ? NAME : 0));
+    }
+    return classes;
+  }
+
+  int position() {
+    return at;
+  }
+
+  void moveTo(int position) {
+    at = position;
+  }
+
+  byte peek() {
+    return bytes[at];
+  }
+
+  boolean take(char c) {
+    if (bytes[at] != c) {
+      return false;
+    }
+    at++;
+    return true;
+  }
+
+  boolean take(byte[] literal) {
+    for (int i = 0; i < literal.length; i++) {
+      if (bytes[at + i] != literal[i]) {
+        return false;
+      }
+    }
+    at += literal.length;
+    return true;
+  }
+
+  void expect(char c) throws Unusual {
+    if (!take(c)) {
+      throw new Unusual();
+    }
+  }
+
+  /** Takes a comma and returns true, or takes the closing bracket and returns false. */
+  boolean more(char closing) throws Unusual {
+    if (take(',')) {
+      take(' ');
+      return true;
+    }
+    expect(closing);
+    return false;
+  }
+
+  /** Takes a key with its colon; the key is then the current text. */
+  void key() throws Unusual {
+    text();
+    expect(':');
+    take(' ');
+  }
+
+  void text() throws Unusual {
+    expect('"');
+    byte[] b = bytes;
+    int i = at;
+    int all = -1;
+    for (int classes; (classes = CLASSES[b[i] & 0xFF]) != 0; i++) {
+      all &= classes;
+    }
+    textFrom = at;
+    textTo = i;
+    textClasses = all;
+    at = i;
+    expect('"');
+    if (textTo - textFrom > LineParser.MAX_IDENTIFIER) {
+      throw new Unusual();
+    }
+  }
+
+  <T> @Nullable T textIn(WordTable<T> table) {
+    return table.find(bytes, textFrom, textTo);
+  }
+
+  boolean textIsIdentifier() {
+    return (textClasses & IDENTIFIER) != 0 && textTo > textFrom;
+  }
+
+  boolean textIsName() {
+    return (textClasses & NAME) != 0;
+  }
+
+  String textValue() {
+    return new String(bytes, textFrom, textTo - textFrom, StandardCharsets.ISO_8859_1);
+  }
+
+  /** A number without sign, fraction or exponent, up to {@code max}. */
+  long whole(long max) throws Unusual {
+    int from = at;
+    long value = 0;
+    for (; isDigit(bytes[at]); at++) {
+      value = value * 10 + (bytes[at] - '0');
+    }
+    if (!isInteger(from, at) || at - from > MAX_DIGITS + 1 || value < 0 || value > max) {
+      throw new Unusual();
+    }
+    return value;
+  }
+
+  void skipNumber() throws Unusual {
+    int from = at;
+    take('-');
+    int digits = at;
+    skipDigits();
+    if (!isInteger(digits, at)) {
+      throw new Unusual();
+    }
+    if (take('.')) {
+      skipDigits();
+    }
+    if (take('e') || take('E')) {
+      if (!take('-')) {
+        take('+');
+      }
+      skipDigits();
+    }
+    if (at - from > MAX_NUMBER_LENGTH) {
+      throw new Unusual();
+    }
+  }
+
+  private void skipDigits() throws Unusual {
+    byte[] b = bytes;
+    int i = at;
+    while (isDigit(b[i])) {
+      i++;
+    }
+    if (i == at) {
+      throw new Unusual();
+    }
+    at = i;
+  }
+
+  double doubleValue() throws Unusual {
+    int from = at;
+    double estimate = estimate();
+    // Up to 15 digits and a power of ten are both exact, so their quotient is rounded correctly.
+    return at - from <= 15 && !Double.isNaN(estimate) ? estimate : exact(from);
+  }
+
+  /** The same as {@code (float) doubleValue()}, but 17 digits are as quick as 7. */
+  float floatValue() throws Unusual {
+    int from = at;
+    double estimate = estimate();
+    long dropped = Double.doubleToRawLongBits(estimate) & (2 * FLOAT_TIE - 1);
+    if (!Double.isNaN(estimate) && Math.abs(dropped - FLOAT_TIE) > 4) {
+      return (float) estimate;
+    }
+    float value = (float) exact(from);
+    if (!Float.isFinite(value)) {
+      throw new Unusual();
+    }
+    return value + 0f;
+  }
+
+  /**
+   * Within two units in the last place; NaN for anything but a short number without sign or
+   * exponent.
+   */
+  private double estimate() {
+    byte[] b = bytes;
+    int from = at;
+    int i = from;
+    long digits = 0;
+    for (; isDigit(b[i]); i++) {
+      digits = digits * 10 + (b[i] - '0');
+    }
+    int point = i;
+    if (b[i] == '.') {
+      for (i++; isDigit(b[i]); i++) {
+        digits = digits * 10 + (b[i] - '0');
+      }
+    }
+    if (!isInteger(from, point)
+        || i == point + 1
+        || i - from > MAX_DIGITS
+        || (b[i] | 0x20) == 'e') {
+      return Double.NaN;
+    }
+    at = i;
+    return digits / POWERS[Math.max(0, i - point - 1)];
+  }
+
+  private double exact(int from) throws Unusual {
+    at = from;
+    skipNumber();
+    return NumberInput.parseDouble(
+        new String(bytes, from, at - from, StandardCharsets.ISO_8859_1), true);
+  }
+
+  private boolean isInteger(int from, int to) {
+    return to > from && (bytes[from] != '0' || to == from + 1);
+  }
+
+  private static boolean isDigit(byte b) {
+    return (char) (b - '0') < 10;
+  }
+}

@@ -1,0 +1,231 @@
+package dev.benchstream.ingest.record;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.benchstream.ingest.json.LenientJson;
+import dev.benchstream.schemas.Request;
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.text.Encodings;
+import dev.benchstream.schemas.text.Faults;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A chunk of per-request lines, read. Reading needs no other chunk, so chunks can be read side by
+ * side.
+ */
+public final class RecordBatch {
+  /** What fits in one record at Kafka's default limit, with room for key and headers. */
+  public static final int MAX_MESSAGE_BYTES = 900_000;
+
+  static final int MAX_LINE_BYTES = 8 << 20;
+
+  /** What the lines are read for, which decides the work that can be left out. */
+  public enum Purpose {
+    /** For {@link #requests}. */
+    MEASURE,
+    /** For {@link #messages}. */
+    SEND
+  }
+
+  /**
+   * A line that is not a record.
+   *
+   * @param line within the chunk, from 1
+   * @param cut it looks like the start of a record, if no other line follows
+   * @param hash of its content
+   */
+  public record Fault(int line, String reason, boolean cut, long hash) {}
+
+  /**
+   * Whole lines that passed the allow-list, and the index of the first among the batch's records.
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Passed along and never compared.
+  public record Message(int firstIndex, byte[] bytes) {}
+
+  private record Entry(RecordLine record, ByteBuffer original, boolean allowed) {}
+
+  private final List<Entry> entries = new ArrayList<>();
+  private final List<Fault> faults = new ArrayList<>();
+  private final byte[] bytes;
+  private final int length;
+  private final Purpose purpose;
+  private int lineCount;
+  private int lastContentLine;
+
+  private RecordBatch(byte[] bytes, int length, Purpose purpose) {
+    this.bytes = bytes;
+    this.length = length;
+    this.purpose = purpose;
+  }
+
+  /**
+   * Reads the first {@code length} bytes, which must not change afterwards. The last line may lack
+   * its line end.
+   */
+  public static RecordBatch read(byte[] bytes, int length, Purpose purpose) {
+    RecordBatch batch = new RecordBatch(bytes, length, purpose);
+    int lastLineEnd = LineChunks.lastLineEnd(bytes, 0, length);
+    LineScanner scanner = new LineScanner(bytes, purpose == Purpose.MEASURE);
+    for (int from = 0; from < length; ) {
+      batch.lineCount++;
+      RecordLine line = from < lastLineEnd ? scanner.scan(from) : null;
+      if (line != null
+          && scanner.end() - from < MAX_MESSAGE_BYTES
+          && (scanner.allowed() || purpose == Purpose.MEASURE)) {
+        batch.add(line, from, scanner.end() + 1, scanner.allowed());
+        from = scanner.end() + 1;
+      } else {
+        from = batch.parse(from) + 1;
+      }
+    }
+    return batch;
+  }
+
+  private void add(RecordLine line, int from, int to, boolean allowed) {
+    entries.add(new Entry(line, ByteBuffer.wrap(bytes, from, to - from), allowed));
+    lastContentLine = lineCount;
+  }
+
+  /** The slow path. Returns where the line ends. */
+  private int parse(int start) {
+    int to = start;
+    while (to < length && bytes[to] != '\n') {
+      to++;
+    }
+    int from = firstContent(start, to);
+    try {
+      if (to - start >= MAX_LINE_BYTES) {
+        throw new UserError("the line is over the limit of 8 MiB");
+      }
+      if (from < to) {
+        add(sendable(LineParser.parse(bytes, from, to), to - from), from, to, false);
+      }
+    } catch (JsonProcessingException e) {
+      reject(
+          LenientJson.cause(e),
+          LenientJson.endsEarly(e) || (to == length && bytes[from] == '{'),
+          from,
+          to);
+    } catch (IOException | UserError e) {
+      reject(Faults.describe(e), false, from, to);
+    }
+    return to;
+  }
+
+  // Files joined with cat keep their byte order marks.
+  private int firstContent(int start, int to) {
+    int from =
+        start
+            + Encodings.detect(Arrays.copyOfRange(bytes, start, Math.min(to, start + 3)))
+                .markLength();
+    while (from < to && (bytes[from] == ' ' || bytes[from] == '\t' || bytes[from] == '\r')) {
+      from++;
+    }
+    return from;
+  }
+
+  private static RecordLine sendable(RecordLine line, int size) {
+    // A number can grow when it is written again, but not tenfold.
+    if (size > MAX_MESSAGE_BYTES / 10 && line.toJson().length > MAX_MESSAGE_BYTES) {
+      throw new UserError(
+          "the request's measurements are over the limit of 900 kB, about 90,000 chunks");
+    }
+    return line;
+  }
+
+  private void reject(String reason, boolean cut, int from, int to) {
+    lastContentLine = lineCount;
+    faults.add(new Fault(lineCount, reason, cut, Hashes.of(bytes, from, to)));
+  }
+
+  public List<RecordLine> records() {
+    return entries.stream().map(Entry::record).toList();
+  }
+
+  public List<Fault> faults() {
+    return faults;
+  }
+
+  /** Blank lines included. */
+  public int lineCount() {
+    return lineCount;
+  }
+
+  /** The last line that is not blank, from 1; 0 if there is none. */
+  public int lastContentLine() {
+    return lastContentLine;
+  }
+
+  /**
+   * Each request's id: a hash of the tool's id, else of its position, else of its line.
+   *
+   * @param firstIndex the position of the first record in its run, if known
+   */
+  public long[] ids(@Nullable Long firstIndex) {
+    long[] ids = new long[entries.size()];
+    Arrays.setAll(
+        ids,
+        i -> {
+          Entry entry = entries.get(i);
+          if (entry.record.id != null) {
+            return Hashes.of(entry.record.id);
+          }
+          return firstIndex != null
+              ? Hashes.of(firstIndex + i)
+              : Hashes.of(bytes, entry.original.position(), entry.original.limit());
+        });
+    return ids;
+  }
+
+  /** The requests, under the given {@link #ids}. */
+  public List<Request> requests(long[] ids) {
+    requirePurpose(Purpose.MEASURE);
+    List<Request> requests = new ArrayList<>(ids.length);
+    for (int i = 0; i < ids.length; i++) {
+      requests.add(entries.get(i).record.toRequest(ids[i]));
+    }
+    return requests;
+  }
+
+  /**
+   * The records as values for the raw topic. A line that is not proved harmless is written anew.
+   */
+  public List<Message> messages() {
+    requirePurpose(Purpose.SEND);
+    List<Message> messages = new ArrayList<>();
+    List<ByteBuffer> lines = new ArrayList<>();
+    int size = 0;
+    for (int i = 0; i < entries.size(); i++) {
+      Entry entry = entries.get(i);
+      ByteBuffer line =
+          entry.allowed ? entry.original.duplicate() : ByteBuffer.wrap(entry.record.toJson());
+      if (size + line.remaining() > MAX_MESSAGE_BYTES) {
+        messages.add(joined(i - lines.size(), lines, size));
+        lines.clear();
+        size = 0;
+      }
+      lines.add(line);
+      size += line.remaining();
+    }
+    if (size > 0) {
+      messages.add(joined(entries.size() - lines.size(), lines, size));
+    }
+    return messages;
+  }
+
+  private static Message joined(int firstIndex, List<ByteBuffer> lines, int size) {
+    ByteBuffer all = ByteBuffer.allocate(size);
+    lines.forEach(all::put);
+    return new Message(firstIndex, all.array());
+  }
+
+  private void requirePurpose(Purpose needed) {
+    if (purpose != needed) {
+      throw new IllegalStateException("the batch was read to " + purpose);
+    }
+  }
+}

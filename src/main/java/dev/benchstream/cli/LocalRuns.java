@@ -1,0 +1,95 @@
+package dev.benchstream.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.benchstream.analyze.aggregate.Aggregator;
+import dev.benchstream.analyze.aggregate.Copies;
+import dev.benchstream.ingest.find.FindOptions;
+import dev.benchstream.ingest.find.Finds;
+import dev.benchstream.ingest.find.FoundRun;
+import dev.benchstream.ingest.find.RunFinder;
+import dev.benchstream.schemas.Rejection;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.text.Json;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The runs in some files, from the pipeline's own stages but with no broker.
+ *
+ * @param entries in benchmark order
+ */
+public record LocalRuns(
+    List<Entry> entries, List<Rejection> rejected, List<Finds.Skipped> skipped) {
+  /** A run with every file that belongs to it, copies included. */
+  public record Entry(Run run, List<String> files) {
+    /** As {@code check --json} prints it. */
+    public ObjectNode toJson() {
+      ObjectNode json = Json.tree(run);
+      files.forEach(json.putArray("files")::add);
+      return json;
+    }
+  }
+
+  public static LocalRuns read(List<Path> paths, FindOptions options, Clock clock) {
+    try (Finds finds = RunFinder.find(paths, options)) {
+      return of(finds, clock);
+    }
+  }
+
+  public static LocalRuns of(Finds finds, Clock clock) {
+    List<Rejection> rejected = new ArrayList<>(finds.rejections());
+    List<Run> runs = new ArrayList<>();
+    Map<String, List<String>> files = new HashMap<>();
+    for (FoundRun found : finds.runs()) {
+      files.put(found.id(), found.files());
+      Aggregator.aggregate(found.events(clock, rejected::add), clock)
+          .doOnNext(runs::add)
+          .blockLast();
+    }
+    List<Entry> entries =
+        Copies.group(runs).stream()
+            .map(
+                copies ->
+                    new Entry(
+                        copies.get(0),
+                        copies.stream()
+                            .flatMap(copy -> requireNonNull(files.get(copy.id())).stream())
+                            .distinct()
+                            .toList()))
+            .toList();
+    return new LocalRuns(entries, rejected, finds.skipped());
+  }
+
+  public List<Run> runs() {
+    return entries.stream().map(Entry::run).toList();
+  }
+
+  /**
+   * Tells of each rejection, and of finding nothing. True if there was either, which calls for exit
+   * code 2.
+   */
+  public boolean reportTrouble(Terminal terminal) {
+    return reportTrouble(terminal, entries.size(), rejected, skipped);
+  }
+
+  static boolean reportTrouble(
+      Terminal terminal, int runs, List<Rejection> rejected, List<Finds.Skipped> skipped) {
+    rejected.forEach(rejection -> terminal.warn("rejected " + rejection));
+    if (runs == 0 && rejected.isEmpty()) {
+      skipped.stream()
+          .limit(5)
+          .forEach(file -> terminal.warn("skipped " + file.file() + ": " + file.reason()));
+    }
+    if (runs == 0) {
+      terminal.warn(
+          "no runs found; results of aiperf, genai-perf, vLLM, SGLang, TensorRT-LLM and guidellm are read");
+    }
+    return runs == 0 || !rejected.isEmpty();
+  }
+}
