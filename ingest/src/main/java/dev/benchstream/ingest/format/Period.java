@@ -19,7 +19,7 @@ public record Period(Stamp start, Duration length) {
   public Optional<Duration> lagOf(Instant sent) {
     Duration lag = Duration.between(start.in(ZoneOffset.UTC), sent).plus(SLACK);
     if (start.offset() == null) {
-      long steps = Math.floorDiv(lag.getSeconds(), ZONE_STEP.getSeconds());
+      long steps = Math.floorDiv(lag.toSeconds(), ZONE_STEP.toSeconds());
       long most = WIDEST_OFFSET.dividedBy(ZONE_STEP);
       lag = lag.minus(ZONE_STEP.multipliedBy(Math.max(-most, Math.min(most, steps))));
     }

@@ -37,6 +37,11 @@ public final class RecordLine {
     Arrays.fill(values, Double.NaN);
   }
 
+  @SuppressWarnings("EnumOrdinal") // An EnumMap without the boxing; never stored.
+  private static int slot(Metric metric) {
+    return metric.ordinal();
+  }
+
   /** A line for another tool's request; the id must be made of letters, digits and dashes. */
   public static RecordLine withId(String id) {
     RecordLine line = new RecordLine();
@@ -57,7 +62,7 @@ public final class RecordLine {
 
   /** A value that is not finite stays unknown. */
   public RecordLine set(Metric metric, double value) {
-    values[metric.ordinal()] = Double.isFinite(value) ? value + 0.0 : Double.NaN;
+    values[slot(metric)] = Double.isFinite(value) ? value + 0.0 : Double.NaN;
     return this;
   }
 
@@ -91,7 +96,7 @@ public final class RecordLine {
 
   /** Milliseconds; NaN when unknown. */
   public double latency() {
-    return values[Metric.REQUEST_LATENCY.ordinal()];
+    return values[slot(Metric.REQUEST_LATENCY)];
   }
 
   public boolean isWarmup() {
@@ -131,7 +136,7 @@ public final class RecordLine {
       request.failed(requireNonNull(error));
     } else if (outcome == Request.Outcome.OK) {
       for (Metric metric : Request.METRICS) {
-        request.set(metric, values[metric.ordinal()]);
+        request.set(metric, values[slot(metric)]);
       }
       request.gaps(gaps);
     }
@@ -184,9 +189,9 @@ public final class RecordLine {
   private void writeMetrics(JsonGenerator out) throws IOException {
     out.writeObjectFieldStart("metrics");
     for (Metric metric : Request.METRICS) {
-      if (!Double.isNaN(values[metric.ordinal()])) {
+      if (!Double.isNaN(values[slot(metric)])) {
         out.writeObjectFieldStart(metric.word());
-        out.writeNumberField("value", values[metric.ordinal()]);
+        out.writeNumberField("value", values[slot(metric)]);
         out.writeStringField("unit", metric.unit());
         out.writeEndObject();
       }
