@@ -19,6 +19,14 @@ groups:
         annotations:
           summary: "The {{ $labels.stage }} stage is {{ $value }} records behind"
 
+      - alert: BenchstreamJudgeBehind
+        expr: max(benchstream_judge_backlog_series) > 0
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $value }} series are waiting for verdicts"
+
       - alert: BenchmarkSeriesSilent
         expr: max by (cluster) (benchstream_series_missing) > 0
         for: 15m

@@ -8,7 +8,8 @@ tests:
       - {series: 'up{job="benchstream",instance="a"}', values: 1x40}
       - {series: 'up{job="benchstream",instance="b"}', values: 0x40}
       - {series: 'benchstream_lag_records{stage="aggregate",instance="a"}', values: 5000x40}
-      - {series: 'benchstream_lag_records{stage="normalize",instance="a"}', values: 0x25 9000x5 0x10}
+      - {series: 'benchstream_lag_records{stage="notify.slack",instance="a"}', values: 0x25 9000x5 0x10}
+      - {series: 'benchstream_judge_backlog_series{instance="a"}', values: 3x40}
       - {series: 'benchstream_series_missing{cluster="east",instance="a"}', values: 2x40}
       - {series: 'benchstream_series_missing{cluster="east",instance="b"}', values: 2x40}
       - {series: 'benchstream_series_missing{cluster="west",instance="a"}', values: 0x40}
@@ -23,6 +24,11 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, stage: aggregate}
             exp_annotations: {summary: The aggregate stage is 5000 records behind}
+      - eval_time: 30m
+        alertname: BenchstreamJudgeBehind
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations: {summary: 3 series are waiting for verdicts}
       - eval_time: 30m
         alertname: BenchmarkSeriesSilent
         exp_alerts:

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param dashboardUrl where people reach the dashboard, for links; null for the server's own
  *     address
- * @param settle how long incidents must stay unchanged before anyone is told
+ * @param settle how long to wait for more events before anyone is told
  */
 public record AlertSettings(
     List<ChannelSettings> channels, @Nullable String dashboardUrl, Duration settle) {
