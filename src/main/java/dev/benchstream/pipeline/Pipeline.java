@@ -24,6 +24,7 @@ public final class Pipeline implements AutoCloseable {
             wiring.cluster().startNewGroupAtEnd(NotifyStage.group(notifier), Topic.INCIDENTS));
     Gauges gauges = new Gauges(wiring.meters());
     follow = new Stage("catalog", () -> new FollowStage(wiring, live));
+    workers.add(new Stage("normalize", () -> new NormalizeStage(wiring, gauges)));
     workers.add(new Stage("aggregate", () -> new AggregateStage(wiring, gauges, limits)));
     workers.add(new Stage("judge", () -> new JudgeStage(wiring, gauges)));
     for (Notifier notifier : notifiers) {

@@ -1,0 +1,64 @@
+package dev.benchstream.pipeline;
+
+import dev.benchstream.ingest.normalize.Normalizer;
+import dev.benchstream.kafka.GroupReader;
+import dev.benchstream.schemas.Normalized;
+import dev.benchstream.schemas.RawRecord;
+import dev.benchstream.schemas.Rejection;
+import dev.benchstream.schemas.RunEvent;
+import dev.benchstream.schemas.Topic;
+import dev.benchstream.schemas.avro.Codec;
+import java.util.HashMap;
+import java.util.Map;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** Raw records in; run events and rejections out. It keeps nothing between batches. */
+final class NormalizeStage implements Stage.Life<GroupReader.Batch> {
+  private final GroupReader reader;
+  private final Outbox outbox;
+  private final Gauges gauges;
+  private final Map<Integer, Long> done = new HashMap<>();
+
+  NormalizeStage(Wiring wiring, Gauges gauges) {
+    this.gauges = gauges;
+    outbox = new Outbox(wiring.sender(), gauges);
+    reader = wiring.join(Topic.RAW, "normalize");
+  }
+
+  @Override
+  public GroupReader.Batch next() {
+    reader.commit(done);
+    done.clear();
+    GroupReader.Batch batch = reader.poll(Wiring.POLL);
+    gauges.lag("normalize", batch.lag());
+    return batch;
+  }
+
+  @Override
+  public Mono<Void> process(GroupReader.Batch batch) {
+    return Flux.fromIterable(batch.messages())
+        .doOnNext(message -> done.put(message.partition(), message.offset() + 1))
+        .concatMapIterable(
+            message ->
+                Normalizer.normalize(
+                    new RawRecord(
+                        message.key(), message.headers(), message.value(), message.time()),
+                    message.place()))
+        .doOnNext(this::send)
+        .then(Mono.defer(outbox::acknowledged));
+  }
+
+  private void send(Normalized result) {
+    if (result instanceof RunEvent event) {
+      outbox.send(Codec.REQUESTS, event.runId(), event, Map.of());
+    } else if (result instanceof Rejection rejection) {
+      outbox.reject(rejection);
+    }
+  }
+
+  @Override
+  public void close() {
+    reader.close();
+  }
+}
