@@ -78,6 +78,13 @@ public final class Gauges {
     return found;
   }
 
+  /** Of each group, the preferred figure that both the run and some of the others have. */
+  public List<Gauge> sharedBy(Run run, List<Run> others) {
+    return of(run).stream()
+        .flatMap(group -> group.stream().filter(gauge -> gauge.costs(others).length > 0).limit(1))
+        .toList();
+  }
+
   private static void addPresent(List<Gauge> group, Run run, List<List<Gauge>> found) {
     List<Gauge> present = new ArrayList<>();
     for (Gauge gauge : group) {

@@ -5,7 +5,10 @@ import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.Run;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Where a figure stood over some runs, and how much it usually strays from there. */
 public final class Level {
@@ -13,22 +16,27 @@ public final class Level {
   private final List<Point> members;
   private final List<Double> carried;
   private final double cost;
-  private final Noise noise;
+  private final double[] deviations;
+  private final double noise;
+  private @Nullable Noise fitted;
 
   /** One run's cost. */
   record Point(Run run, double cost) {}
+
+  /** The costs between which a level alternates. */
+  public record Modes(double fast, double slow) {}
 
   /** {@code earlier} are deviations from former levels, oldest first: noise outlives a change. */
   Level(Gauge gauge, List<Point> members, List<Double> earlier) {
     this.gauge = gauge;
     this.members = List.copyOf(members);
+    carried = List.copyOf(Robust.last(Track.BASELINE_RUNS - members.size(), earlier));
     double[] costs = costs(members);
     cost = Robust.median(costs);
-    carried = List.copyOf(Robust.last(Track.BASELINE_RUNS - costs.length, earlier));
-    double[] deviations = new double[costs.length + carried.size()];
+    deviations = new double[costs.length + carried.size()];
     Arrays.setAll(
         deviations, i -> i < costs.length ? costs[i] - cost : carried.get(i - costs.length));
-    noise = new Noise(deviations, gauge.priorNoise());
+    noise = Noise.tempered(Robust.spread(deviations), deviations.length, gauge.priorNoise());
   }
 
   static double[] costs(List<Point> points) {
@@ -48,7 +56,7 @@ public final class Level {
 
   /** The usual size of a run's deviation. */
   public double noise() {
-    return noise.scale();
+    return noise;
   }
 
   public int size() {
@@ -59,6 +67,14 @@ public final class Level {
     return members.stream().map(Point::run).toList();
   }
 
+  /** By identity, which is far cheaper than comparing runs. */
+  @SuppressWarnings("ReferenceEquality")
+  public boolean hasSameRunsAs(Level other) {
+    return size() == other.size()
+        && IntStream.range(0, size())
+            .allMatch(i -> members.get(i).run() == other.members.get(i).run());
+  }
+
   List<Point> members() {
     return members;
   }
@@ -67,36 +83,52 @@ public final class Level {
     return carried;
   }
 
+  // Fitted on demand: most runs are too close to their level to need it.
   Noise noiseModel() {
-    return noise;
+    if (fitted == null) {
+      fitted = new Noise(deviations, gauge.priorNoise());
+    }
+    return fitted;
+  }
+
+  public Optional<Modes> modes() {
+    return noiseModel().modes().map(bells -> new Modes(cost + bells.fast(), cost + bells.slow()));
   }
 
   /** The uncertainty of a loss that is measured from this level to the median of some runs. */
   public double standardError(int runs) {
-    return noise() * Math.sqrt(Math.PI / 2 * (1.0 / runs + 1.0 / size()));
+    return noise * Math.sqrt(Math.PI / 2 * (1.0 / runs + 1.0 / size()));
   }
 
   public Comparison compare(double otherCost, Ruling ruling) {
-    return gauge.compare(otherCost, cost, noise(), null, ruling);
+    return gauge.compare(otherCost, cost, noise, null, ruling);
   }
 
-  /** How well "the level moved" explains these costs. */
+  /** How well "the level moved" explains the latest of these costs. */
   public Shift weigh(double... costs) {
-    return Evidence.ofShift(this, costs);
+    return Evidence.ofShift(
+        this,
+        Arrays.copyOfRange(costs, Math.max(0, costs.length - Track.LONGEST_TRIAL), costs.length));
   }
 
   /** The smallest lasting loss that five runs are likely to confirm. */
   public double detectableLoss() {
     // Five runs as varied as past ones would do so half of the time; the margin makes it likely.
-    double[] typical = DoubleStream.of(0.3, 0.9, 0.1, 0.7, 0.5).map(noise::quantile).toArray();
-    double loss = Math.max(gauge.minEffect(), noise());
-    for (; loss < 5; loss *= 1.05) {
-      double moved = cost + loss;
-      if (weigh(Arrays.stream(typical).map(deviation -> moved + deviation).toArray())
-          .isConfirmed()) {
-        break;
-      }
-    }
-    return loss + noise() / 2;
+    double[] typical =
+        DoubleStream.of(0.1, 0.3, 0.5, 0.7, 0.9)
+            .map(share -> cost + Robust.quantile(deviations, share))
+            .toArray();
+    double loss =
+        DoubleStream.iterate(
+                Math.max(gauge.minEffect(), noise / 2),
+                size -> size < Math.log(100),
+                size -> size * 1.05)
+            .filter(
+                size ->
+                    weigh(Arrays.stream(typical).map(usual -> usual + size).toArray())
+                        .isConfirmed())
+            .findFirst()
+            .orElse(Math.log(100));
+    return loss + noise / 2;
   }
 }

@@ -7,7 +7,7 @@ import java.util.List;
 /** Medians of small samples. Their callers run these for every run of a long history. */
 public final class Robust {
   /** Turns the median size of normal deviations into their standard deviation. */
-  public static final double MAD_TO_SIGMA = 1.4826;
+  private static final double MAD_TO_SIGMA = 1.4826;
 
   private Robust() {}
 
@@ -23,6 +23,13 @@ public final class Robust {
 
   public static double median(Collection<Double> values) {
     return median(values.stream().mapToDouble(Double::doubleValue).toArray());
+  }
+
+  /** The value that this share of the values stay under. */
+  static double quantile(double[] values, double share) {
+    double[] sorted = values.clone();
+    Arrays.sort(sorted);
+    return sorted[(int) (share * sorted.length)];
   }
 
   /** A standard deviation that a few freak values do not move. */

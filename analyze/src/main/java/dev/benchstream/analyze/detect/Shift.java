@@ -12,24 +12,44 @@ import java.util.Comparator;
  * @param evidence a score, calibrated by simulation; not a probability
  */
 public record Shift(Level from, int runs, double loss, double evidence) {
-  private static final double SUSPECT = 1.5;
-  private static final double CONFIRMED = 5;
-  private static final double CONFIRMED_BY_TWO = 7;
+  private static final double CONFIRMED = 5.25;
+  private static final double EXTRA_FOR_TWO_RUNS = 2;
+  // Nobody waits for a gain, and a false one would turn the return to normal into a false alert.
+  private static final double EXTRA_FOR_A_GAIN = 1.5;
+  private static final double SUSPECT = 3;
+  private static final double WORTH_A_RERUN = 0.5;
+
+  /** A move too small to be worth weighing. */
+  static Shift unweighed(Level from, int runs, double loss) {
+    return new Shift(from, runs, loss, Double.NEGATIVE_INFINITY);
+  }
 
   /** One run never confirms, however bad: sick nodes are more common than regressions. */
   public boolean isConfirmed() {
-    return runs > 1 && evidence > (runs == 2 ? CONFIRMED_BY_TWO : CONFIRMED);
+    return runs > 1
+        && evidence
+            > CONFIRMED + (runs == 2 ? EXTRA_FOR_TWO_RUNS : 0) + (isLoss() ? 0 : EXTRA_FOR_A_GAIN);
   }
 
   public boolean isLoss() {
     return loss > 0;
   }
 
+  /** For the latest runs of a series, whose next run will come anyway. */
   public Ruling ruling() {
+    return ruling(SUSPECT);
+  }
+
+  /** For a proposed change, where a pass is final, so that less doubt asks for another run. */
+  public Ruling trialRuling() {
+    return ruling(WORTH_A_RERUN);
+  }
+
+  private Ruling ruling(double suspect) {
     if (isConfirmed()) {
       return isLoss() ? Ruling.REGRESSION : Ruling.IMPROVED;
     }
-    return isLoss() && evidence > SUSPECT ? Ruling.SUSPECT : Ruling.PASS;
+    return isLoss() && evidence > suspect ? Ruling.SUSPECT : Ruling.PASS;
   }
 
   /** A confirmed shift outranks one that is not, and among those a loss outranks a gain. */

@@ -3,6 +3,7 @@ package dev.benchstream.analyze.detect;
 import dev.benchstream.schemas.Run;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,13 +11,20 @@ import org.jspecify.annotations.Nullable;
 final class Track {
   static final int BASELINE_RUNS = 60;
   static final int WARM_UP_RUNS = 5;
+  static final int LONGEST_TRIAL = 30;
   private static final int LEAST_LEVEL_RUNS = 3;
-  private static final int[] TRIAL_LENGTHS = {1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 30};
-  private static final int KEPT_RUNS = BASELINE_RUNS + 30;
+  private static final int[] TRIAL_LENGTHS = {
+    1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, LONGEST_TRIAL
+  };
+  private static final int KEPT_RUNS = BASELINE_RUNS + LONGEST_TRIAL;
+  private static final double WORTH_WEIGHING = 1.8;
 
   private final Gauge gauge;
   private final List<Level.Point> present = new ArrayList<>();
   private final List<Double> earlier = new ArrayList<>();
+
+  // Every level is tried as a baseline again for each of the following runs.
+  private final IdentityHashMap<Level.Point, Level> levelsByLastPoint = new IdentityHashMap<>();
 
   Track(Gauge gauge) {
     this.gauge = gauge;
@@ -30,7 +38,7 @@ final class Track {
   void add(Run run) {
     present.add(new Level.Point(run, gauge.cost(run)));
     if (present.size() > KEPT_RUNS) {
-      present.remove(0);
+      levelsByLastPoint.remove(present.remove(0));
     }
   }
 
@@ -40,7 +48,9 @@ final class Track {
   }
 
   private Level levelOfFirst(int runs) {
-    return new Level(gauge, Robust.last(BASELINE_RUNS, present.subList(0, runs)), earlier);
+    return levelsByLastPoint.computeIfAbsent(
+        present.get(runs - 1),
+        last -> new Level(gauge, Robust.last(BASELINE_RUNS, present.subList(0, runs)), earlier));
   }
 
   /** The present level without {@code onset} and the runs after it; null if that leaves none. */
@@ -67,16 +77,19 @@ final class Track {
    * @param usual the level just before the latest run
    */
   Shift strongestShift(Level usual) {
-    double[] costs = Level.costs(present);
-    Shift best = usual.weigh(costs[costs.length - 1]);
+    double[] costs = Level.costs(Robust.last(LONGEST_TRIAL, present));
+    double latest = costs[costs.length - 1];
+    Shift best = Shift.unweighed(usual, 1, latest - usual.cost());
     for (int runs : TRIAL_LENGTHS) {
-      int before = costs.length - runs;
-      if (runs > 1
-          && before >= LEAST_LEVEL_RUNS
-          && before + earlier.size() >= WARM_UP_RUNS
-          && isWorthWeighing(usual, costs, runs)) {
-        Shift shift = levelOfFirst(before).weigh(Arrays.copyOfRange(costs, before, costs.length));
-        if (shift.loss() * (costs[costs.length - 1] - shift.from().cost()) > 0
+      int before = present.size() - runs;
+      if (runs > 1 && (before < LEAST_LEVEL_RUNS || before + earlier.size() < WARM_UP_RUNS)) {
+        break;
+      }
+      Level level = levelOfFirst(before);
+      double[] trial = Arrays.copyOfRange(costs, costs.length - runs, costs.length);
+      if (isWorthWeighing(level, trial)) {
+        Shift shift = level.weigh(trial);
+        if (shift.loss() * (latest - level.cost()) > 0
             && Shift.BY_WEIGHT.compare(shift, best) > 0) {
           best = shift;
         }
@@ -86,15 +99,14 @@ final class Track {
   }
 
   // Weighing is the main cost of judging, and most stretches of most series are plainly flat.
-  private boolean isWorthWeighing(Level usual, double[] costs, int runs) {
-    if (3 * runs > usual.size()) {
-      return true;
-    }
+  private static boolean isWorthWeighing(Level level, double[] costs) {
+    double limit = 3 * level.noise();
     double sum = 0;
-    for (int i = costs.length - runs; i < costs.length; i++) {
-      sum += Math.max(-3, Math.min(3, (costs[i] - usual.cost()) / usual.noise()));
+    for (double cost : costs) {
+      sum += Math.max(-limit, Math.min(limit, cost - level.cost()));
     }
-    return Math.abs(sum) > 2 * Math.sqrt(runs);
+    return sum * (costs[costs.length - 1] - level.cost()) > 0
+        && Math.abs(sum) > WORTH_WEIGHING * level.standardError(costs.length) * costs.length;
   }
 
   /** The run from which on the shift explains the track best. */
@@ -104,7 +116,8 @@ final class Track {
     double sum = 0;
     double best = Double.NEGATIVE_INFINITY;
     for (int i = present.size() - 1; i >= earliest; i--) {
-      sum += Evidence.ofRun(shift.from(), present.get(i).cost(), shift.loss());
+      sum +=
+          Evidence.ofKnownShift(shift.from(), new double[] {present.get(i).cost()}, shift.loss());
       if (sum > best && i < present.size() - 1) {
         best = sum;
         onset = i;
@@ -119,6 +132,7 @@ final class Track {
     double level = Robust.median(Level.costs(Robust.last(BASELINE_RUNS, former)));
     former.forEach(point -> earlier.add(point.cost() - level));
     former.clear();
+    levelsByLastPoint.clear();
     earlier.subList(0, Math.max(0, earlier.size() - BASELINE_RUNS)).clear();
   }
 
@@ -126,6 +140,7 @@ final class Track {
   void resume(Level former, Run onset) {
     present.subList(0, countBefore(onset)).clear();
     present.addAll(0, former.members());
+    levelsByLastPoint.clear();
     earlier.clear();
     earlier.addAll(former.carried());
   }

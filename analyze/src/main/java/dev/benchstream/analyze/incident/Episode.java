@@ -5,10 +5,12 @@ import dev.benchstream.analyze.series.SeriesKeys;
 import dev.benchstream.schemas.Comparison;
 import dev.benchstream.schemas.Difference;
 import dev.benchstream.schemas.Incident;
+import dev.benchstream.schemas.IncidentEvent;
 import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +32,26 @@ public record Episode(
   /** The loss as it stood after a run, worst figure first. */
   public record Moment(Run run, List<Comparison> comparisons) {}
 
-  public Run confirmedBy() {
+  /** Something to tell people. */
+  public record Notice(IncidentEvent.Type type, Moment moment) {}
+
+  /** What there is to tell, in order, where nobody waives or accepts anything. */
+  public List<Notice> notices() {
+    List<Notice> notices = new ArrayList<>();
+    alarms.forEach(
+        alarm ->
+            notices.add(
+                new Notice(
+                    notices.isEmpty() ? IncidentEvent.Type.OPENED : IncidentEvent.Type.WORSENED,
+                    alarm)));
+    if (closedBy != null) {
+      notices.add(
+          new Notice(IncidentEvent.Type.RESOLVED, new Moment(closedBy, telling().comparisons())));
+    }
+    return notices;
+  }
+
+  Run confirmedBy() {
     return alarms.get(0).run();
   }
 

@@ -31,20 +31,20 @@ public record Assessment(
 
   /** For a run that is not valid, with the finding that says why. */
   public static Assessment unsound(Run run) {
-    String why =
-        run.findings().stream()
+    Ruling ruling = run.validity() == Validity.INVALID ? Ruling.INVALID : Ruling.INCOMPLETE;
+    return new Assessment(ruling, "The run is " + flawOf(run) + ".", List.of(), List.of(), null);
+  }
+
+  /** Such as "invalid (short_outputs): replies are ...". */
+  public static String flawOf(Run run) {
+    return run.validity().word()
+        + run.findings().stream()
             .filter(finding -> finding.effect() == run.validity())
             .findFirst()
             .map(
                 finding ->
                     " (" + finding.code() + "): " + finding.message().replaceFirst("\\.$", ""))
             .orElse("");
-    return new Assessment(
-        run.validity() == Validity.INVALID ? Ruling.INVALID : Ruling.INCOMPLETE,
-        "The run is " + run.validity().word() + why + ".",
-        List.of(),
-        List.of(),
-        null);
   }
 
   /**
@@ -76,7 +76,12 @@ public record Assessment(
                       ? " Speed is not judged, as it covers only the requests that succeeded."
                       : "");
         };
-    return new Assessment(ruling, reason, comparisons, baseline, null);
+    return new Assessment(
+        ruling,
+        gap == null ? reason : reason + " " + Wording.sentence(gap),
+        comparisons,
+        baseline,
+        null);
   }
 
   /** Adds a sentence to the reason. */

@@ -63,10 +63,7 @@ final class PinWatch implements Watch {
     if (givenUp || Run.BY_TIME.compare(run, pinned.get(pinned.size() - 1)) <= 0) {
       return List.of();
     }
-    return gauges.of(run).stream()
-        .flatMap(group -> group.stream().filter(gauge -> gauge.costs(pinned).length > 0).limit(1))
-        .map(this::anchor)
-        .toList();
+    return gauges.sharedBy(run, pinned).stream().map(this::anchor).toList();
   }
 
   private Anchor anchor(Gauge gauge) {

@@ -93,9 +93,13 @@ final class SpeedWatch implements Watch {
 
   /** The runs that the last observed or tried run was held against. */
   List<Run> baseline() {
+    List<Run> first = heldAgainst.isEmpty() ? List.of() : heldAgainst.get(0).runs();
+    if (heldAgainst.stream().allMatch(level -> level.hasSameRunsAs(heldAgainst.get(0)))) {
+      return first;
+    }
     return heldAgainst.stream()
         .flatMap(level -> level.runs().stream())
-        .collect(Collectors.toMap(Run::id, run -> run, (first, again) -> first))
+        .collect(Collectors.toMap(Run::id, run -> run, (once, again) -> once))
         .values()
         .stream()
         .sorted(Run.BY_TIME)
@@ -113,7 +117,7 @@ final class SpeedWatch implements Watch {
                     .from()
                     .compare(
                         shift.from().cost() + shift.loss(),
-                        mayBeInherited(shift) ? Ruling.SUSPECT : shift.ruling()))
+                        mayBeInherited(shift) ? Ruling.SUSPECT : shift.trialRuling()))
         .toList();
   }
 

@@ -84,13 +84,11 @@ public final class Timeline {
     if (run.validity() != Validity.VALID) {
       return new Entry(run, Assessment.unsound(run), false, List.of());
     }
-    String commit = SeriesKeys.label(run, "commit");
     List<Run> repeats =
-        commit == null || decisions.isExcluded(run)
-            ? new ArrayList<>()
-            : repeatsByProposal.computeIfAbsent(
-                List.of(String.valueOf(SeriesKeys.label(run, "pr")), commit),
-                key -> new ArrayList<>());
+        SeriesKeys.proposal(run)
+            .filter(proposal -> !decisions.isExcluded(run))
+            .map(proposal -> repeatsByProposal.computeIfAbsent(proposal, key -> new ArrayList<>()))
+            .orElseGet(ArrayList::new);
     repeats.add(run);
     return new Entry(run, watches.trial(repeats), false, List.of());
   }

@@ -89,7 +89,7 @@ final class Watches {
         baseline.isEmpty()
             ? Gaps.ofHistory(soundRuns, runs.get(runs.size() - 1), budget)
             : Gaps.ofFigures(rules, runs);
-    return Assessment.of(comparisons, baseline, gap);
+    return Assessment.of(comparisons, baseline, gap == null ? Gaps.ofLengths(baseline, runs) : gap);
   }
 
   private Stream<Watch> all() {

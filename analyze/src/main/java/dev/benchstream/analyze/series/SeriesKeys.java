@@ -7,12 +7,17 @@ import dev.benchstream.schemas.Series;
 import dev.benchstream.schemas.text.Text;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,15 +47,55 @@ public final class SeriesKeys {
             identity.entrySet().stream()
                 .flatMap(e -> Stream.of(e.getKey(), e.getValue()))
                 .toArray(String[]::new));
-    String branch = label(run, "branch");
-    return new Series(
-        Ids.of(workloadId, run.cluster(), Objects.requireNonNullElse(branch, ""), run.tool()),
+    return scoped(
         workloadId,
         name(identity, labels),
         run.cluster(),
-        branch,
+        label(run, "branch"),
         run.tool(),
         Collections.unmodifiableMap(identity));
+  }
+
+  /** The series that the same runs would be in with another {@code branch} label, or with none. */
+  public static Series onBranch(Series series, @Nullable String branch) {
+    return scoped(
+        series.workloadId(),
+        series.name(),
+        series.cluster(),
+        branch,
+        series.tool(),
+        series.identity());
+  }
+
+  private static Series scoped(
+      String workloadId,
+      String name,
+      String cluster,
+      @Nullable String branch,
+      String tool,
+      Map<String, String> identity) {
+    return new Series(
+        Ids.of(workloadId, cluster, Objects.requireNonNullElse(branch, ""), tool),
+        workloadId,
+        name,
+        cluster,
+        branch,
+        tool,
+        identity);
+  }
+
+  /** The runs of each series, in the order given; series by model, and then by concurrency. */
+  public static SortedMap<Series, List<Run>> group(List<Run> runs, Policy policy) {
+    Comparator<Series> order =
+        Comparator.<Series, String>comparing(series -> series.identity().getOrDefault("model", ""))
+            .thenComparingInt(series -> series.identity().getOrDefault("concurrency", "").length())
+            .thenComparing(Series::name)
+            .thenComparing(Series::cluster)
+            .thenComparing(Series::id);
+    return runs.stream()
+        .collect(
+            Collectors.groupingBy(
+                run -> of(run, policy), () -> new TreeMap<>(order), Collectors.toList()));
   }
 
   /** The fields without which runs cannot be told to be alike; empty when the series has them. */
@@ -63,6 +108,15 @@ public final class SeriesKeys {
   /** Whether the run measured a proposed change, and so must never feed a baseline. */
   public static boolean isPullRequest(Run run) {
     return label(run, "pr") != null;
+  }
+
+  /** What reruns of one proposed change share: their pull request and commit. */
+  public static Optional<List<String>> proposal(Run run) {
+    String pullRequest = label(run, "pr");
+    String commit = label(run, "commit");
+    return pullRequest == null || commit == null
+        ? Optional.empty()
+        : Optional.of(List.of(pullRequest, commit));
   }
 
   /** A blank value counts as none: it is what an unset CI variable expands to. */
@@ -83,8 +137,8 @@ public final class SeriesKeys {
     }
     if (identity.containsKey("concurrency")) {
       name.add("concurrency " + identity.get("concurrency"));
-    } else if (identity.containsKey("load") && !identity.containsKey("request_rate")) {
-      name.add(identity.get("load").replace('_', ' '));
+    } else if (Set.of("fixed_schedule", "unlimited").contains(identity.getOrDefault("load", ""))) {
+      name.add(identity.getOrDefault("load", "").replace('_', ' '));
     }
     if (identity.containsKey("input_tokens") || identity.containsKey("output_tokens")) {
       name.add(
