@@ -18,6 +18,7 @@ public final class Routes {
             new SeriesRoutes(wiring.catalog(), wiring.clock()).routes(),
             new IncidentRoutes(wiring.catalog()).routes(),
             new DecisionRoutes(wiring).routes(),
+            new GateRoutes(wiring.catalog(), wiring.clock()).routes(),
             new EventRoutes(wiring, live).routes())
         .flatMap(List::stream)
         .toList();

@@ -1,6 +1,9 @@
 package dev.benchstream.cli;
 
 import dev.benchstream.cli.decide.DecisionCommands;
+import dev.benchstream.cli.judge.BacktestCommand;
+import dev.benchstream.cli.judge.CompareCommand;
+import dev.benchstream.cli.judge.GateCommand;
 import dev.benchstream.cli.state.DecisionsCommand;
 import dev.benchstream.cli.state.ExplainCommand;
 import dev.benchstream.cli.state.IncidentsCommand;
@@ -42,6 +45,9 @@ public final class Benchstream {
     all.put("publish", PublishCommand::new);
 
     // Judging files.
+    all.put("compare", CompareCommand::new);
+    all.put("gate", GateCommand::new);
+    all.put("backtest", BacktestCommand::new);
 
     // The server's state.
     all.put("runs", RunsCommand::new);

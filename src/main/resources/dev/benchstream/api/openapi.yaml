@@ -219,6 +219,18 @@ paths:
           description: Kafka has it; verdicts and incidents follow in a moment
           content: {application/json: {schema: {$ref: "#/components/schemas/Decision"}}}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/gate:
+    post:
+      summary: Judge runs against a branch's history, without storing them
+      x-scope: read
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/GateRequest"}}}
+      responses:
+        "200":
+          description: The verdict, whatever it is
+          content: {application/json: {schema: {$ref: "#/components/schemas/GateReport"}}}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/events:
     get:
       summary: Server-sent events
@@ -477,6 +489,40 @@ components:
         comparisons: {type: array, items: {$ref: "#/components/schemas/Comparison"}}
         baseline_runs: {type: array, items: {type: string}}
         excluded: {type: boolean}
+        waiver: {type: [string, "null"]}
+    GateRequest:
+      type: object
+      required: [runs]
+      properties:
+        runs:
+          description: As `check --json` prints them, with `cluster` set to the one whose history is meant
+          type: array
+          minItems: 1
+          maxItems: 1000
+          items: {type: object}
+        branch: {type: [string, "null"], description: "Default: main, else master, else runs without a branch"}
+        base: {type: [string, "null"], description: Judge against the branch as of this commit}
+    GateReport:
+      type: object
+      required: [verdict, points, notes]
+      properties:
+        verdict: {$ref: "#/components/schemas/Ruling"}
+        points: {type: array, items: {$ref: "#/components/schemas/GatePoint"}}
+        notes: {type: array, items: {type: string}}
+    GatePoint:
+      type: object
+      required: [series, verdict, reason, comparisons, runs, baseline_runs, changes, not_compared,
+        more_runs, waiver]
+      properties:
+        series: {$ref: "#/components/schemas/SeriesKey"}
+        verdict: {$ref: "#/components/schemas/Ruling"}
+        reason: {type: string}
+        comparisons: {type: array, items: {$ref: "#/components/schemas/Comparison"}}
+        runs: {type: array, items: {type: string}}
+        baseline_runs: {type: array, items: {type: string}}
+        changes: {type: array, items: {$ref: "#/components/schemas/Difference"}}
+        not_compared: {type: array, items: {type: string}}
+        more_runs: {type: [integer, "null"], description: How many more runs would settle a suspect}
         waiver: {type: [string, "null"]}
     SeriesKey:
       type: object

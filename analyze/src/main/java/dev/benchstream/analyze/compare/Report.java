@@ -35,7 +35,7 @@ public record Report(Ruling verdict, List<Point> points, List<String> notes) {
       @Nullable Integer moreRuns,
       @Nullable String waiver) {}
 
-  static Report of(List<Point> points, List<String> notes) {
+  public static Report of(List<Point> points, List<String> notes) {
     return new Report(Ruling.worst(points.stream().map(Point::verdict).toList()), points, notes);
   }
 }

@@ -1,0 +1,137 @@
+package dev.benchstream.ingest.history;
+
+import dev.benchstream.ingest.csv.CsvFault;
+import dev.benchstream.ingest.csv.CsvNumbers;
+import dev.benchstream.ingest.csv.CsvRow;
+import dev.benchstream.schemas.Distribution;
+import dev.benchstream.schemas.Figure;
+import dev.benchstream.schemas.Metric;
+import dev.benchstream.schemas.Provenance;
+import dev.benchstream.schemas.RequestCounts;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.Stat;
+import dev.benchstream.schemas.Validity;
+import dev.benchstream.schemas.Workload;
+import dev.benchstream.schemas.text.Faults;
+import java.time.Instant;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * One row of a history, kept small: there may be hundreds of thousands.
+ *
+ * @param values by {@link Columns#measures}; NaN where unknown
+ */
+@SuppressWarnings("ArrayRecordComponent") // Rows are never compared.
+record Row(
+    Columns columns,
+    long line,
+    String series,
+    String time,
+    double[] values,
+    Map<String, String> labels) {
+
+  static Row read(CsvRow row, Columns columns, CsvNumbers numbers) {
+    int width = columns.header().cells().size();
+    if (row.cells().size() > width) {
+      throw new CsvFault(
+          row.line(), "the row has " + row.cells().size() + " cells, but the header has " + width);
+    }
+    if (row.cell(columns.series()).isEmpty()) {
+      throw new CsvFault(row.line(), "the series is empty");
+    }
+    double[] values =
+        columns.measures().stream().mapToDouble(measure -> value(row, measure, numbers)).toArray();
+    Map<String, String> labels = new HashMap<>();
+    columns
+        .labels()
+        .forEach(
+            (name, column) -> {
+              if (!row.cell(column).isEmpty()) {
+                labels.put(name, row.cell(column));
+              }
+            });
+    return new Row(
+        columns,
+        row.line(),
+        row.cell(columns.series()),
+        row.cell(columns.time()),
+        values,
+        Map.copyOf(labels));
+  }
+
+  /** The cell without the percent sign that a spreadsheet may add to a percentage. */
+  static String cell(CsvRow row, Columns.Measure measure) {
+    String cell = row.cell(measure.column());
+    return cell.endsWith("%") && measure.figure().metric().unit().equals("%")
+        ? cell.substring(0, cell.length() - 1).strip()
+        : cell;
+  }
+
+  private static double value(CsvRow row, Columns.Measure measure, CsvNumbers numbers) {
+    try {
+      Double value = numbers.parse(cell(row, measure), row.line());
+      return value == null ? Double.NaN : value * measure.factor();
+    } catch (CsvFault fault) {
+      throw new CsvFault(row.line(), measure.figure() + ": " + Faults.describe(fault));
+    }
+  }
+
+  /** The series' name stands in for the model, so that a policy can match it. */
+  Run toRun(String id, Instant at) {
+    Map<String, String> own = new HashMap<>(labels);
+    String cluster = Objects.requireNonNullElse(own.remove("cluster"), "");
+    String tool = Objects.requireNonNullElse(own.remove("tool"), "");
+    String level = own.getOrDefault("concurrency", "");
+    Integer concurrency =
+        level.matches("\\d{1,9}(\\.0*)?") ? (int) Double.parseDouble(level) : null;
+    Workload workload =
+        new Workload(
+            series,
+            null,
+            null,
+            Workload.Load.CONCURRENCY,
+            concurrency,
+            null,
+            null,
+            null,
+            null,
+            null);
+    return new Run(
+        id,
+        cluster,
+        own,
+        tool,
+        null,
+        at,
+        workload,
+        RequestCounts.UNKNOWN,
+        Map.of(),
+        Validity.VALID,
+        List.of(),
+        metrics(),
+        Map.of(),
+        false,
+        new Provenance(0, true, null, null, null),
+        null);
+  }
+
+  private Map<String, Distribution> metrics() {
+    Map<Metric, Map<Stat, Double>> stats = new EnumMap<>(Metric.class);
+    for (int i = 0; i < values.length; i++) {
+      Figure figure = columns.measures().get(i).figure();
+      if (!Double.isNaN(values[i])) {
+        stats
+            .computeIfAbsent(figure.metric(), metric -> new EnumMap<>(Stat.class))
+            .put(figure.stat(), values[i]);
+      }
+    }
+    Map<String, Distribution> metrics = new HashMap<>();
+    stats.forEach(
+        (metric, known) -> metrics.put(metric.word(), Distribution.of(metric, null, known)));
+    return metrics;
+  }
+}

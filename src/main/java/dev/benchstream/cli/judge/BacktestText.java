@@ -1,0 +1,110 @@
+package dev.benchstream.cli.judge;
+
+import dev.benchstream.analyze.judge.Backtest;
+import dev.benchstream.cli.Table;
+import dev.benchstream.schemas.Difference;
+import dev.benchstream.schemas.Finding;
+import dev.benchstream.schemas.IncidentEvent;
+import dev.benchstream.schemas.SeriesStatus;
+import dev.benchstream.schemas.text.Text;
+import java.io.PrintWriter;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A backtest for a terminal: what would have been sent, and then what each series can see. */
+final class BacktestText {
+  private BacktestText() {}
+
+  static void print(PrintWriter out, Backtest backtest, List<String> labelColumns) {
+    Map<String, String> titles = titles(backtest.series());
+    if (!backtest.notifications().isEmpty()) {
+      Table sent = new Table("SERIES", "TIME", ">RUN", ">ONSET", "TYPE", "WHAT");
+      backtest
+          .notifications()
+          .forEach(
+              note ->
+                  sent.row(
+                      titles.get(note.seriesId()),
+                      note.time(),
+                      note.run(),
+                      note.onset(),
+                      note.type(),
+                      what(note)));
+      sent.print(out);
+      out.println();
+    }
+    Table series = new Table("SERIES", ">RUNS", ">NOISE", ">DETECTS", "IN", "NOW", "NOTES");
+    backtest.series().forEach(outcome -> row(series, titles.get(outcome.seriesId()), outcome));
+    series.print(out);
+    out.println();
+    if (!labelColumns.isEmpty()) {
+      out.println(
+          Text.printable("Read as labels, not judged: " + String.join(", ", labelColumns) + "."));
+    }
+    long alerts =
+        backtest.notifications().stream()
+            .filter(note -> note.type() != IncidentEvent.Type.RESOLVED)
+            .count();
+    out.println(
+        Text.count(alerts, "alert")
+            + " in "
+            + Text.count(backtest.series().stream().mapToLong(Backtest.Outcome::runs).sum(), "run")
+            + " of "
+            + backtest.series().size()
+            + " series; "
+            + backtest.series().stream().filter(Backtest.Outcome::regressed).count()
+            + " still regressed.");
+  }
+
+  /** By series id. Series of one name are told apart by the fields in which they differ. */
+  private static Map<String, String> titles(List<Backtest.Outcome> outcomes) {
+    Map<String, List<Backtest.Outcome>> byName =
+        outcomes.stream().collect(Collectors.groupingBy(Backtest.Outcome::series));
+    Map<String, String> titles = new HashMap<>();
+    byName.forEach(
+        (name, namesakes) ->
+            namesakes.forEach(
+                outcome -> titles.put(outcome.seriesId(), name + distinction(outcome, namesakes))));
+    return titles;
+  }
+
+  private static String distinction(Backtest.Outcome outcome, List<Backtest.Outcome> namesakes) {
+    return outcome.fields().entrySet().stream()
+        .filter(field -> !field.getKey().equals("series"))
+        .filter(
+            field ->
+                namesakes.stream()
+                    .anyMatch(
+                        other -> !field.getValue().equals(other.fields().get(field.getKey()))))
+        .map(field -> ", " + field)
+        .collect(Collectors.joining());
+  }
+
+  private static String what(Backtest.Notification note) {
+    if (note.type() == IncidentEvent.Type.RESOLVED) {
+      return note.metric().title() + " is back";
+    }
+    boolean explained = note.type() == IncidentEvent.Type.OPENED && !note.changes().isEmpty();
+    return note.summary()
+        + (explained ? "; " + Cells.joined(note.changes(), Difference::toString) : "");
+  }
+
+  private static void row(Table table, @Nullable String title, Backtest.Outcome outcome) {
+    Optional<SeriesStatus.Level> keenest =
+        outcome.levels().stream()
+            .min(Comparator.comparingDouble(SeriesStatus.Level::detectablePercent));
+    table.row(
+        title,
+        outcome.runs(),
+        keenest.map(level -> Text.percent(level.noisePercent())).orElse(null),
+        keenest.map(level -> Text.percent(level.detectablePercent())).orElse(null),
+        keenest.map(level -> level.metric().title()).orElse(null),
+        outcome.regressed() ? "regressed" : keenest.isEmpty() ? "no baseline" : "steady",
+        Cells.joined(outcome.notes(), Finding::code));
+  }
+}

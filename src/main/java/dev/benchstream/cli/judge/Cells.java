@@ -1,0 +1,80 @@
+package dev.benchstream.cli.judge;
+
+import dev.benchstream.analyze.compare.Report;
+import dev.benchstream.schemas.Comparison;
+import dev.benchstream.schemas.Difference;
+import dev.benchstream.schemas.Figure;
+import dev.benchstream.schemas.Ruling;
+import dev.benchstream.schemas.text.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** What every form of a report says about a point, as plain text that has yet to be escaped. */
+final class Cells {
+  /** A heading that starts with {@code >} is that of a right-aligned column. */
+  static final List<String> HEADINGS =
+      List.of("Metric", ">Baseline", ">Candidate", "Unit", "Change", ">Noise", ">Limit", "Verdict");
+
+  private Cells() {}
+
+  static List<String> of(Comparison c) {
+    return List.of(
+        c.metric().title(),
+        number(c.baseline()),
+        number(c.value()),
+        c.unit(),
+        change(c),
+        c.noisePercent() == null ? "-" : Text.percent(c.noisePercent()),
+        number(c.limit()),
+        c.ruling().word());
+  }
+
+  private static String number(@Nullable Double value) {
+    return value == null ? "-" : Text.number(value);
+  }
+
+  private static String change(Comparison c) {
+    if (c.baseline() == null) {
+      return "-";
+    }
+    return c.changePercent() == null || c.direction() == Comparison.Direction.SAME
+        ? c.direction().word()
+        : Text.percent(Math.abs(c.changePercent())) + " " + c.direction().word();
+  }
+
+  /** The sentences that follow a point's reason. */
+  static List<String> remarks(Report.Point point) {
+    List<String> remarks = new ArrayList<>();
+    if (point.verdict() == Ruling.SUSPECT) {
+      remarks.add(
+          point.moreRuns() == null
+              ? "A loss this close to the noise would take many more runs to settle."
+              : Text.count(point.moreRuns(), "more run") + " like this would settle it.");
+    }
+    if (!point.baselineRuns().isEmpty()) {
+      remarks.add(
+          "Held "
+              + Text.count(point.runs().size(), "run")
+              + " against "
+              + point.baselineRuns().size()
+              + ".");
+    }
+    if (!point.changes().isEmpty()) {
+      remarks.add("Differences: " + joined(point.changes(), Difference::toString) + ".");
+    }
+    if (!point.notCompared().isEmpty()) {
+      remarks.add(
+          "Not compared, as the two tools define them differently: "
+              + joined(point.notCompared(), Figure::title)
+              + ".");
+    }
+    return remarks;
+  }
+
+  static <T> String joined(List<T> items, Function<T, String> show) {
+    return items.stream().map(show).collect(Collectors.joining("; "));
+  }
+}

@@ -1,0 +1,77 @@
+package dev.benchstream.cli.judge;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchstream.analyze.compare.Report;
+import dev.benchstream.api.GateRequest;
+import dev.benchstream.cli.FileOptions;
+import dev.benchstream.cli.LocalRuns;
+import dev.benchstream.cli.ServerOptions;
+import dev.benchstream.cli.Subcommand;
+import dev.benchstream.cli.Terminal;
+import dev.benchstream.client.ApiClient;
+import dev.benchstream.schemas.Labels;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.text.Json;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code benchstream gate}. */
+@Command(description = "Judge a proposed change's runs against a server's history. Stores nothing.")
+public final class GateCommand implements Subcommand {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "PATH",
+      description = "Result files, folders or archives. Reruns are pooled.")
+  private List<Path> paths;
+
+  @Option(
+      names = "--cluster",
+      required = true,
+      paramLabel = "NAME",
+      description = "The cluster whose history is the baseline.")
+  private String cluster;
+
+  @Option(
+      names = "--branch",
+      paramLabel = "NAME",
+      description =
+          "The target branch. Default: main, else master, else runs without a branch label.")
+  private @Nullable String branch;
+
+  @Option(
+      names = "--base",
+      paramLabel = "COMMIT",
+      description = "Judge against the branch as it was at this commit, not as it is.")
+  private @Nullable String base;
+
+  @Mixin private ServerOptions server;
+  @Mixin private ReportOptions reports;
+  @Mixin private FileOptions files;
+
+  @Override
+  public int run(Terminal terminal) {
+    ApiClient client = server.client(terminal);
+    LocalRuns local =
+        LocalRuns.read(
+            paths, files.findOptions(Labels.checkedCluster(cluster), false), terminal.clock());
+    List<Run> runs = local.runs().stream().map(run -> run.withProfile(null)).toList();
+    return reports.deliver(
+        terminal,
+        runs.isEmpty() ? Report.of(List.of(), List.of()) : ask(client, runs),
+        List.of(local));
+  }
+
+  private Report ask(ApiClient client, List<Run> runs) {
+    JsonNode answer = client.post("/api/v1/gate", new GateRequest(runs, branch, base));
+    if (!answer.path("verdict").isTextual() || !answer.path("points").isArray()) {
+      throw new UserError(client.server() + " did not answer as benchstream does");
+    }
+    return Json.MAPPER.convertValue(answer, Report.class);
+  }
+}

@@ -1,0 +1,94 @@
+package dev.benchstream.cli.judge;
+
+import dev.benchstream.analyze.compare.Report;
+import dev.benchstream.schemas.Rejection;
+import dev.benchstream.schemas.Ruling;
+import dev.benchstream.schemas.text.Text;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import javax.xml.stream.XMLOutputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamWriter;
+
+/**
+ * A report as JUnit XML. A regression is a failure. What could not be judged is an error, since
+ * test dashboards show a skipped test as harmless.
+ */
+final class JunitReport {
+  private static final Pattern NOT_XML =
+      Pattern.compile("[^\\n\\x20-\\x{D7FF}\\x{E000}-\\x{FFFD}\\x{10000}-\\x{10FFFF}]");
+
+  private JunitReport() {}
+
+  /** {@code outcome} is the element that holds the details. */
+  private record Case(String name, String outcome, String type, String message, String details) {}
+
+  static String of(Report report, List<Rejection> rejected) {
+    List<Case> cases = new ArrayList<>(report.points().stream().map(JunitReport::caseOf).toList());
+    rejected.forEach(
+        rejection ->
+            cases.add(
+                new Case(
+                    rejection.file(),
+                    "error",
+                    "rejected",
+                    rejection.reason(),
+                    rejection.toString())));
+    if (cases.isEmpty()) {
+      cases.add(new Case("input", "error", report.verdict().word(), "no runs found", ""));
+    }
+    StringWriter text = new StringWriter();
+    try {
+      write(XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text), cases);
+    } catch (XMLStreamException e) {
+      throw new IllegalStateException("writing to a string cannot fail", e);
+    }
+    return text + "\n";
+  }
+
+  private static Case caseOf(Report.Point point) {
+    StringWriter details = new StringWriter();
+    TextReport.printDetails(new PrintWriter(details), point);
+    Ruling verdict = point.verdict();
+    String outcome =
+        verdict == Ruling.REGRESSION ? "failure" : verdict.exitCode() == 0 ? "system-out" : "error";
+    return new Case(
+        point.series().name(), outcome, verdict.word(), point.reason(), details.toString());
+  }
+
+  private static void write(XMLStreamWriter xml, List<Case> cases) throws XMLStreamException {
+    xml.writeStartDocument("UTF-8", "1.0");
+    xml.writeStartElement("testsuite");
+    xml.writeAttribute("name", "benchstream");
+    xml.writeAttribute("tests", String.valueOf(cases.size()));
+    for (String outcome : List.of("failure", "error")) {
+      xml.writeAttribute(
+          outcome + "s",
+          String.valueOf(cases.stream().filter(test -> test.outcome.equals(outcome)).count()));
+    }
+    for (Case test : cases) {
+      xml.writeCharacters("\n");
+      xml.writeStartElement("testcase");
+      xml.writeAttribute("classname", "benchstream");
+      xml.writeAttribute("name", legal(Text.printable(test.name)));
+      xml.writeStartElement(test.outcome);
+      if (!test.outcome.equals("system-out")) {
+        xml.writeAttribute("type", test.type);
+        xml.writeAttribute("message", legal(Text.printable(test.message)));
+      }
+      xml.writeCharacters(legal(test.details));
+      xml.writeEndElement();
+      xml.writeEndElement();
+    }
+    xml.writeEndDocument();
+    xml.close();
+  }
+
+  // The writer escapes markup, but lets through characters that no XML parser accepts.
+  private static String legal(String text) {
+    return NOT_XML.matcher(text).replaceAll("");
+  }
+}

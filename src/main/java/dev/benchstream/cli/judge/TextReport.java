@@ -1,0 +1,37 @@
+package dev.benchstream.cli.judge;
+
+import dev.benchstream.analyze.compare.Report;
+import dev.benchstream.cli.Table;
+import dev.benchstream.schemas.text.Text;
+import java.io.PrintWriter;
+import java.util.Locale;
+
+/** A report for a terminal or a CI log. */
+final class TextReport {
+  private TextReport() {}
+
+  static void print(PrintWriter out, Report report) {
+    for (Report.Point point : report.points()) {
+      out.println(Text.printable(point.verdict().word() + ": " + point.series().name()));
+      printDetails(out, point);
+      out.println();
+    }
+    report.notes().forEach(note -> out.println(Text.printable(note)));
+    out.println("Verdict: " + report.verdict().word());
+  }
+
+  static void printDetails(PrintWriter out, Report.Point point) {
+    out.println(Text.printable(point.reason()));
+    Cells.remarks(point).forEach(remark -> out.println(Text.printable(remark)));
+    if (!point.comparisons().isEmpty()) {
+      Table table =
+          new Table(
+              Cells.HEADINGS.stream()
+                  .map(heading -> heading.toUpperCase(Locale.ROOT))
+                  .toArray(String[]::new));
+      point.comparisons().forEach(comparison -> table.row(Cells.of(comparison).toArray()));
+      out.println();
+      table.print(out);
+    }
+  }
+}
