@@ -1,5 +1,8 @@
 package dev.benchstream.kafka;
 
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.benchstream.schemas.UserError;
@@ -18,11 +21,14 @@ import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.common.utils.internals.Exit;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
 
 /** A real Kafka broker in this process, on loopback, with its data on disk. */
 public final class EmbeddedBroker implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(EmbeddedBroker.class);
+  private static final int FATAL_EXIT = 2;
   private static final String HOST = "127.0.0.1";
 
   private final KafkaRaftServer server;
@@ -49,6 +55,7 @@ public final class EmbeddedBroker implements AutoCloseable {
     int brokerPort = freePort(port);
     Map<String, String> config = settings(folder, brokerPort, freePort(0));
     config.putAll(overrides);
+    explainFatalExits(folder);
     try {
       if (!Files.exists(folder.resolve("meta.properties"))) {
         format(folder, clusterId, Integer.parseInt(config.getOrDefault("node.id", "1")));
@@ -60,6 +67,17 @@ public final class EmbeddedBroker implements AutoCloseable {
       throw new UserError(
           "the embedded broker could not start on " + folder + ": " + Faults.describe(e), e);
     }
+  }
+
+  // A broker that cannot write ends the whole process, and says why only in its own log.
+  private static void explainFatalExits(Path folder) {
+    Exit.Procedure explained = (status, message) -> {
+      LOG.error("the embedded broker cannot go on with {} ({} MB free). If the disk is full, make room and start again:"
+          + " nothing that was acknowledged is lost", folder, folder.toFile().getUsableSpace() >> 20);
+      Runtime.getRuntime().halt(FATAL_EXIT);
+    };
+    Exit.setHaltProcedure(explained);
+    Exit.setExitProcedure(explained);
   }
 
   private static Map<String, String> settings(Path folder, int port, int controllerPort) {
