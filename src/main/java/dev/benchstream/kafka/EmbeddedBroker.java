@@ -1,8 +1,5 @@
 package dev.benchstream.kafka;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.benchstream.schemas.UserError;
@@ -24,6 +21,8 @@ import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.common.utils.internals.Exit;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A real Kafka broker in this process, on loopback, with its data on disk. */
 public final class EmbeddedBroker implements AutoCloseable {
@@ -71,11 +70,15 @@ public final class EmbeddedBroker implements AutoCloseable {
 
   // A broker that cannot write ends the whole process, and says why only in its own log.
   private static void explainFatalExits(Path folder) {
-    Exit.Procedure explained = (status, message) -> {
-      LOG.error("the embedded broker cannot go on with {} ({} MB free). If the disk is full, make room and start again:"
-          + " nothing that was acknowledged is lost", folder, folder.toFile().getUsableSpace() >> 20);
-      Runtime.getRuntime().halt(FATAL_EXIT);
-    };
+    Exit.Procedure explained =
+        (status, message) -> {
+          LOG.error(
+              "the embedded broker cannot go on with {} ({} MB free). If the disk is full, make room and start again:"
+                  + " nothing that was acknowledged is lost",
+              folder,
+              folder.toFile().getUsableSpace() >> 20);
+          Runtime.getRuntime().halt(FATAL_EXIT);
+        };
     Exit.setHaltProcedure(explained);
     Exit.setExitProcedure(explained);
   }

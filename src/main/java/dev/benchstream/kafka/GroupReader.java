@@ -28,16 +28,21 @@ public final class GroupReader implements AutoCloseable {
   private final Set<Integer> lost = new HashSet<>();
   private final Map<Integer, Long> committed = new HashMap<>();
   private boolean membershipOnly;
+  private boolean joined;
 
   /**
    * What one poll brought.
    *
    * @param lost partitions taken away since the last poll; one that came back starts again from its
    *     committed offset
-   * @param lag records not yet read from this member's partitions; empty while unknown
+   * @param lag these records and those after them in this member's partitions; empty while unknown
    */
   public record Batch(
-      List<Message> messages, Set<Integer> lost, Set<Integer> assigned, OptionalLong lag) {}
+      List<Message> messages, Set<Integer> lost, Set<Integer> assigned, OptionalLong lag) {
+    public boolean reachesTheEnd() {
+      return lag.isPresent() && lag.getAsLong() == messages.size();
+    }
+  }
 
   /**
    * Joins a group.
@@ -68,10 +73,12 @@ public final class GroupReader implements AutoCloseable {
           public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
             partitions.forEach(partition -> lost.add(partition.partition()));
             committed.clear();
+            joined = false;
           }
 
           @Override
           public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+            joined = true;
             if (membershipOnly) {
               consumer.pause(partitions);
             }
@@ -96,15 +103,18 @@ public final class GroupReader implements AutoCloseable {
             messages,
             Set.copyOf(lost),
             assigned.stream().map(TopicPartition::partition).collect(Collectors.toSet()),
-            membershipOnly ? OptionalLong.empty() : lag(assigned));
+            !joined ? OptionalLong.empty() : lag(assigned, messages.size()));
     lost.clear();
     return batch;
   }
 
-  private OptionalLong lag(Set<TopicPartition> partitions) {
+  private OptionalLong lag(Set<TopicPartition> partitions, int inHand) {
+    if (membershipOnly) {
+      return OptionalLong.of(0);
+    }
     List<OptionalLong> lags = partitions.stream().map(consumer::currentLag).toList();
     return lags.stream().allMatch(OptionalLong::isPresent)
-        ? OptionalLong.of(lags.stream().mapToLong(OptionalLong::getAsLong).sum())
+        ? OptionalLong.of(inHand + lags.stream().mapToLong(OptionalLong::getAsLong).sum())
         : OptionalLong.empty();
   }
 

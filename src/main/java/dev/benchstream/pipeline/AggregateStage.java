@@ -22,7 +22,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -85,7 +84,7 @@ final class AggregateStage
       publishWindowsIfDue();
     }
     publishWindowsIfDue();
-    if (batch.lag().equals(OptionalLong.of(0))) {
+    if (batch.reachesTheEnd()) {
       aggregator.endSilentRuns();
     }
     gauges.openRuns.set(aggregator.openRuns());

@@ -6,6 +6,7 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The pipeline's own figures for {@code /metrics}. */
@@ -15,6 +16,7 @@ final class Gauges {
   final Counter rejections;
   final AtomicLong openRuns = new AtomicLong();
   final AtomicLong seriesToJudge = new AtomicLong();
+  final AtomicBoolean judging = new AtomicBoolean();
   private final MeterRegistry meters;
   private final Map<String, Double> lags = new ConcurrentHashMap<>();
 
@@ -34,6 +36,9 @@ final class Gauges {
             .register(meters);
     Gauge.builder("benchstream.open.runs", openRuns::get)
         .description("Runs that are arriving at this server")
+        .register(meters);
+    Gauge.builder("benchstream.judge.in.charge", () -> judging.get() ? 1 : 0)
+        .description("1 on the server that judges")
         .register(meters);
     Gauge.builder("benchstream.judge.backlog.series", seriesToJudge::get)
         .description("Series waiting to be judged")

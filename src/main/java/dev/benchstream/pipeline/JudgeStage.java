@@ -80,6 +80,7 @@ final class JudgeStage implements Stage.Life<Set<String>> {
       reviewAll = assigned;
       agenda.clear();
     }
+    gauges.judging.set(inCharge);
     if (!inCharge || !wiring.catalog().isReady()) {
       busy = false;
       gauges.seriesToJudge.set(0);
@@ -172,6 +173,7 @@ final class JudgeStage implements Stage.Life<Set<String>> {
 
   @Override
   public void close() {
+    gauges.judging.set(false);
     listening.dispose();
     membership.close();
   }

@@ -21,7 +21,7 @@ import reactor.core.scheduler.Schedulers;
  * Hands incident events to one channel. Each channel has its own consumer group, and so one owner
  * and its own offset, which is committed only after delivery.
  */
-final class NotifyStage implements Stage.Life<Boolean> {
+final class NotifyStage implements Stage.Life<GroupReader.Batch> {
   private static final int MOST_PER_BATCH = 500;
 
   private final Wiring wiring;
@@ -46,7 +46,7 @@ final class NotifyStage implements Stage.Life<Boolean> {
 
   // Deliveries run beside this loop, which must keep polling however long a receiver is down.
   @Override
-  public Boolean next() {
+  public GroupReader.Batch next() {
     if (inCharge) {
       membership.commit(Map.of(0, delivered.get()));
     }
@@ -55,11 +55,12 @@ final class NotifyStage implements Stage.Life<Boolean> {
       duty.update(Disposables.disposed());
       inCharge = false;
     }
-    return !batch.assigned().isEmpty();
+    return batch;
   }
 
   @Override
-  public Mono<Void> process(Boolean assigned) {
+  public Mono<Void> process(GroupReader.Batch batch) {
+    boolean assigned = !batch.assigned().isEmpty();
     if (assigned && !inCharge && wiring.catalog().isReady()) {
       inCharge = true;
       delivered.set(membership.committed().orElse(0));
@@ -67,7 +68,10 @@ final class NotifyStage implements Stage.Life<Boolean> {
     }
     long folded = wiring.catalog().positions().getOrDefault(Topic.INCIDENTS, 0L);
     gauges.lag(
-        group(notifier), OptionalLong.of(inCharge ? Math.max(0, folded - delivered.get()) : 0));
+        group(notifier),
+        inCharge
+            ? OptionalLong.of(Math.max(0, folded - delivered.get()))
+            : assigned ? OptionalLong.empty() : batch.lag());
     Throwable failure = fault.get();
     return failure == null ? Mono.empty() : Mono.error(failure);
   }

@@ -65,10 +65,11 @@ public final class OpenApi {
   }
 
   private void validate(ObjectNode schema, JsonNode value) {
-    schema.put("unevaluatedProperties", false).set("components", document.get("components"));
+    schema.put("unevaluatedProperties", false).set("$defs", document.at("/components/schemas"));
+    String standard = schema.toString().replace("#/components/schemas/", "#/$defs/");
     assertThat(
             JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V202012)
-                .getSchema(schema)
+                .getSchema(standard)
                 .validate(value))
         .isEmpty();
   }

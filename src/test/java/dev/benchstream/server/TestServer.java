@@ -9,6 +9,7 @@ import dev.benchstream.catalog.StoredRun;
 import dev.benchstream.cli.Cli;
 import dev.benchstream.cli.ServeOptions;
 import dev.benchstream.cli.Terminal;
+import dev.benchstream.client.ApiClient;
 import dev.benchstream.http.Route;
 import dev.benchstream.kafka.EmbeddedBroker;
 import dev.benchstream.kafka.KafkaSettings;
@@ -216,6 +217,16 @@ public final class TestServer implements AutoCloseable {
     }
   }
 
+  /** The sum of a metric's samples; NaN while one is unknown. */
+  public double metric(String name) {
+    return Drain.metric(new ApiClient(url(), null, null), name);
+  }
+
+  /** Waits until all that has been sent is counted, judged and notified. */
+  public void drain() {
+    Drain.await(kafka(), new ApiClient(url(), null, null));
+  }
+
   /** All that a topic holds now. */
   public List<Message> read(Topic topic) {
     List<Message> messages = new ArrayList<>();
@@ -230,6 +241,7 @@ public final class TestServer implements AutoCloseable {
     if (server != null) {
       sender.close();
       server.close();
+      server = null;
     }
   }
 }

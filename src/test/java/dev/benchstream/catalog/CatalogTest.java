@@ -1,0 +1,117 @@
+package dev.benchstream.catalog;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchstream.schemas.IncidentEvent;
+import dev.benchstream.schemas.Ruling;
+import dev.benchstream.schemas.Topic;
+import dev.benchstream.schemas.Verdict;
+import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.server.Histories;
+import dev.benchstream.server.TestServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CatalogTest {
+  @TempDir Path data;
+
+  private static List<JsonNode> answers(TestServer server) {
+    return Stream.of("runs?limit=1000", "series", "incidents", "decisions", "runs/east-15")
+        .map(path -> server.get("/api/v1/" + path))
+        .toList();
+  }
+
+  private TestServer withHistory() {
+    TestServer server = TestServer.start(data);
+    server.store(Histories.stepDown("east", 4));
+    assertThat(server.command("exclude", "east-3", "--reason", "a sick node").exit()).isZero();
+    server.awaitJson("/api/v1/runs/east-3", run -> run.get("excluded").asBoolean());
+    server.drain();
+    return server;
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"deleted", "overwritten", "cut short", "damaged within"})
+  void aLostCatalogIsRebuiltToTheSameAnswers(String fate) throws IOException {
+    try (TestServer server = withHistory()) {
+      List<JsonNode> before = answers(server);
+      int verdicts = server.read(Topic.VERDICTS).size();
+      server.close();
+      Path file = data.resolve("catalog.db");
+      byte[] bytes = Files.readAllBytes(file);
+      switch (fate) {
+        case "deleted" -> Files.delete(file);
+        case "overwritten" -> Files.writeString(file, "not a database ".repeat(1000));
+        case "cut short" -> Files.write(file, Arrays.copyOf(bytes, bytes.length / 2));
+        default -> {
+          // Past the pages that opening reads, so that the damage shows only in use.
+          Arrays.fill(bytes, 5 * 16384, bytes.length, (byte) 0x55);
+          Files.write(file, bytes);
+        }
+      }
+
+      server.restart();
+
+      TestServer.until("the answers are the same", () -> answers(server).equals(before));
+      server.drain();
+      assertThat(server.read(Topic.VERDICTS))
+          .as("nothing was judged from a part of history")
+          .hasSize(verdicts);
+    }
+  }
+
+  @Test
+  void whatAStaleJudgeSendsLateIsIgnored() {
+    try (TestServer server = withHistory()) {
+      List<JsonNode> before = answers(server);
+      Verdict present =
+          Codec.VERDICTS.decode(
+              server.read(Topic.VERDICTS).stream()
+                  .filter(message -> message.key().equals("east-15"))
+                  .findFirst()
+                  .orElseThrow()
+                  .value());
+      IncidentEvent opened = Codec.INCIDENTS.decode(server.read(Topic.INCIDENTS).get(0).value());
+
+      server
+          .sender()
+          .send(
+              Codec.VERDICTS,
+              "east-15",
+              new Verdict(
+                  "east-15",
+                  present.series(),
+                  Ruling.PASS,
+                  "stale",
+                  List.of(),
+                  List.of(),
+                  false,
+                  null),
+              Stamps.basis(1))
+          .join();
+      server
+          .sender()
+          .send(
+              Codec.INCIDENTS,
+              "late",
+              new IncidentEvent(
+                  "late", IncidentEvent.Type.WORSENED, false, opened.time(), opened.incident()),
+              Stamps.basis(1))
+          .join();
+      server.drain();
+
+      assertThat(answers(server)).isEqualTo(before);
+      assertThat(server.get("/api/v1/incidents/" + opened.incident().id()).findValuesAsText("type"))
+          .doesNotContain("worsened");
+    }
+  }
+}
