@@ -27,6 +27,14 @@ import org.jspecify.annotations.Nullable;
 public final class SeriesKeys {
   private static final Pattern NUMBER = Pattern.compile("\\d{1,9}(\\.\\d{1,9})?");
 
+  /** By model, and then by concurrency. */
+  public static final Comparator<Series> ORDER =
+      Comparator.<Series, String>comparing(series -> series.identity().getOrDefault("model", ""))
+          .thenComparingInt(series -> series.identity().getOrDefault("concurrency", "").length())
+          .thenComparing(Series::name)
+          .thenComparing(Series::cluster)
+          .thenComparing(Series::id);
+
   private SeriesKeys() {}
 
   /** Every run has a series, even one too vaguely described to be judged on speed. */
@@ -84,18 +92,12 @@ public final class SeriesKeys {
         identity);
   }
 
-  /** The runs of each series, in the order given; series by model, and then by concurrency. */
+  /** The runs of each series, in the order given; series in {@link #ORDER}. */
   public static SortedMap<Series, List<Run>> group(List<Run> runs, Policy policy) {
-    Comparator<Series> order =
-        Comparator.<Series, String>comparing(series -> series.identity().getOrDefault("model", ""))
-            .thenComparingInt(series -> series.identity().getOrDefault("concurrency", "").length())
-            .thenComparing(Series::name)
-            .thenComparing(Series::cluster)
-            .thenComparing(Series::id);
     return runs.stream()
         .collect(
             Collectors.groupingBy(
-                run -> of(run, policy), () -> new TreeMap<>(order), Collectors.toList()));
+                run -> of(run, policy), () -> new TreeMap<>(ORDER), Collectors.toList()));
   }
 
   /** The fields without which runs cannot be told to be alike; empty when the series has them. */

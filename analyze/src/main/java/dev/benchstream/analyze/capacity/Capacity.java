@@ -1,0 +1,92 @@
+package dev.benchstream.analyze.capacity;
+
+import dev.benchstream.schemas.Word;
+import dev.benchstream.schemas.text.Text;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The highest measured load that meets every SLO. Nothing is interpolated.
+ *
+ * @param load null unless the outcome is {@code found}
+ * @param summary the answer in words, with what limits it
+ */
+public record Capacity(Outcome outcome, @Nullable Double load, String summary) {
+
+  /** Whether there is such a load. */
+  public enum Outcome implements Word {
+    FOUND,
+    /** Every load breaks an SLO. */
+    NONE,
+    /** No load is known to meet them, and some lack a figure. */
+    UNKNOWN
+  }
+
+  /** Takes at least one point, the lowest load first. */
+  static Capacity of(String axis, List<Point> points) {
+    for (int i = points.size() - 1; i >= 0; i--) {
+      if (Boolean.TRUE.equals(points.get(i).meets())) {
+        return found(axis, points, i);
+      }
+    }
+    return points.stream()
+        .filter(point -> point.meets() == null)
+        .findFirst()
+        .map(
+            point ->
+                new Capacity(Outcome.UNKNOWN, null, "Cannot tell: " + obstacle(axis, point) + "."))
+        .orElseGet(
+            () ->
+                new Capacity(
+                    Outcome.NONE,
+                    null,
+                    "No load meets the SLO: " + obstacle(axis, points.get(0)) + "."));
+  }
+
+  private static Capacity found(String axis, List<Point> points, int index) {
+    Point best = points.get(index);
+    StringBuilder summary = new StringBuilder("Meets the SLO up to ").append(name(axis, best));
+    summary.append(
+        index + 1 < points.size()
+            ? "; " + obstacle(axis, points.get(index + 1)) + "."
+            : ", the highest load with a sound run; the limit may be higher.");
+    points.subList(0, index).stream()
+        .filter(lower -> Boolean.FALSE.equals(lower.meets()))
+        .findFirst()
+        .ifPresent(
+            lower ->
+                summary
+                    .append(" A lower load breaks it, so measure again: ")
+                    .append(obstacle(axis, lower))
+                    .append('.'));
+    return new Capacity(Outcome.FOUND, best.load(), summary.toString());
+  }
+
+  private static String obstacle(String axis, Point point) {
+    Point.Check check =
+        point.checks().stream()
+            .filter(each -> Objects.equals(each.met(), point.meets()))
+            .findFirst()
+            .orElseThrow();
+    Double value = check.value();
+    return "at "
+        + name(axis, point)
+        + ", "
+        + check.slo().figure().title()
+        + " is "
+        + (value == null
+            ? "not reported"
+            : Text.number(value)
+                + " "
+                + check.unit()
+                + " (limit "
+                + Text.number(check.slo().limit())
+                + ")");
+  }
+
+  private static String name(String axis, Point point) {
+    String load = Text.exact(point.load());
+    return axis.equals(Deployment.RATE) ? load + " req/s" : "concurrency " + load;
+  }
+}

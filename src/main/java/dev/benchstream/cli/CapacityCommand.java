@@ -1,0 +1,123 @@
+package dev.benchstream.cli;
+
+import dev.benchstream.analyze.capacity.Capacity;
+import dev.benchstream.analyze.capacity.Curve;
+import dev.benchstream.analyze.capacity.Divisor;
+import dev.benchstream.analyze.capacity.Point;
+import dev.benchstream.analyze.capacity.Question;
+import dev.benchstream.analyze.capacity.Sweep;
+import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.analyze.policy.Slo;
+import dev.benchstream.config.Config;
+import dev.benchstream.schemas.Ruling;
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.Validity;
+import dev.benchstream.schemas.text.Json;
+import dev.benchstream.schemas.text.Text;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code benchstream capacity}. */
+@Command(
+    description =
+        "Find the highest load of a sweep that meets your SLOs, and its Pareto frontier. Needs no server.",
+    sortOptions = false,
+    exitCodeListHeading = "Exit codes:%n",
+    exitCodeList = {
+      "0:Every curve has a load that meets the SLOs",
+      "1:Some curve has none",
+      "2:Bad usage, a rejected file, or no runs",
+      "3:An unsound run was left out",
+      "4:Cannot tell: a figure is missing, or without --slo nothing can be plotted"
+    })
+final class CapacityCommand implements Subcommand {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "PATH",
+      description = "Result files, folders or archives.")
+  private List<Path> paths;
+
+  @Option(
+      names = "--slo",
+      paramLabel = "LIMIT",
+      description = "Such as 'time_to_first_token.p95<500ms'; may be repeated.")
+  private List<String> slos = new ArrayList<>();
+
+  @Option(
+      names = "--by",
+      paramLabel = "LABEL",
+      description = "A curve for each value of this label, such as commit.")
+  private @Nullable String by;
+
+  @Option(
+      names = "--per-decode-gpu",
+      description = "Divide by the label decode_gpus, not by all GPUs.")
+  private boolean perDecodeGpu;
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "YAML whose policy gives identity labels, model aliases and the error budget.")
+  private @Nullable Path config;
+
+  @Option(names = "--json", description = "Print one JSON document.")
+  private boolean json;
+
+  @Mixin private FileOptions files;
+
+  @Override
+  public int run(Terminal terminal) {
+    Question question =
+        new Question(
+            slos.stream().map(Slo::parse).toList(),
+            perDecodeGpu ? Divisor.DECODE_GPU : Divisor.GPU,
+            by);
+    Policy policy = Config.load(config).policy();
+    LocalRuns local = LocalRuns.read(paths, files.local(), terminal.clock());
+    if (by != null
+        && !local.entries().isEmpty()
+        && local.runs().stream().noneMatch(run -> run.labels().containsKey(by))) {
+      throw new UserError("--by: no run has the label " + Text.quote(by) + "; see --path-labels");
+    }
+    Sweep sweep = Sweep.of(local.runs(), question, policy);
+    Map<String, List<String>> filesByRun =
+        local.entries().stream()
+            .collect(Collectors.toMap(entry -> entry.run().id(), LocalRuns.Entry::files));
+    if (json) {
+      terminal.printJson(
+          Json.tree(sweep).putPOJO("files", filesByRun).putPOJO("rejected", local.rejected()));
+    } else {
+      SweepReport.print(terminal.out(), sweep, filesByRun);
+    }
+    return local.reportTrouble(terminal) ? TROUBLE : ruling(sweep).exitCode();
+  }
+
+  private static Ruling ruling(Sweep sweep) {
+    List<Ruling> rulings = new ArrayList<>();
+    if (sweep.unplotted().stream().anyMatch(run -> run.validity() != Validity.VALID)) {
+      rulings.add(Ruling.INVALID);
+    }
+    for (Curve curve : sweep.curves()) {
+      Capacity capacity = curve.capacity();
+      if (capacity != null) {
+        rulings.add(
+            switch (capacity.outcome()) {
+              case FOUND -> Ruling.PASS;
+              case NONE -> Ruling.REGRESSION;
+              case UNKNOWN -> Ruling.NO_BASELINE;
+            });
+      } else if (curve.points().stream().anyMatch(Point::frontier)) {
+        rulings.add(Ruling.PASS);
+      }
+    }
+    return Ruling.worst(rulings);
+  }
+}
