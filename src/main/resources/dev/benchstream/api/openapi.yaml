@@ -115,6 +115,17 @@ paths:
           description: The windows
           content: {application/json: {schema: {$ref: "#/components/schemas/Live"}}}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/live/{id}:
+    get:
+      summary: A run that is arriving, with up to 300 of its recent 10-second windows
+      x-scope: read
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      responses:
+        "200":
+          description: The run
+          content: {application/json: {schema: {$ref: "#/components/schemas/Trail"}}}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/rejections:
     get:
       summary: Lines and records that the pipeline could not read, the latest first
@@ -168,6 +179,41 @@ paths:
         "200":
           description: A page
           content: {application/json: {schema: {$ref: "#/components/schemas/HistoryPage"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/fleet:
+    get:
+      summary: Workloads by clusters, the worst row first
+      description: A row is listed whole if one of its cells passes the filters. `clusters` and `models` ignore them.
+      x-scope: read
+      parameters:
+        - {name: q, in: query, description: "Words that the name, tool or branch must all hold", schema: {type: string}}
+        - {$ref: "#/components/parameters/cluster"}
+        - {name: health, in: query, schema: {type: array, items: {$ref: "#/components/schemas/Health"}}}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/cursor"}
+      responses:
+        "200":
+          description: A page
+          content: {application/json: {schema: {$ref: "#/components/schemas/Fleet"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/sweep:
+    get:
+      summary: A model's Pareto curves, and the highest load of each that meets the SLOs
+      description: >-
+        Without `by`, a point is its series' latest run that is not a pull request's.
+        With it, a point is the median of a build's runs. Excluded runs never count.
+      x-scope: read
+      parameters:
+        - {name: model, in: query, required: true, schema: {type: string}}
+        - {$ref: "#/components/parameters/cluster"}
+        - {name: slo, in: query, description: Such as time_to_first_token.p95<500ms, schema: {type: array, items: {type: string}}}
+        - {name: per, in: query, schema: {$ref: "#/components/schemas/Divisor"}}
+        - {name: by, in: query, description: A label whose values get curves of their own, schema: {type: string}}
+        - {name: build, in: query, description: Those values; by default the latest two, schema: {type: array, maxItems: 8, items: {type: string}}}
+      responses:
+        "200":
+          description: The curves
+          content: {application/json: {schema: {$ref: "#/components/schemas/Sweep"}}}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/incidents:
     get:
@@ -611,6 +657,117 @@ components:
       properties:
         history: {type: array, items: {$ref: "#/components/schemas/HistoryPoint"}}
         next: {type: [string, "null"]}
+    Trail:
+      type: object
+      required: [window, trail]
+      properties:
+        window: {$ref: "#/components/schemas/Window"}
+        trail: {type: array, items: {$ref: "#/components/schemas/TrailStep"}}
+    TrailStep:
+      type: object
+      required: [time, activity]
+      properties:
+        time: {type: string, format: date-time}
+        activity: {$ref: "#/components/schemas/Activity"}
+    Health: {enum: [regressed, unsound, suspect, silent, waived, learning, steady, retired]}
+    Fleet:
+      type: object
+      required: [clusters, models, rows, total, next]
+      properties:
+        clusters: {type: array, items: {$ref: "#/components/schemas/FleetCluster"}}
+        models: {type: array, items: {type: string}}
+        rows: {type: array, items: {$ref: "#/components/schemas/FleetRow"}}
+        total: {type: integer}
+        next: {type: [string, "null"]}
+    FleetCluster:
+      type: object
+      required: [name, series, regressed, silent]
+      properties:
+        name: {type: string}
+        series: {type: integer}
+        regressed: {type: integer}
+        silent: {type: integer}
+    FleetRow:
+      type: object
+      required: [name, branch, tool, cells]
+      properties:
+        name: {type: string}
+        branch: {type: [string, "null"]}
+        tool: {type: string}
+        cells: {type: array, items: {$ref: "#/components/schemas/FleetCell"}}
+    FleetCell:
+      type: object
+      required: [series, cluster, health, silent, last_time, incident, change]
+      properties:
+        series: {type: string}
+        cluster: {type: string}
+        health: {$ref: "#/components/schemas/Health"}
+        silent: {type: boolean}
+        last_time: {type: [string, "null"], format: date-time}
+        incident: {type: [string, "null"]}
+        change: {oneOf: [{$ref: "#/components/schemas/Comparison"}, {type: "null"}]}
+    Divisor: {enum: [gpu, decode_gpu]}
+    Sweep:
+      type: object
+      required: [slos, divisor, per_user_from, curves, unplotted, labels, builds, shown_builds]
+      properties:
+        slos: {type: array, items: {type: string}}
+        divisor: {$ref: "#/components/schemas/Divisor"}
+        per_user_from: {enum: [output_token_throughput_per_user, inter_token_latency]}
+        curves: {type: array, items: {$ref: "#/components/schemas/Curve"}}
+        unplotted: {type: array, items: {$ref: "#/components/schemas/Unplotted"}}
+        labels: {type: array, items: {type: string}}
+        builds: {type: array, items: {type: string}}
+        shown_builds: {type: array, items: {type: string}}
+    Curve:
+      type: object
+      required: [name, fields, axis, points, capacity]
+      properties:
+        name: {type: string}
+        fields: {type: object, additionalProperties: {type: string}}
+        axis: {enum: [concurrency, request_rate]}
+        points: {type: array, items: {$ref: "#/components/schemas/CurvePoint"}}
+        capacity: {oneOf: [{$ref: "#/components/schemas/Capacity"}, {type: "null"}]}
+    CurvePoint:
+      type: object
+      required: [load, runs, time, tokens_per_user, tokens_per_second, tokens_per_gpu, tokens_per_decode_gpu,
+        frontier, leading, checks, meets]
+      properties:
+        load: {type: number}
+        runs: {type: array, items: {type: string}}
+        time: {type: string, format: date-time}
+        tokens_per_user: {type: [number, "null"]}
+        tokens_per_second: {type: [number, "null"]}
+        tokens_per_gpu: {type: [number, "null"]}
+        tokens_per_decode_gpu: {type: [number, "null"]}
+        frontier: {type: boolean, description: On the frontier of its curve}
+        leading: {type: boolean, description: On the frontier of all curves of its workload}
+        checks: {type: array, items: {$ref: "#/components/schemas/SloCheck"}}
+        meets: {type: [boolean, "null"]}
+    SloCheck:
+      type: object
+      required: [slo, unit, value, met]
+      properties:
+        slo: {type: string}
+        unit: {type: string}
+        value: {type: [number, "null"]}
+        met: {type: [boolean, "null"]}
+    Capacity:
+      type: object
+      required: [outcome, load, summary]
+      properties:
+        outcome: {enum: [found, none, unknown]}
+        load: {type: [number, "null"]}
+        summary: {type: string}
+    Unplotted:
+      type: object
+      required: [run, series, cluster, validity, reason]
+      properties:
+        run: {type: string}
+        series: {type: string}
+        cluster: {type: string}
+        validity: {$ref: "#/components/schemas/Validity"}
+        reason: {type: string}
     RunRef:
       type: object
       required: [run, time, commit]

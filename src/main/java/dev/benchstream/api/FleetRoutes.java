@@ -1,0 +1,223 @@
+package dev.benchstream.api;
+
+import dev.benchstream.access.Grant;
+import dev.benchstream.analyze.series.SeriesKeys;
+import dev.benchstream.api.Standing.Health;
+import dev.benchstream.catalog.Catalog;
+import dev.benchstream.catalog.Page;
+import dev.benchstream.catalog.Snapshot;
+import dev.benchstream.http.Call;
+import dev.benchstream.http.Reply;
+import dev.benchstream.http.Route;
+import dev.benchstream.schemas.Comparison;
+import dev.benchstream.schemas.Incident;
+import dev.benchstream.schemas.Metric;
+import dev.benchstream.schemas.Ruling;
+import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.SeriesStatus;
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.text.Text;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Workloads by clusters, sorted, filtered and paged here so that a page stays small. */
+final class FleetRoutes {
+  private final Catalog catalog;
+  private final Clock clock;
+
+  /** {@code change} is the incident's worst figure, else the latest run's most telling one. */
+  private record Cell(
+      String series,
+      String cluster,
+      Health health,
+      boolean silent,
+      @Nullable Instant lastTime,
+      @Nullable String incident,
+      @Nullable Comparison change) {}
+
+  private record Row(String name, @Nullable String branch, String tool, List<Cell> cells) {}
+
+  private record Column(String name, int series, long regressed, long silent) {}
+
+  /** {@code clusters} and {@code models} cover every series, whatever the filter. */
+  private record View(
+      List<Column> clusters,
+      List<String> models,
+      List<Row> rows,
+      int total,
+      @Nullable String next) {}
+
+  FleetRoutes(Catalog catalog, Clock clock) {
+    this.catalog = catalog;
+    this.clock = clock;
+  }
+
+  List<Route> routes() {
+    return List.of(
+        Route.get(
+            "/api/v1/fleet",
+            Grant.Need.READ,
+            call -> catalog.read(snapshot -> fleet(call, snapshot))));
+  }
+
+  private Reply fleet(Call call, Snapshot snapshot) {
+    call.allowing("q", "cluster", "health", "limit", "cursor");
+    Page.Request page = call.page();
+    int from = offset(page.cursor());
+    List<Standing> all = standings(snapshot);
+    List<List<Standing>> rows = rows(all, filter(call));
+    int to = from + page.limit();
+    return Reply.json(
+        new View(
+            columns(all),
+            all.stream()
+                .flatMap(each -> Stream.ofNullable(each.series().identity().get("model")))
+                .distinct()
+                .sorted()
+                .toList(),
+            rows.stream().skip(from).limit(page.limit()).map(row -> row(row, snapshot)).toList(),
+            rows.size(),
+            to < rows.size() ? Integer.toString(to) : null));
+  }
+
+  private static int offset(@Nullable String cursor) {
+    if (cursor != null && !cursor.matches("\\d{1,9}")) {
+      throw new UserError("cursor " + Text.quote(cursor) + " is not one that this list gave");
+    }
+    return cursor == null ? 0 : Integer.parseInt(cursor);
+  }
+
+  private static Predicate<Standing> filter(Call call) {
+    List<Health> healths = call.words("health", Health.class);
+    String cluster = call.query("cluster");
+    List<String> words =
+        Pattern.compile("\\s+")
+            .splitAsStream(Objects.requireNonNullElse(call.query("q"), "").toLowerCase(Locale.ROOT))
+            .toList();
+    return each -> {
+      Series series = each.series();
+      String text =
+          String.join(
+                  " ",
+                  series.name(),
+                  series.tool(),
+                  Objects.requireNonNullElse(series.branch(), ""))
+              .toLowerCase(Locale.ROOT);
+      return (healths.isEmpty()
+              || healths.contains(each.health())
+              || (healths.contains(Health.SILENT) && each.silent()))
+          && (cluster == null || cluster.equals(series.cluster()))
+          && words.stream().allMatch(text::contains);
+    };
+  }
+
+  private List<Standing> standings(Snapshot snapshot) {
+    Instant now = clock.instant();
+    Map<String, Incident> active = new HashMap<>();
+    snapshot.incidents().active().forEach(incident -> active.put(incident.series(), incident));
+    return snapshot.series().all().stream()
+        .map(
+            entry -> {
+              SeriesStatus status = entry.status();
+              return new Standing(
+                  entry.series(),
+                  status,
+                  active.get(entry.series().id()),
+                  status != null && status.missingAt(now));
+            })
+        .toList();
+  }
+
+  /** The rows of which any cell passes, whole, since a cell means most beside its neighbours. */
+  private static List<List<Standing>> rows(List<Standing> all, Predicate<Standing> filter) {
+    return all.stream()
+        .collect(
+            Collectors.groupingBy(
+                each ->
+                    Arrays.asList(
+                        each.series().workloadId(), each.series().branch(), each.series().tool())))
+        .values()
+        .stream()
+        .filter(row -> row.stream().anyMatch(filter))
+        .sorted(
+            Comparator.<List<Standing>, Health>comparing(
+                    row -> Collections.min(row.stream().map(Standing::health).toList()))
+                .thenComparing(row -> row.get(0).series(), SeriesKeys.ORDER))
+        .toList();
+  }
+
+  private static List<Column> columns(List<Standing> all) {
+    return all.stream()
+        .collect(
+            Collectors.groupingBy(
+                each -> each.series().cluster(), TreeMap::new, Collectors.toList()))
+        .entrySet()
+        .stream()
+        .map(
+            cluster ->
+                new Column(
+                    cluster.getKey(),
+                    cluster.getValue().size(),
+                    cluster.getValue().stream()
+                        .filter(each -> each.health() == Health.REGRESSED)
+                        .count(),
+                    cluster.getValue().stream().filter(Standing::silent).count()))
+        .toList();
+  }
+
+  private static Row row(List<Standing> row, Snapshot snapshot) {
+    Series first = row.get(0).series();
+    return new Row(
+        first.name(),
+        first.branch(),
+        first.tool(),
+        row.stream().map(each -> cell(each, snapshot)).toList());
+  }
+
+  private static Cell cell(Standing standing, Snapshot snapshot) {
+    SeriesStatus status = standing.status();
+    Incident incident = standing.incident();
+    return new Cell(
+        standing.series().id(),
+        standing.series().cluster(),
+        standing.health(),
+        standing.silent(),
+        status == null ? null : status.lastTime(),
+        incident == null ? null : incident.id(),
+        incident == null
+            ? latestChange(status, snapshot)
+            : incident.comparisons().stream().findFirst().orElse(null));
+  }
+
+  private static @Nullable Comparison latestChange(
+      @Nullable SeriesStatus status, Snapshot snapshot) {
+    if (status == null || status.lastRun() == null) {
+      return null;
+    }
+    // Throughput, unless a figure stands out: the largest of several changes is mostly noise.
+    return snapshot.runs().verdictsOf(status.lastRun()).stream()
+        .limit(1)
+        .flatMap(verdict -> verdict.comparisons().stream())
+        .filter(comparison -> comparison.changePercent() != null)
+        .min(
+            Comparator.<Comparison, Boolean>comparing(
+                    comparison -> comparison.ruling() == Ruling.PASS)
+                .thenComparing(
+                    comparison -> comparison.metric().metric() != Metric.OUTPUT_TOKEN_THROUGHPUT))
+        .orElse(null);
+  }
+}

@@ -1,0 +1,160 @@
+package dev.benchstream.api;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.benchstream.access.Grant;
+import dev.benchstream.analyze.capacity.Divisor;
+import dev.benchstream.analyze.capacity.Question;
+import dev.benchstream.analyze.capacity.Sweep;
+import dev.benchstream.analyze.policy.Slo;
+import dev.benchstream.analyze.series.SeriesKeys;
+import dev.benchstream.catalog.Catalog;
+import dev.benchstream.catalog.Page;
+import dev.benchstream.catalog.RunFilter;
+import dev.benchstream.catalog.Snapshot;
+import dev.benchstream.catalog.StoredRun;
+import dev.benchstream.http.Call;
+import dev.benchstream.http.Reply;
+import dev.benchstream.http.Route;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.UserError;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** One model's curves: as they stand now, or for chosen builds. */
+final class SweepRoutes {
+  private static final int MOST_BUILDS = 8;
+  private static final int OFFERED_BUILDS = 50;
+  private static final Page.Request MANY = new Page.Request(1_000, null);
+  private static final int FEW = 3;
+
+  private final Catalog catalog;
+
+  /**
+   * A sweep with what a reader needs to ask for another.
+   *
+   * @param labels those of the model's recent runs whose values vary
+   * @param builds recent values of the label {@code by}, the latest first
+   * @param shownBuilds those that have curves here
+   */
+  private record View(
+      @JsonUnwrapped Sweep sweep,
+      Set<String> labels,
+      List<String> builds,
+      List<String> shownBuilds) {}
+
+  /** The runs that a request may draw on. */
+  private record Scope(Snapshot snapshot, String model, @Nullable String cluster) {
+    Page<StoredRun> runs(Map<String, String> labels) {
+      return snapshot
+          .runs()
+          .list(
+              new RunFilter(cluster, model, null, List.of(), List.of(), labels, null, null), MANY);
+    }
+  }
+
+  SweepRoutes(Catalog catalog) {
+    this.catalog = catalog;
+  }
+
+  List<Route> routes() {
+    return List.of(
+        Route.get(
+            "/api/v1/sweep",
+            Grant.Need.READ,
+            call -> catalog.read(snapshot -> sweep(call, snapshot))));
+  }
+
+  private static Reply sweep(Call call, Snapshot snapshot) {
+    call.allowing("model", "cluster", "slo", "per", "by", "build");
+    String model = call.query("model");
+    if (model == null) {
+      throw new UserError("parameter model is needed");
+    }
+    Question question = question(call);
+    String by = question.by();
+    Scope scope = new Scope(snapshot, model, call.query("cluster"));
+    Map<String, Set<String>> values = labelValues(scope.runs(Map.of()).items());
+    List<String> builds =
+        by == null
+            ? List.of()
+            : values.getOrDefault(by, Set.of()).stream().limit(OFFERED_BUILDS).toList();
+    List<String> shown =
+        call.queries("build").isEmpty()
+            ? builds.stream().limit(2).toList()
+            : call.queries("build").stream().distinct().toList();
+    List<Run> runs = by == null ? latest(scope) : ofBuilds(scope, by, shown);
+    values.values().removeIf(seen -> seen.size() < 2);
+    return Reply.json(
+        new View(Sweep.of(runs, question, snapshot.policy()), values.keySet(), builds, shown));
+  }
+
+  private static Question question(Call call) {
+    List<Divisor> per = call.words("per", Divisor.class);
+    if (per.size() > 1) {
+      throw new UserError("per takes one word: an axis cannot mix the two");
+    }
+    if (call.queries("build").size() > (call.query("by") == null ? 0 : MOST_BUILDS)) {
+      throw new UserError(
+          "build names up to "
+              + MOST_BUILDS
+              + " values of the label in by, as in by=commit&build=3f9c2ab");
+    }
+    return new Question(
+        call.queries("slo").stream().map(Slo::parse).toList(),
+        per.isEmpty() ? Divisor.GPU : per.get(0),
+        call.query("by"));
+  }
+
+  private static Map<String, Set<String>> labelValues(List<StoredRun> newestFirst) {
+    Map<String, Set<String>> values = new TreeMap<>();
+    newestFirst.forEach(
+        stored ->
+            stored
+                .run()
+                .labels()
+                .forEach(
+                    (key, value) ->
+                        values.computeIfAbsent(key, unused -> new LinkedHashSet<>()).add(value)));
+    return values;
+  }
+
+  private static List<Run> ofBuilds(Scope scope, String label, List<String> builds) {
+    return builds.stream()
+        .flatMap(build -> scope.runs(Map.of(label, build)).items().stream())
+        .filter(stored -> !RunView.of(stored).excluded())
+        .map(StoredRun::run)
+        .toList();
+  }
+
+  private static List<Run> latest(Scope scope) {
+    return scope.snapshot().series().list(scope.cluster(), scope.model(), MANY).items().stream()
+        .filter(entry -> entry.status() == null || !entry.status().retired())
+        .flatMap(entry -> latestOf(scope.snapshot(), entry.series()).stream())
+        .toList();
+  }
+
+  /**
+   * An unsound run is reported rather than replaced by an older one, which may be of another build.
+   */
+  private static Optional<Run> latestOf(Snapshot snapshot, Series series) {
+    RunFilter filter =
+        new RunFilter(null, null, series.id(), List.of(), List.of(), Map.of(), null, null);
+    String cursor = null;
+    do {
+      Page<StoredRun> page = snapshot.runs().list(filter, new Page.Request(FEW, cursor));
+      for (StoredRun stored : page.items()) {
+        if (!RunView.of(stored).excluded() && !SeriesKeys.isPullRequest(stored.run())) {
+          return Optional.of(stored.run());
+        }
+      }
+      cursor = page.next();
+    } while (cursor != null);
+    return Optional.empty();
+  }
+}

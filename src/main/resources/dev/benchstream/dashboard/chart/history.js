@@ -1,0 +1,174 @@
+// A series' figures over time, with baseline, noise, incidents and label changes.
+import { h } from "../core/dom.js";
+import {
+  amount,
+  byProminence,
+  dateTime,
+  figureTitle,
+  shortUnit,
+  signedPercent,
+} from "../core/format.js";
+import { itemHref } from "../core/route.js";
+import { panelWith, verdictBadge } from "../ui/parts.js";
+import { chart, legend } from "./chart.js";
+import { rule, shade } from "./marks.js";
+
+const BAND_DEVIATIONS = 2;
+const CROWD = 150;
+const MARKS = {
+  regression: { text: "Regression", sign: "▼", colour: "bad" },
+  suspect: { text: "Suspect", sign: "◆", colour: "warn" },
+  waived: { text: "Waived", sign: "■", colour: "violet" },
+  improved: { text: "Improved", sign: "▲", colour: "good" },
+};
+const ASIDE = { text: "Excluded, or a pull request", sign: "×", colour: "muted" };
+const BASELINE = { text: "Baseline", colour: "muted", dash: [5, 4], width: 1 };
+const CHANGE = { text: "Label change", colour: "violet", dash: [2, 3] };
+const UNSOUND = { text: "Unsound run (no value)", colour: "warn", dash: [6, 3] };
+
+const seconds = (time) => Date.parse(time) / 1000;
+const isAside = (point) => point.excluded || Boolean(point.labels.pr);
+
+function unitOf(figure, points) {
+  const judged = points
+    .flatMap((point) => point.comparisons)
+    .find((each) => each.metric === figure);
+  if (judged) return judged.unit;
+  if (figure === "request_error_rate") return "%";
+  if (figure === "request_throughput") return "requests/sec";
+  if (figure.includes("throughput"))
+    return figure.endsWith("per_user") ? "tokens/sec/user" : "tokens/sec";
+  return "ms";
+}
+
+/** For each run, what differs from the one before; not labels that nearly always do, like a commit. */
+export function labelChanges(points) {
+  const contextOf = (point) =>
+    new Map([...Object.entries(point.labels), ["tool version", point.tool_version]]);
+  let before = null;
+  const changes = points.map((point) => {
+    if (point.labels.pr) return [];
+    const [earlier, later] = [before ?? contextOf(point), contextOf(point)];
+    before = later;
+    return [...new Set([...earlier.keys(), ...later.keys()])]
+      .filter((field) => earlier.get(field) !== later.get(field))
+      .map((field) => ({ field, before: earlier.get(field), after: later.get(field) }));
+  });
+  const times = new Map();
+  changes.flat().forEach(({ field }) => times.set(field, (times.get(field) ?? 0) + 1));
+  const isRare = ({ field }) => times.get(field) <= Math.max(3, points.length / 5);
+  return changes.map((list) => list.filter(isRare));
+}
+
+export function changeText({ field, before, after }) {
+  return `${field}: ${before ?? "none"} → ${after ?? "none"}`;
+}
+
+/** The figures that any run has, judged ones first. */
+export function figuresOf(points) {
+  const judged = new Set(
+    points.flatMap((point) =>
+      point.comparisons.filter((each) => each.baseline != null).map((each) => each.metric),
+    ),
+  );
+  const all = new Set(points.flatMap((point) => Object.keys(point.values)));
+  return [...all].sort(
+    (one, other) => judged.has(other) - judged.has(one) || byProminence(one, other),
+  );
+}
+
+export function historyLegend(points, incidents) {
+  const verdicts = new Set(points.flatMap((point) => point.comparisons.map((each) => each.ruling)));
+  return legend([
+    { text: "Run", sign: "●", colour: "accent" },
+    BASELINE,
+    { text: `Noise (±${BAND_DEVIATIONS} deviations)`, area: true, colour: "band" },
+    Object.keys(MARKS)
+      .filter((verdict) => verdicts.has(verdict))
+      .map((verdict) => MARKS[verdict]),
+    incidents.length > 0 && { text: "Incident", area: true, colour: "shade" },
+    labelChanges(points).flat().length > 0 && CHANGE,
+    points.some(isAside) && ASIDE,
+    points.some((point) => point.validity !== "valid") && UNSOUND,
+  ]);
+}
+
+/** Takes the points oldest first. */
+export function historyChart(figure, points, incidents, height) {
+  const unit = unitOf(figure, points);
+  const x = points.map((point) => seconds(point.time));
+  const changes = labelChanges(points);
+  const held = points.map((point) => point.comparisons.find((each) => each.metric === figure));
+  const values = points.map((point) =>
+    point.validity === "valid" ? (point.values[figure] ?? null) : null,
+  );
+  const edge = (side) => ({
+    colour: "muted",
+    width: 0,
+    values: held.map((each) =>
+      each?.baseline == null
+        ? null
+        : each.baseline * (1 + (side * BAND_DEVIATIONS * (each.noise_percent ?? 0)) / 100),
+    ),
+  });
+  const band = [edge(1), edge(-1)];
+  const plain = points.length < CROWD && { sign: "●", colour: "accent", size: 2.5 };
+  const margin = 0.025 * (x.at(-1) - x[0]) || 3600;
+  const element = chart({
+    label: `${figureTitle(figure)} over ${points.length} runs`,
+    time: true,
+    group: "history",
+    height,
+    x,
+    xRange: [x[0] - margin, x.at(-1) + margin],
+    band,
+    lines: [
+      ...band,
+      { ...BASELINE, values: held.map((each) => each?.baseline ?? null) },
+      {
+        colour: "accent",
+        values: values.map((value, i) => (isAside(points[i]) ? null : value)),
+        mark: (i) => MARKS[held[i]?.ruling] ?? plain,
+      },
+      {
+        colour: "muted",
+        width: 0,
+        values: values.map((value, i) => (isAside(points[i]) ? value : null)),
+        mark: () => ASIDE,
+      },
+    ],
+    underlay(plot) {
+      incidents.forEach((each) =>
+        shade(plot, seconds(each.first_bad.time), endOf(each, points), "shade"),
+      );
+      points.forEach((point, i) => {
+        if (changes[i].length) rule(plot, x[i], CHANGE.colour, CHANGE.dash);
+        if (point.validity !== "valid") rule(plot, x[i], UNSOUND.colour, UNSOUND.dash);
+      });
+    },
+    describe: (i) => [
+      h("span", h("strong", amount(values[i], unit)), verdictBadge(points[i])),
+      held[i]?.change_percent != null &&
+        `${signedPercent(held[i].change_percent)} against ${amount(held[i].baseline, unit)}`,
+      h("span.muted", dateTime(points[i].time)),
+      points[i].labels.commit && h("span.muted", `commit ${points[i].labels.commit}`),
+      changes[i].map(changeText),
+    ],
+    hrefOf: (i) => itemHref("runs", points[i].run),
+  });
+  const better = figure.includes("put") ? "higher" : "lower";
+  return panelWith(figureTitle(figure), `${shortUnit(unit)} · ${better} is better`, element);
+}
+
+// An accepted incident has no closing run: it ends with the last run that was held against it.
+function endOf(incident, points) {
+  if (incident.closed_by) return seconds(incident.closed_by.time);
+  if (incident.state !== "accepted") return Infinity;
+  const confirmed = seconds(incident.confirmed_by.time);
+  const after = points.find(
+    (point) =>
+      seconds(point.time) > confirmed &&
+      ["pass", "improved", "no_baseline"].includes(point.verdict),
+  );
+  return after ? seconds(after.time) : Infinity;
+}

@@ -1,0 +1,101 @@
+// Buttons that record a decision, each through a dialog that asks why.
+import { post } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { session } from "../core/session.js";
+import { field } from "./filters.js";
+
+const KINDS = {
+  acknowledge: [
+    "Acknowledge",
+    "Tells others that someone is looking into it. The incident stays active.",
+  ],
+  accept: ["Accept", "Makes the present level the new baseline, and closes the incident."],
+  waive: ["Waive", "Tolerates this loss, up to a bound and for a time. Errors are never waived."],
+  exclude: [
+    "Exclude",
+    "The run stays visible but enters no baseline and no incident. Its series is judged again.",
+  ],
+  retire: ["Retire", "The series is no longer expected to report, so its silence is not flagged."],
+  revoke: ["Revoke", "Takes the decision back. Both stay on record."],
+};
+
+function input(title, name, attributes) {
+  return field(title, h("input", { name, required: true, maxlength: 2000, ...attributes }));
+}
+
+export function waiverFields(lossPercent) {
+  return [
+    input("Largest loss covered (%)", "bound_percent", {
+      type: "number",
+      min: 0.1,
+      max: 1000,
+      step: "any",
+      value: Math.ceil(lossPercent * 1.25),
+    }),
+    input("Ticket", "ticket", { placeholder: "PERF-123" }),
+    input("Expires, as a duration or a date", "expires", { value: "7d" }),
+  ];
+}
+
+function ask(kind, target, title, extraFields) {
+  const problem = h("p.problem", { role: "alert", hidden: true });
+  const confirm = h("button.primary", KINDS[kind][0]);
+  const submit = async (event) => {
+    event.preventDefault();
+    const values = Object.fromEntries(new FormData(event.target));
+    if (values.bound_percent) values.bound_percent = Number(values.bound_percent);
+    confirm.disabled = true;
+    try {
+      await post("decisions", { kind, ...target, ...values });
+      if (values.author) session.author = values.author;
+      dialog.close();
+      dispatchEvent(new Event("decided"));
+    } catch (fault) {
+      problem.textContent = fault.message;
+      problem.hidden = confirm.disabled = false;
+    }
+  };
+  const dialog = h(
+    "dialog.panel",
+    { "aria-label": title, onclose: () => dialog.remove() },
+    h(
+      "form.stack",
+      { onsubmit: submit },
+      h("h1", title),
+      h("p.muted", KINDS[kind][1]),
+      input("Reason", "reason"),
+      extraFields,
+      input(session.grant.name ? "Your name (optional)" : "Your name", "author", {
+        value: session.author,
+        required: !session.grant.name,
+      }),
+      problem,
+      h(
+        "div.actions",
+        confirm,
+        h("button", { type: "button", onclick: () => dialog.close() }, "Cancel"),
+      ),
+    ),
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+}
+
+/** `target` is the part of the request that says what the decision is about. */
+export function decisionButton(
+  kind,
+  target,
+  { title = KINDS[kind][0], fields = () => [], primary } = {},
+) {
+  const allowed = session.grant.decide;
+  return h(
+    primary ? "button.primary" : "button",
+    {
+      type: "button",
+      disabled: !allowed,
+      title: allowed ? KINDS[kind][1] : "Your token lacks the scope decide.",
+      onclick: () => ask(kind, target, title, fields()),
+    },
+    title,
+  );
+}

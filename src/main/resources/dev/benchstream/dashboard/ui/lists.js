@@ -1,0 +1,154 @@
+// Tables of the API's records, shared by the views.
+import { h, joined } from "../core/dom.js";
+import {
+  amount,
+  figureTitle,
+  load,
+  noise,
+  number,
+  sentence,
+  shortUnit,
+  signedPercent,
+  words,
+} from "../core/format.js";
+import { now } from "../core/live.js";
+import { decisionButton } from "./decide.js";
+import { ago, badge, chips, empty, link, verdictBadge } from "./parts.js";
+import { table } from "./table.js";
+
+export function runTable(runs, whenEmpty) {
+  const figure = (title, metric, stat) => ({
+    title,
+    kind: "number.minor",
+    cell: (run) => number(run.metrics[metric]?.[stat]),
+  });
+  return table(
+    [
+      { title: "Verdict", cell: verdictBadge },
+      {
+        title: "Run",
+        kind: "text",
+        cell: (run) =>
+          link("runs", run.id, h("bdi", run.model ?? "unknown model"), `, ${load(run)}`),
+      },
+      { title: "Cluster", cell: (run) => run.cluster },
+      figure("Tokens/s", "output_token_throughput", "avg"),
+      figure("TTFT p50 (ms)", "time_to_first_token", "p50"),
+      figure("ITL p50 (ms)", "inter_token_latency", "p50"),
+      { title: "Began", kind: "number", cell: (run) => ago(run.time) },
+    ],
+    runs,
+    whenEmpty,
+  );
+}
+
+export function incidentBadges(incident) {
+  return [badge(incident.state), incident.waiver && badge("waived")];
+}
+
+export function incidentList(incidents, whenEmpty) {
+  if (!incidents.length) return empty(whenEmpty);
+  const item = (incident) => {
+    const {
+      first_bad: onset,
+      comparisons: [worst],
+    } = incident;
+    return h(
+      "li.incident",
+      h(
+        "div",
+        h(
+          "p",
+          link("incidents", incident.id, h("bdi", incident.series_name), " on ", incident.cluster),
+          incidentBadges(incident),
+        ),
+        h("p", sentence(incident.summary)),
+        h(
+          "p.muted",
+          "Began ",
+          ago(onset.time),
+          onset.commit && [" with commit ", h("code", onset.commit)],
+        ),
+      ),
+      worst && h("p.size", h("strong", change(worst)), h("span.muted", figureTitle(worst.metric))),
+    );
+  };
+  return h("ul.items", incidents.map(item));
+}
+
+/** A figure without a baseline, such as an error rate, shows its value instead. */
+export function change({ change_percent: percent, value, unit }) {
+  return percent == null ? amount(value, unit) : signedPercent(percent);
+}
+
+export function comparisonTable(comparisons, whenEmpty) {
+  const name = (each) => [
+    figureTitle(each.metric),
+    h(
+      "span.muted",
+      ` ${shortUnit(each.unit)}`,
+      each.limit != null && `, limit ${number(each.limit)}`,
+    ),
+  ];
+  return table(
+    [
+      { title: "Figure", kind: "text", cell: name },
+      { title: "Baseline", kind: "number.minor", cell: (each) => number(each.baseline) },
+      { title: "Measured", kind: "number.minor", cell: (each) => number(each.value) },
+      { title: "Change", kind: "number", cell: (each) => signedPercent(each.change_percent) },
+      { title: "Noise", kind: "number.minor", cell: (each) => noise(each.noise_percent) },
+      { title: "Ruling", cell: (each) => badge(each.ruling) },
+    ],
+    comparisons,
+    whenEmpty,
+  );
+}
+
+export function subjectOf({ action }) {
+  if (action.scope) {
+    const { series, ...others } = action.scope;
+    const scope = [series && link("series", series, "one series"), chips(others)];
+    return [
+      joined(scope, " "),
+      ` up to ${number(action.bound_percent)}%, ticket `,
+      h("bdi", action.ticket),
+    ];
+  }
+  if (action.incident) return link("incidents", action.incident, "an incident");
+  if (action.run) return link("runs", action.run, "a run");
+  return action.series ? link("series", action.series, "a series") : "an earlier decision";
+}
+
+export function isExpired({ action }) {
+  return Date.parse(action.expires) <= now();
+}
+
+export function decisionList(decisions, whenEmpty) {
+  if (!decisions.length) return empty(whenEmpty);
+  const item = (decision) => {
+    const { kind, expires } = decision.action;
+    const standing = !decision.revoked && kind !== "revoke" && !isExpired(decision);
+    const expiry = expires && [isExpired(decision) ? "expired " : "expires ", ago(expires)];
+    return h(
+      "li.decision",
+      h(
+        "div",
+        h(
+          "p",
+          h("span", h("strong", words(kind)), " ", subjectOf(decision)),
+          decision.revoked && badge("revoked"),
+        ),
+        h("p", h("bdi", decision.reason)),
+        h(
+          "p.muted",
+          h("bdi", decision.author),
+          " · ",
+          ago(decision.time),
+          expiry && [" · ", expiry],
+        ),
+      ),
+      standing && decisionButton("revoke", { decision: decision.id }),
+    );
+  };
+  return h("ul.items", decisions.map(item));
+}

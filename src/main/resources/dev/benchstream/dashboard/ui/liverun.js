@@ -1,0 +1,61 @@
+// A run that is arriving: its figures and charts follow its windows.
+import { activityCharts } from "../chart/activity.js";
+import { h, mount } from "../core/dom.js";
+import { amount, figureTitle, load } from "../core/format.js";
+import { stream } from "../core/stream.js";
+import { progress } from "./arriving.js";
+import { ago, badge, heading, tile } from "./parts.js";
+
+const MOST_STEPS = 1800;
+
+function tiles({ last_10s: recent, so_far: whole }) {
+  const figure = (title, unit, of) =>
+    tile({
+      title,
+      unit,
+      value: recent && of(recent),
+      note: `${amount(whole && of(whole), unit)} so far`,
+    });
+  const latency = (metric) =>
+    figure(`${figureTitle(metric)} p50`, "ms", (activity) => activity[metric]?.p50);
+  return h(
+    "div.tiles",
+    figure("Output throughput", "tokens/s", (activity) => activity.token_rate),
+    ["time_to_first_token", "inter_token_latency", "request_latency"].map(latency),
+    figure("Error rate", "%", (activity) => activity.error_rate),
+  );
+}
+
+function status(window) {
+  const age = window.event_time
+    ? ["The latest request ended ", ago(window.event_time), "."]
+    : "No request has ended yet.";
+  return [
+    h("div", progress(window), h("p.muted", "Figures cover the last 10 seconds. ", age)),
+    tiles(window),
+  ];
+}
+
+export function liveRun({ window: first, trail }) {
+  const stepOf = ({ time, activity }) => ({ x: Date.parse(time) / 1000, activity });
+  let steps = trail.map(stepOf);
+  const charts = activityCharts(steps, {
+    time: true,
+    xText: (second) => new Date(1000 * second).toLocaleTimeString("en-GB"),
+  });
+  const figures = mount((host) =>
+    stream.listen((type, window) => {
+      if (type !== "window" || window.run !== first.run) return;
+      host.replaceChildren(...status(window));
+      const step = stepOf({ time: window.event_time, activity: window.last_10s });
+      if (step.activity && step.x > (steps.at(-1)?.x ?? 0)) {
+        steps = [...steps, step].slice(-MOST_STEPS);
+        charts.update(steps);
+      }
+    }),
+  );
+  figures.className = "stack";
+  figures.append(...status(first));
+  const title = `${first.model ?? "Unknown model"}${first.concurrency ? `, ${load(first)}` : ""} on ${first.cluster}`;
+  return [heading({ kind: "Run", title, badges: badge("live") }), figures, charts];
+}

@@ -1,0 +1,168 @@
+// One regression: what got worse, what changed, and what to do about it.
+import { distributions } from "../chart/distribution.js";
+import { historyChart, historyLegend } from "../chart/history.js";
+import { find, get, getOne } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { dateTime, sentence, words } from "../core/format.js";
+import { itemHref } from "../core/route.js";
+import { decisionButton, waiverFields } from "../ui/decide.js";
+import { comparisonTable, decisionList, incidentBadges, incidentList } from "../ui/lists.js";
+import { ago, facts, heading, link, panel } from "../ui/parts.js";
+import { table } from "../ui/table.js";
+
+const RUNS_AROUND = 120;
+const MOST_RELATED = 10;
+const SHAPES = {
+  prefill: "First tokens got slower, which points to prefill or queueing.",
+  decode: "The time between tokens grew, which points to decoding.",
+  tail: "The slowest requests got slower, while the typical one held.",
+  errors: "More requests fail than the error budget allows.",
+  overall: "No single phase stands out.",
+};
+
+function actions(incident) {
+  const target = { incident: incident.id };
+  const active = incident.state === "open" || incident.state === "acknowledged";
+  return [
+    incident.state === "open" && decisionButton("acknowledge", target, { primary: true }),
+    active && decisionButton("accept", target),
+    active &&
+      decisionButton("waive", target, { fields: () => waiverFields(incident.severity_percent) }),
+    active &&
+      decisionButton(
+        "exclude",
+        { run: incident.first_bad.run },
+        { title: "Exclude first bad run" },
+      ),
+    h("a.button", { href: itemHref("series", incident.series) }, "Series"),
+  ];
+}
+
+function runRef(ref) {
+  return (
+    ref && [link("runs", ref.run, dateTime(ref.time)), ref.commit && [" ", h("code", ref.commit)]]
+  );
+}
+
+function explanation(incident) {
+  return panel(
+    "What happened",
+    h("p.lead", sentence(incident.summary)),
+    h("p.body.muted", SHAPES[incident.shape]),
+    facts([
+      ["Last good", runRef(incident.last_good)],
+      ["First bad", runRef(incident.first_bad)],
+      ["Confirmed", runRef(incident.confirmed_by)],
+      ["Good again", runRef(incident.closed_by)],
+    ]),
+  );
+}
+
+function differences(changes) {
+  const value = (text) => (text == null ? h("span.muted", "not set") : h("code", text));
+  return table(
+    [
+      { title: "Label or setting", kind: "text", cell: (each) => each.field },
+      { title: "Last good run", kind: "text", cell: (each) => value(each.before) },
+      { title: "First bad run", kind: "text", cell: (each) => value(each.after) },
+    ],
+    changes,
+    "No label differs. Publish with labels such as commit, image and driver to see what changed.",
+  );
+}
+
+function course(events) {
+  const title = ({ type, state }) =>
+    type === "updated" ? `Updated (${state})` : words(type === "resolved" ? state : type);
+  const item = (event) =>
+    h(
+      "li",
+      h("p", h("strong", title(event)), " ", h("span.muted", ago(event.time))),
+      h("p.muted", event.summary),
+    );
+  return h("ul.items", events.slice(-MOST_RELATED).reverse().map(item));
+}
+
+async function surroundings(incident) {
+  const path = `series/${encodeURIComponent(incident.series)}/history`;
+  const onset = incident.first_bad.time;
+  const [earlier, later] = await Promise.all([
+    get(path, { until: onset, limit: RUNS_AROUND / 2 }),
+    get(path, { since: onset, limit: 1000 }),
+  ]);
+  return [...earlier.history.reverse(), ...later.history.reverse().slice(0, RUNS_AROUND)];
+}
+
+export default {
+  async load(route) {
+    const incident = await getOne("incidents", route.id);
+    const [before, after, points] = await Promise.all([
+      incident.last_good && find("runs", incident.last_good.run),
+      find("runs", incident.first_bad.run),
+      surroundings(incident),
+    ]);
+    return { incident, before, after, points };
+  },
+
+  title: ({ incident }) => `Incident: ${incident.series_name}`,
+  concerns: (type, event, { incident }) => type === "incident" || event.series === incident.series,
+
+  draw({ incident, before, after, points }) {
+    const worst = incident.comparisons[0];
+    const sides = [
+      { run: before, text: "Last good", colour: "accent", dash: [6, 3] },
+      { run: after, text: "First bad", colour: "bad" },
+    ];
+    const history =
+      worst && points.length > 0 && historyChart(worst.metric, points, [incident], 270);
+    if (history) history.append(historyLegend(points, [incident]));
+    return [
+      heading({
+        kind: "Incident",
+        title: `${incident.series_name} on ${incident.cluster}`,
+        badges: incidentBadges(incident),
+        details: [
+          h("span", "Began ", ago(incident.first_bad.time)),
+          incident.fields.tool,
+          incident.fields.branch && `branch ${incident.fields.branch}`,
+        ],
+        actions: actions(incident),
+      }),
+      h(
+        "div.grid.halves",
+        h(
+          "div.stack.filled",
+          explanation(incident),
+          panel("What changed", differences(incident.changes)),
+        ),
+        history,
+      ),
+      distributions(sides.filter((side) => side.run)),
+      h(
+        "div.grid.halves.ragged",
+        h(
+          "div.stack",
+          panel(
+            "Against the last good level",
+            comparisonTable(incident.comparisons, "No figure was compared."),
+          ),
+          panel(
+            "Moved with it",
+            incidentList(
+              incident.moved_with.slice(0, MOST_RELATED),
+              "No other series regressed at the same point.",
+            ),
+          ),
+        ),
+        h(
+          "div.stack",
+          panel("Course", course(incident.events)),
+          panel(
+            "Decisions about this series",
+            decisionList(incident.decisions, "Nothing has been decided."),
+          ),
+        ),
+      ),
+    ];
+  },
+};

@@ -1,0 +1,31 @@
+// Which view answers which address. A new view is one file and one line here.
+import { ApiError } from "../core/api.js";
+import decisions from "./decisions.js";
+import fleet from "./fleet.js";
+import incident from "./incident.js";
+import incidents from "./incidents.js";
+import overview from "./overview.js";
+import run from "./run.js";
+import runs from "./runs.js";
+import series from "./series.js";
+import sweep from "./sweep.js";
+
+const VIEWS = new Map([
+  ["", overview],
+  ["fleet", fleet],
+  ["series/id", series],
+  ["incidents", incidents],
+  ["incidents/id", incident],
+  ["runs", runs],
+  ["runs/id", run],
+  ["sweep", sweep],
+  ["decisions", decisions],
+]);
+
+const missing = {
+  load: () => Promise.reject(new ApiError(404, "There is no view at this address.")),
+};
+
+export function viewFor({ name, id }) {
+  return VIEWS.get(id ? `${name}/id` : name) ?? missing;
+}

@@ -1,0 +1,158 @@
+// One run: live while it arrives, and then its verdict, course and statistics.
+import { activityCharts } from "../chart/activity.js";
+import { distributions } from "../chart/distribution.js";
+import { find, getOne } from "../core/api.js";
+import { h } from "../core/dom.js";
+import {
+  amount,
+  byProminence,
+  dateTime,
+  figureTitle,
+  load,
+  number,
+  shortUnit,
+} from "../core/format.js";
+import { arriving } from "../core/live.js";
+import { itemHref } from "../core/route.js";
+import { decisionButton } from "../ui/decide.js";
+import { comparisonTable } from "../ui/lists.js";
+import { liveRun } from "../ui/liverun.js";
+import { chips, empty, facts, findings, heading, panel, tile, verdictBadge } from "../ui/parts.js";
+import { table } from "../ui/table.js";
+
+const STATS = ["avg", "p50", "p90", "p95", "p99", "min", "max", "std"];
+
+function tiles({ metrics, requests }) {
+  const latency = (metric) =>
+    tile({
+      title: `${figureTitle(metric)} p50`,
+      value: metrics[metric]?.p50,
+      unit: "ms",
+      note: `p99 ${amount(metrics[metric]?.p99, "ms")}`,
+    });
+  return h(
+    "div.tiles",
+    tile({
+      title: "Output throughput",
+      value: metrics.output_token_throughput?.avg,
+      unit: "tokens/s",
+      note: amount(metrics.request_throughput?.avg, "req/s"),
+    }),
+    ["time_to_first_token", "inter_token_latency", "request_latency"].map(latency),
+    tile({
+      title: "Successful requests",
+      value: requests.ok,
+      note: requests.failed == null ? "failures unknown" : `${number(requests.failed)} failed`,
+      tone: requests.failed && "warn",
+    }),
+  );
+}
+
+function statistics(metrics) {
+  return table(
+    [
+      { title: "Metric", cell: figureTitle },
+      {
+        title: "Unit",
+        cell: (name) =>
+          h(
+            "span.muted",
+            shortUnit(metrics[name].unit),
+            metrics[name].approximate && " (within 1%)",
+          ),
+      },
+      ...STATS.map((stat) => ({
+        title: stat,
+        kind: "number",
+        cell: (name) => number(metrics[name][stat]),
+      })),
+    ],
+    Object.keys(metrics).sort(byProminence),
+    "This run has no figures.",
+  );
+}
+
+function details(run) {
+  const sourced = (field, value) => {
+    const source = run.sources[field];
+    return value == null
+      ? null
+      : [String(value), source && h("span.muted", ` from ${source.place}`)];
+  };
+  return facts([
+    ["Id", h("code", run.id)],
+    ["Model", sourced("model", run.model)],
+    ["Endpoint", sourced("endpoint_type", run.endpoint_type)],
+    ["Streaming", sourced("streaming", run.streaming)],
+    ["Concurrency", sourced("concurrency", run.concurrency)],
+    ["Requests per second", sourced("request_rate", run.request_rate)],
+    ["Input tokens", sourced("input_tokens", run.input_tokens)],
+    ["Output tokens", sourced("output_tokens", run.output_tokens)],
+    ["Data set", sourced("dataset", run.dataset)],
+    ["Warm-up requests", run.requests.warmup > 0 && number(run.requests.warmup)],
+    ["Cancelled requests", run.requests.cancelled > 0 && number(run.requests.cancelled)],
+    ["Errors", chips(run.errors)],
+    ["Labels", chips(run.labels)],
+  ]);
+}
+
+function course({ profile }) {
+  if (!profile?.timeline.length)
+    return panel(
+      "Timeline",
+      empty("A timeline needs per-request records with timestamps, and this run came without."),
+    );
+  const steps = profile.timeline.map(({ second, activity }) => ({ x: second, activity }));
+  return activityCharts(steps, {
+    xTitle: "seconds into the run",
+    xText: (second) => `${number(second)} s`,
+  });
+}
+
+function ended(run) {
+  const comparisons = run.judgements[0]?.comparisons ?? [];
+  return [
+    heading({
+      kind: "Run",
+      title: `${run.model ?? "Unknown model"}, ${load(run)} on ${run.cluster}`,
+      badges: verdictBadge(run),
+      details: [dateTime(run.time), [run.tool, run.tool_version].filter(Boolean).join(" ")],
+      actions: [
+        !run.excluded && decisionButton("exclude", { run: run.id }),
+        h("a.button", { href: itemHref("series", run.series) }, "Series"),
+      ],
+    }),
+    run.findings.length > 0 && panel("Findings", findings(run.findings)),
+    tiles(run),
+    h(
+      "div.grid.halves",
+      panel(
+        "Verdict",
+        h("p.body", run.reason ?? "The run is waiting to be judged."),
+        comparisons.length > 0 && comparisonTable(comparisons),
+      ),
+      panel("Details", details(run)),
+    ),
+    course(run),
+    distributions([{ run, text: "This run", colour: "accent" }]),
+    panel("Final statistics", statistics(run.metrics)),
+  ];
+}
+
+export default {
+  async load({ id }) {
+    // Whichever is likelier is asked for first; a run may end between the two.
+    const likelyLive = arriving().some((window) => window.run === id);
+    const run = likelyLive ? null : await find("runs", id);
+    const live = run ? null : await find("live", id);
+    return live ? { live } : { run: run ?? (await getOne("runs", id)) };
+  },
+
+  title: ({ run, live }) => `Run: ${(run ?? live.window).model ?? "unknown model"}`,
+
+  // A run may end under another id than it arrived with, so any of its cluster could be this one.
+  concerns: (type, event, { run, live }) =>
+    run ? event.series === run.series : type === "run" && event.cluster === live.window.cluster,
+
+  draw: ({ run, live }) => (run ? ended(run) : liveRun(live)),
+};

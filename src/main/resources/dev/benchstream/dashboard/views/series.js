@@ -1,0 +1,192 @@
+// One series over time.
+import {
+  figuresOf,
+  changeText,
+  historyChart,
+  historyLegend,
+  labelChanges,
+} from "../chart/history.js";
+import { get, getOne } from "../core/api.js";
+import { h, joined } from "../core/dom.js";
+import { UNKNOWN, amount, count, figureTitle, noise, number } from "../core/format.js";
+import { now } from "../core/live.js";
+import { listHref } from "../core/route.js";
+import { decisionButton } from "../ui/decide.js";
+import { choice, filters } from "../ui/filters.js";
+import { decisionList, incidentList } from "../ui/lists.js";
+import {
+  ago,
+  badge,
+  empty,
+  findings,
+  heading,
+  link,
+  panel,
+  panelWith,
+  verdictBadge,
+} from "../ui/parts.js";
+import { table } from "../ui/table.js";
+
+const MOST_RUNS = 1000;
+const LISTED = 10;
+const RANGES = [
+  ["", "All"],
+  ["7", "Last 7 days"],
+  ["30", "Last 30 days"],
+  ["90", "Last 90 days"],
+];
+
+function header(series) {
+  const { status } = series;
+  return heading({
+    kind: "Series",
+    title: `${series.name} on ${series.cluster}`,
+    badges: [
+      series.missing && badge("silent"),
+      status?.retired && badge("retired"),
+      status?.pinned && badge("pinned"),
+    ],
+    details: [
+      series.tool,
+      series.branch && `branch ${series.branch}`,
+      status && count(status.runs, "run"),
+      status && h("span", "the latest ", ago(status.last_time)),
+    ],
+    actions: [
+      series.identity.model &&
+        h("a.button", { href: listHref("sweep", { model: series.identity.model }) }, "Sweep"),
+      !status?.retired && decisionButton("retire", { series: series.id }),
+    ],
+  });
+}
+
+function levels(status) {
+  return table(
+    [
+      { title: "Figure", cell: (level) => figureTitle(level.metric) },
+      { title: "Baseline", kind: "number", cell: (level) => amount(level.baseline, level.unit) },
+      { title: "Noise", kind: "number", cell: (level) => noise(level.noise_percent) },
+      {
+        title: "Detectable loss",
+        kind: "number",
+        cell: (level) => `${level.detectable_percent.toFixed(1)}%`,
+      },
+    ],
+    status?.levels ?? [],
+    "There are too few sound runs for a baseline.",
+  );
+}
+
+function siblings(list) {
+  const item = ({ series, differences }) =>
+    h(
+      "li",
+      link(
+        "series",
+        series.id,
+        joined(
+          differences.map(({ field, before }) => h("bdi", `${field} ${before ?? "not set"}`)),
+          ", ",
+        ),
+      ),
+    );
+  return list.length ? h("ul.links", list.map(item)) : empty("This model has no other series.");
+}
+
+function latestRuns(points) {
+  const changes = labelChanges(points);
+  const rows = points
+    .map((point, i) => ({ ...point, changes: changes[i] }))
+    .slice(-LISTED)
+    .reverse();
+  return table(
+    [
+      { title: "Verdict", cell: verdictBadge },
+      { title: "Began", cell: (point) => link("runs", point.run, ago(point.time)) },
+      {
+        title: "Commit",
+        kind: "text",
+        cell: (point) => (point.labels.commit ? h("code", point.labels.commit) : UNKNOWN),
+      },
+      {
+        title: "Tokens/s",
+        kind: "number",
+        cell: (point) => number(point.values.output_token_throughput),
+      },
+      {
+        title: "Label changes",
+        kind: "text.minor",
+        cell: (point) => point.changes.map(changeText).join("; "),
+      },
+    ],
+    rows,
+    "No run falls in this range.",
+  );
+}
+
+function charts({ series, points }, figure) {
+  const incidents = series.incidents.filter((incident) => incident.state !== "superseded");
+  const figures = figure ? [figure] : figuresOf(points);
+  if (!points.length || !figures.length)
+    return h("section.panel", empty("There is nothing to chart in this range."));
+  return [
+    historyLegend(points, incidents),
+    h(
+      figure ? "div" : "div.grid.halves",
+      figures.map((each) => historyChart(each, points, incidents, figure ? 420 : undefined)),
+    ),
+  ];
+}
+
+export default {
+  async load(route) {
+    const days = Number(route.query.get("days"));
+    const since =
+      days > 0 && days < 10_000 ? new Date(now() - days * 86_400_000).toISOString() : null;
+    const [series, page] = await Promise.all([
+      getOne("series", route.id),
+      get(`series/${encodeURIComponent(route.id)}/history`, { since, limit: MOST_RUNS }),
+    ]);
+    return { series, points: page.history.reverse(), cut: Boolean(page.next) };
+  },
+
+  title: ({ series }) => series.name,
+  concerns: (type, event, { series }) => event.series === series.id,
+
+  draw(data, route) {
+    const { series, points } = data;
+    const figure = route.query.get("figure");
+    return [
+      header(series),
+      filters(route, [
+        choice("Range", "days", route.query.get("days"), RANGES),
+        choice("Figure", "figure", figure, [
+          ["", "All"],
+          ...figuresOf(points).map((each) => [each, figureTitle(each)]),
+        ]),
+        data.cut && h("p.muted", `The latest ${number(MOST_RUNS)} runs are drawn.`),
+      ]),
+      series.status?.notes.length > 0 &&
+        panel("What limits this series", findings(series.status.notes)),
+      series.incidents.length > 0 && panel("Incidents", incidentList(series.incidents.slice(0, 3))),
+      charts(data, figure),
+      h(
+        "div.grid.halves.ragged",
+        h(
+          "div.stack",
+          panelWith(
+            "Latest runs",
+            h("a", { href: listHref("runs", { series: series.id }) }, "See all"),
+            latestRuns(points),
+          ),
+        ),
+        h(
+          "div.stack",
+          panel("Baseline", levels(series.status)),
+          panel("Sibling series", siblings(series.siblings)),
+          panel("Decisions", decisionList(series.decisions, "Nothing has been decided.")),
+        ),
+      ),
+    ];
+  },
+};
