@@ -38,6 +38,7 @@ public final class Benchstream {
   private static Map<String, Supplier<Subcommand>> subcommands() {
     Map<String, Supplier<Subcommand>> all = new LinkedHashMap<>();
     // Serving.
+    all.put("demo", DemoCommand::new);
     all.put("serve", ServeCommand::new);
 
     // Reading and publishing files.
@@ -49,6 +50,7 @@ public final class Benchstream {
     all.put("gate", GateCommand::new);
     all.put("backtest", BacktestCommand::new);
 
+    all.put("capacity", CapacityCommand::new);
     // The server's state.
     all.put("runs", RunsCommand::new);
     all.put("series", SeriesCommand::new);

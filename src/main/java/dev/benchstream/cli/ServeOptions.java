@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
 
 /** The flags of a server, which {@code serve} and {@code demo} share. */
 public final class ServeOptions {
-  private static final int USUAL_KAFKA_PORT = 9092;
+  static final int USUAL_KAFKA_PORT = 9092;
   private static final int MOST_OPEN_RUNS = 10_000;
 
   @Option(
@@ -107,7 +107,7 @@ public final class ServeOptions {
       return file;
     }
     try {
-      return new Config(file.topics(), file.alerts().withWebhook(new URI(webhook)), file.policy());
+      return file.withWebhook(new URI(webhook));
     } catch (java.net.URISyntaxException e) {
       // Not quoted: the URL may be the secret.
       throw new UserError("--webhook is not a URL", e);

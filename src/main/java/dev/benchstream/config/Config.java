@@ -3,6 +3,7 @@ package dev.benchstream.config;
 import dev.benchstream.alert.AlertSettings;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.schemas.text.YamlFile;
+import java.net.URI;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -19,5 +20,10 @@ public record Config(TopicSettings topics, AlertSettings alerts, Policy policy) 
   /** The defaults, when no file is given. */
   public static Config load(@Nullable Path file) {
     return file == null ? new Config(null, null, null) : YamlFile.read(file, Config.class);
+  }
+
+  /** With one more alert channel. */
+  public Config withWebhook(URI url) {
+    return new Config(topics, alerts.withWebhook(url), policy);
   }
 }

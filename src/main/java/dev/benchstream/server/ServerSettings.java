@@ -24,4 +24,10 @@ public record ServerSettings(
     Config config,
     LogAggregator.Limits limits,
     Map<String, String> environment,
-    Clock clock) {}
+    Clock clock) {
+
+  public ServerSettings withConfig(Config replacement) {
+    return new ServerSettings(
+        data, listener, kafka, embeddedPort, replacement, limits, environment, clock);
+  }
+}

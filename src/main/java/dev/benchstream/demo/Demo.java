@@ -1,0 +1,149 @@
+package dev.benchstream.demo;
+
+import dev.benchstream.catalog.Catalog;
+import dev.benchstream.config.Config;
+import dev.benchstream.ingest.find.Finds;
+import dev.benchstream.ingest.find.FoundRun;
+import dev.benchstream.ingest.find.RunFinder;
+import dev.benchstream.kafka.RawPublisher;
+import dev.benchstream.kafka.Sender;
+import dev.benchstream.schemas.Decision;
+import dev.benchstream.schemas.Rejection;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.text.Text;
+import dev.benchstream.server.Server;
+import dev.benchstream.server.ServerSettings;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import reactor.core.Disposable;
+import reactor.core.Disposables;
+import reactor.core.publisher.Flux;
+
+/** A server that is fed sample data the way that runners feed a real one. */
+public final class Demo implements AutoCloseable {
+  private static final Duration PATIENCE = Duration.ofMinutes(3);
+
+  private final Inbox inbox;
+  private final Server server;
+  private final Sender sender;
+  private final Clock clock;
+  private final Story story;
+  private final Disposable.Composite live = Disposables.composite();
+
+  /** Starts the server, with one more alert channel than the settings name: the demo's own. */
+  public Demo(ServerSettings settings) {
+    clock = settings.clock();
+    story = new Story(clock.instant());
+    inbox = new Inbox();
+    Config config = settings.config();
+    try {
+      server = Server.start(settings.withConfig(config.withWebhook(inbox.url())));
+    } catch (RuntimeException e) {
+      inbox.close();
+      throw e;
+    }
+    sender = new Sender(server.kafka());
+  }
+
+  public Server server() {
+    return server;
+  }
+
+  /** Publishes the history, starts the live run, and returns once the first alert is printed. */
+  public void play(PrintWriter out, Path scratch) throws IOException, InterruptedException {
+    boolean fresh = isEmpty();
+    if (fresh) {
+      List<Story.Entry> history = story.history();
+      out.println(
+          "Publishing "
+              + history.size()
+              + " runs of SAMPLE DATA (made up, and labelled sample=true) through Kafka...");
+      out.flush();
+      publish(history, scratch);
+    } else {
+      out.println(
+          "This server holds the SAMPLE DATA of an earlier demo, whose alerts are not sent again.");
+    }
+    LiveRunner runner = new LiveRunner(story, RawPublisher.sharing(server.kafka(), sender), clock);
+    live.add(runner::close);
+    if (fresh) {
+      String alert =
+          inbox
+              .next(PATIENCE)
+              .orElse(
+                  "None came within "
+                      + PATIENCE.toMinutes()
+                      + " minutes; a policy in --config may tolerate the sample's loss.");
+      out.println("\nThe pipeline's first alert, as a webhook received it:\n");
+      alert.lines().forEach(line -> out.println("  " + Text.printable(line)));
+    }
+  }
+
+  /** Samples are never mixed with real runs, since the topics keep both for good. */
+  private boolean isEmpty() {
+    Catalog catalog = server.catalog();
+    Flux.interval(Duration.ZERO, Duration.ofMillis(50))
+        .any(tick -> catalog.isReady())
+        .block(PATIENCE);
+    List<Run> latest =
+        catalog.read(
+            snapshot ->
+                snapshot.series().ids().stream()
+                    .flatMap(id -> snapshot.runs().latestValid(id).stream())
+                    .toList());
+    if (!latest.stream()
+        .allMatch(run -> run.labels().entrySet().containsAll(Story.SAMPLE.entrySet()))) {
+      throw new UserError(
+          "this server holds real runs, and the demo would add made-up ones for good; leave out --data and --kafka, or choose another --topic-prefix");
+    }
+    return latest.isEmpty();
+  }
+
+  private void publish(List<Story.Entry> history, Path scratch) throws IOException {
+    decide(story.waiver());
+    try (RawPublisher publisher = RawPublisher.sharing(server.kafka(), sender)) {
+      for (Story.Entry entry : history) {
+        Benchmark benchmark = entry.benchmark();
+        Path night =
+            scratch
+                .resolve(benchmark.cluster())
+                .resolve(Long.toString(benchmark.start().getEpochSecond()));
+        Path folder = new ResultFiles(benchmark).writeBelow(night, entry.withRecords());
+        try (Finds finds =
+            RunFinder.find(List.of(folder), benchmark.publishOptions(!entry.news()))) {
+          finds.rejections().forEach(Demo::fail);
+          for (FoundRun run : finds.runs()) {
+            if (entry.disturbed()) {
+              decide(story.exclusion(run.id()));
+            }
+            run.records(clock, Demo::fail).toIterable().forEach(publisher::send);
+          }
+        }
+      }
+      publisher.flush();
+    }
+  }
+
+  private static void fail(Rejection rejection) {
+    throw new IllegalStateException("a sample file was rejected: " + rejection);
+  }
+
+  private void decide(Decision decision) {
+    sender.send(Codec.DECISIONS, decision.id(), decision, Map.of()).join();
+  }
+
+  @Override
+  public void close() {
+    live.dispose();
+    sender.close();
+    server.close();
+    inbox.close();
+  }
+}
