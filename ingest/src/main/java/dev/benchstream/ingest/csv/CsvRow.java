@@ -1,5 +1,7 @@
 package dev.benchstream.ingest.csv;
 
+import java.util.regex.Pattern;
+
 import java.util.List;
 import java.util.Locale;
 
@@ -9,7 +11,9 @@ import java.util.Locale;
  * @param line the line of the file on which the row starts, from 1
  */
 public record CsvRow(long line, List<String> cells) {
-  /** Empty past the row's end. */
+  private static final Pattern SEPARATORS = Pattern.compile("[\\h\\s_-]+");
+
+/** Empty past the row's end. */
   public String cell(int column) {
     return column < cells.size() ? cells.get(column) : "";
   }
@@ -17,7 +21,7 @@ public record CsvRow(long line, List<String> cells) {
   /** The cells as names, so that "Start Time" and "start_time" are the same heading. */
   public List<String> headings() {
     return cells.stream()
-        .map(cell -> cell.toLowerCase(Locale.ROOT).replaceAll("[\\h\\s_-]+", "_"))
+        .map(cell -> SEPARATORS.matcher(cell.toLowerCase(Locale.ROOT)).replaceAll("_"))
         .toList();
   }
 }

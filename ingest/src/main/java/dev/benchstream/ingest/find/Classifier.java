@@ -1,5 +1,8 @@
 package dev.benchstream.ingest.find;
 
+import java.util.HashMap;
+import java.util.Map;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -29,7 +32,10 @@ final class Classifier {
   private static final int MAX_YAML_CHARS = 32 << 20;
   private static final String UNRELATED = "not a result file";
 
-  private final List<Candidate> parts = new ArrayList<>();
+  private record Table(SourceFile file, boolean namedAsResult) {}
+
+private final List<Table> tables = new ArrayList<>();
+private final List<Candidate> parts = new ArrayList<>();
   private final List<SourceFile> cloudAiReports = new ArrayList<>();
   private final Set<Folder> phaseFolders = new HashSet<>();
   private final Set<String> seen = new HashSet<>();
@@ -46,8 +52,7 @@ final class Classifier {
       if (seen.add(file.shown() + file.size() + file.modified())) {
         classify(file, head);
       }
-    } catch (CsvFault e) {
-      ledger.rejections.add(e.in(file.shown()));
+    
     } catch (IOException | UserError e) {
       ledger.reject(file.shown(), e);
     }
@@ -63,7 +68,7 @@ final class Classifier {
     } else if (head.isCloudAiReport()) {
       cloudAiReports.add(file);
     } else if (head.isTable() || head.hasResultName()) {
-      table(file, head);
+      tables.add(new Table(file, head.hasResultName()));
     } else if (head.isGuidellmYaml()) {
       json(asJson(file), head);
     } else {
@@ -99,17 +104,36 @@ final class Classifier {
     }
   }
 
-  private void table(SourceFile file, Head head) throws IOException {
-    List<ToolDocument> documents = CsvTables.read(file.content().open());
-    if (documents.isEmpty() && head.hasResultName()) {
-      throw new UserError(
-          "no table with the columns Metric and avg, or Metric and Value, starts in the first 50 rows");
+  /** A CSV beside the JSON summary of the same name is a rounded copy of it, and need not be read. */
+  private void readTables() {
+    Map<SourceFile.Family, Candidate> summaries = new HashMap<>();
+    parts.stream().filter(part -> part.hasExactSummary() && part.records == null).forEach(part -> summaries.put(part.home.family(), part));
+    for (Table table : tables) {
+      Candidate summary = summaries.get(table.file.family());
+      try {
+        if (summary != null) {
+          summary.files.add(table.file.shown());
+        } else {
+          read(table);
+        }
+      } catch (CsvFault e) {
+        ledger.rejections.add(e.in(table.file.shown()));
+      } catch (IOException | UserError e) {
+        ledger.reject(table.file.shown(), e);
+      }
+    }
+  }
+
+  private void read(Table table) throws IOException {
+    List<ToolDocument> documents = CsvTables.read(table.file.content().open());
+    if (documents.isEmpty() && table.namedAsResult) {
+      throw new UserError("no table with the columns Metric and avg, or Metric and Value, starts in the first 50 rows");
     }
     if (documents.isEmpty()) {
-      ledger.skip(file.shown(), UNRELATED);
+      ledger.skip(table.file.shown(), UNRELATED);
     }
     for (ToolDocument document : documents) {
-      parts.add(new Candidate(file, Digest.of(document, spool), null));
+      parts.add(new Candidate(table.file, Digest.of(document, spool), null));
     }
   }
 
@@ -133,7 +157,8 @@ final class Classifier {
 
   /** The parts of runs, once every file has been seen. */
   List<Candidate> parts() {
-    List<Candidate> kept = new ArrayList<>();
+    readTables();
+List<Candidate> kept = new ArrayList<>();
     Set<Folder> withRecords =
         parts.stream()
             .filter(part -> part.records != null)
@@ -141,7 +166,7 @@ final class Classifier {
             .collect(Collectors.toSet());
     for (Candidate part : parts) {
       if (isPhaseExport(part.home.folder()) && !withRecords.contains(part.home.folder())) {
-        ledger.skip(part.home.shown(), "one phase of a run, whose own summary is two folders up");
+        part.files.forEach(file -> ledger.skip(file, "one phase of a run, whose own summary is two folders up"));
       } else {
         kept.add(part);
       }

@@ -1,5 +1,8 @@
 package dev.benchstream.ingest.find;
 
+import org.jspecify.annotations.Nullable;
+import dev.benchstream.ingest.format.ToolDocument;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.benchstream.ingest.identity.Field;
@@ -77,69 +80,42 @@ public final class FoundRun {
    * last for a summary.
    */
   public Flux<RawRecord> records(Clock clock, Consumer<Rejection> rejected) {
-    return withEncoder(
-        clock,
-        rejected,
-        encoder ->
-            batches(encoder, RecordBatch.Purpose.SEND, rejected)
-                .concatMapIterable(encoder::encode, 1)
-                .concatWith(finish(encoder)));
+    return open(clock, rejected).flatMapMany(reading ->
+        batches(reading.encoder, RecordBatch.Purpose.SEND, rejected).concatMapIterable(reading.encoder::encode, 1).concatWith(reading.finish()));
   }
 
-  /** What the normalize stage would make of {@link #records}, with each line read only once. */
+  /** What the aggregate stage needs of {@link #records}, with each line read only once. */
   public Flux<RunEvent> events(Clock clock, Consumer<Rejection> rejected) {
-    return withEncoder(
-            clock,
-            rejected,
-            encoder ->
-                batches(encoder, RecordBatch.Purpose.MEASURE, rejected)
-                    .<Normalized>map(
-                        batch -> new RunEvent.Requests(id, encoder.measure(batch), List.of()))
-                    .concatWith(
-                        Flux.concat(
-                                Mono.defer(() -> Mono.justOrEmpty(encoder.start())),
-                                finish(encoder))
-                            // Under this run's id, even if a rerun has replaced the file since it
-                            // was found.
-                            .concatMapIterable(
-                                ends ->
-                                    Normalizer.normalize(
-                                        new RawRecord(
-                                            id, ends.headers(), ends.value(), ends.sent()),
-                                        parts.home.shown()))))
-        .handle(
-            (outcome, events) -> {
-              if (outcome instanceof RunEvent event) {
-                events.next(event);
-              } else {
-                rejected.accept((Rejection) outcome);
-              }
-            });
+    return open(clock, rejected).flatMapMany(reading ->
+        batches(reading.encoder, RecordBatch.Purpose.MEASURE, rejected)
+            .<RunEvent>map(batch -> new RunEvent.Requests(id, reading.encoder.measure(batch), List.of()))
+            .concatWith(reading.finish().flatMapIterable(finish -> normalized(finish, rejected))));
   }
 
-  private <T> Flux<T> withEncoder(
-      Clock clock, Consumer<Rejection> rejected, Function<RunEncoder, Flux<T>> reading) {
-    return Mono.fromCallable(
-            () -> {
-              Digest known =
-                  parts.hasExactSummary() || parts.config == null ? parts.summary : parts.config;
-              RunEncoder encoder =
-                  new RunEncoder(
-                      context,
-                      known == null ? null : known.load(),
-                      (parts.records == null ? parts.home : parts.records.file()).shown(),
-                      rejected,
-                      clock);
-              findings.forEach(encoder::note);
-              return encoder;
-            })
-        .flatMapMany(reading);
+  private List<RunEvent> normalized(RawRecord finish, Consumer<Rejection> rejected) {
+    // Under this run's id, even if a rerun has replaced the file since it was found.
+    Normalized outcome = Normalizer.normalize(new RawRecord(id, finish.headers(), finish.value(), finish.sent()), parts.home.shown()).get(0);
+    if (outcome instanceof RunEvent event) {
+      return List.of(event);
+    }
+    rejected.accept((Rejection) outcome);
+    return List.of();
   }
 
-  private Mono<RawRecord> finish(RunEncoder encoder) {
-    return Mono.fromCallable(
-            () -> encoder.finish(parts.summary == null ? null : parts.summary.load()))
-        .flatMap(Mono::justOrEmpty);
+  private record Reading(RunEncoder encoder, @Nullable ToolDocument summary) {
+    Mono<RawRecord> finish() {
+      return Mono.defer(() -> Mono.justOrEmpty(encoder.finish(summary)));
+    }
+  }
+
+  private Mono<Reading> open(Clock clock, Consumer<Rejection> rejected) {
+    return Mono.fromCallable(() -> {
+      ToolDocument summary = parts.summary == null ? null : parts.summary.load();
+      ToolDocument known = parts.hasExactSummary() || parts.config == null ? summary : parts.config.load();
+      RunEncoder encoder = new RunEncoder(context, known, (parts.records == null ? parts.home : parts.records.file()).shown(), rejected, clock);
+      findings.forEach(encoder::note);
+      return new Reading(encoder, summary);
+    });
   }
 
   private Flux<RecordBatch> batches(

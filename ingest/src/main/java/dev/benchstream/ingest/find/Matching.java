@@ -84,8 +84,7 @@ final class Matching {
   }
 
   private List<Candidate> paired() {
-    joinByName(Candidate::hasExactSummary, part -> part.summary != null && part.summary.rounded());
-    joinByName(Matching::lacksSummary, Matching::isSummaryAlone);
+    joinByName();
     joinByTime();
     joinTheOnlyOnes();
     for (Candidate config : matching(part -> part.records == null && part.summary == null)) {
@@ -109,12 +108,12 @@ final class Matching {
     return part.records == null && part.summary != null;
   }
 
-  private void joinByName(Predicate<Candidate> takes, Predicate<Candidate> given) {
+  private void joinByName() {
     Map<List<String>, List<Candidate>> byName =
-        matching(takes).stream().collect(Collectors.groupingBy(Matching::nameOf));
-    for (Candidate part : matching(given)) {
+        matching(Matching::lacksSummary).stream().collect(Collectors.groupingBy(Matching::nameOf));
+    for (Candidate part : matching(Matching::isSummaryAlone)) {
       List<Candidate> takers =
-          byName.getOrDefault(nameOf(part), List.of()).stream().filter(takes).toList();
+          byName.getOrDefault(nameOf(part), List.of()).stream().filter(Matching::lacksSummary).toList();
       // Several have one name if an older file was compressed, or an export holds several
       // experiments.
       takers.stream()
@@ -126,7 +125,7 @@ final class Matching {
   }
 
   private static List<String> nameOf(Candidate part) {
-    return List.of(part.tool(), part.home.stem());
+    return List.of(part.tool(), part.home.family().stem());
   }
 
   private void joinByTime() {

@@ -31,10 +31,11 @@ record SourceFile(
     return Streams.utf8(content.open());
   }
 
-  /** What the files of one run have in common, whatever their prefix. */
-  String stem() {
-    Matcher ending = ENDING.matcher(name.toLowerCase(Locale.ROOT));
-    return ending.replaceFirst("");
+  /** What the files of one run have in common, unless they were renamed. */
+  record Family(Folder folder, String stem) {}
+
+  Family family() {
+    return new Family(folder, ENDING.matcher(name.toLowerCase(Locale.ROOT)).replaceFirst(""));
   }
 
   SourceFile withContent(Content other) {

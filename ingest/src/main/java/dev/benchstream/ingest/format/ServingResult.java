@@ -87,7 +87,7 @@ final class ServingResult implements Format {
     String tool =
         document.hasAny("user_throughput", "avg_decoded_tokens_per_iter")
             ? "trtllm"
-            : document.hasAny("total_output_tokens_retokenized", "mean_e2e_latency_ms")
+            : isSglang(document)
                 ? "sglang"
                 : "vllm";
     Long completed = document.at("completed").count();
@@ -106,6 +106,10 @@ final class ServingResult implements Format {
             false);
     return new Account(
         tool, null, settings(document), new Plan(asked, null, false, false), summary, null);
+  }
+
+  private static boolean isSglang(Node document) {
+    return document.hasAny("total_output_tokens_retokenized", "mean_e2e_latency_ms");
   }
 
   static String fingerprint(Node document) {
@@ -221,19 +225,13 @@ final class ServingResult implements Format {
     // SGLang writes these whatever the data set.
     if (random || !dataset.exists()) {
       Node ratio = document.at("random_range_ratio");
-      settings
-          .offer(
-              Field.INPUT_TOKENS,
-              document.at("random_input_len").positive(),
-              document.at("random_input_len").source())
-          .offer(
-              Field.OUTPUT_TOKENS,
-              document.at("random_output_len").positive(),
-              document.at("random_output_len").source())
-          .offer(
-              Field.LENGTH_SPREAD,
-              ratio.exists() && !ratio.word().equals("1") ? "range ratio " + ratio.word() : null,
-              ratio.source());
+      // SGLang draws each length from between the ratio's share of the setting and all of it.
+      double meanShare = isSglang(document) ? (1 + Objects.requireNonNullElse(ratio.number(), 1.0)) / 2 : 1;
+      Map.of(Field.INPUT_TOKENS, document.at("random_input_len"), Field.OUTPUT_TOKENS, document.at("random_output_len")).forEach((field, length) -> {
+        Double most = length.positive();
+        settings.offer(field, most == null ? null : Math.round(most * meanShare), length.source());
+      });
+      settings.offer(Field.LENGTH_SPREAD, ratio.exists() && !ratio.word().equals("1") ? "range ratio " + ratio.word() : null, ratio.source());
     }
   }
 

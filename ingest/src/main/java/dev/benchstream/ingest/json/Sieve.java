@@ -110,6 +110,10 @@ final class Sieve {
   }
 
   private @Nullable JsonNode scalar(Set<Kind> kinds) throws IOException {
+    if (parser.currentToken().isNumeric()) {
+      double value = parser.getDoubleValue();
+      return Double.isInfinite(value) && kinds.contains(Kind.NAME) ? TextNode.valueOf("inf") : number(value);
+    }
     String text = parser.getText().strip();
     if (parser.hasToken(JsonToken.VALUE_STRING) && kinds.contains(Kind.FILE_NAME)) {
       String path = text.split("[?#]", 2)[0];
@@ -149,7 +153,10 @@ final class Sieve {
     if (!LenientJson.isNumber(text)) {
       return LenientJson.meansUnknown(text) ? null : NOT_A_NUMBER;
     }
-    double value = Double.parseDouble(text);
+    return number(Double.parseDouble(text));
+}
+
+private static @Nullable JsonNode number(double value) {
     if (!Double.isFinite(value)) {
       return null;
     }

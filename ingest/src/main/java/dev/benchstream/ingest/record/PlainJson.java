@@ -1,8 +1,12 @@
 package dev.benchstream.ingest.record;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.stream.LongStream;
+
 import com.fasterxml.jackson.core.io.NumberInput;
 import java.nio.charset.StandardCharsets;
-import java.util.stream.DoubleStream;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,19 +30,22 @@ final class PlainJson {
   private static final byte[] CLASSES = classes();
   private static final int MAX_DIGITS = 18;
   private static final int MAX_NUMBER_LENGTH = 40;
-  private static final double[] POWERS =
-      DoubleStream.iterate(1, power -> power * 10).limit(MAX_DIGITS + 1).toArray();
+  private static final int LOOK_AHEAD = 40;
+ private static final long ZEROS = 0x3030303030303030L;
+ private static final long[] POWERS = LongStream.iterate(1, power -> power * 10).limit(MAX_DIGITS + 1).toArray();
   // A double has 29 bits more than a float; this is their value halfway between two floats.
   private static final long FLOAT_TIE = 1L << 28;
 
   private final byte[] bytes;
-  private int at;
+  private final ByteBuffer words;
+ private int at;
   private int textFrom;
   private int textTo;
   private int textClasses;
 
   PlainJson(byte[] bytes) {
     this.bytes = bytes;
+ words = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
   }
 
   private static byte[] classes() {
@@ -156,6 +163,12 @@ final class PlainJson {
   }
 
   void skipNumber() throws Unusual {
+    if (Double.isNaN(estimate())) {
+      skipAnyNumber();
+    }
+  }
+
+  private void skipAnyNumber() throws Unusual {
     int from = at;
     take('-');
     int digits = at;
@@ -216,32 +229,50 @@ final class PlainJson {
    * exponent.
    */
   private double estimate() {
-    byte[] b = bytes;
-    int from = at;
-    int i = from;
-    long digits = 0;
-    for (; isDigit(b[i]); i++) {
-      digits = digits * 10 + (b[i] - '0');
-    }
-    int point = i;
-    if (b[i] == '.') {
-      for (i++; isDigit(b[i]); i++) {
-        digits = digits * 10 + (b[i] - '0');
-      }
-    }
-    if (!isInteger(from, point)
-        || i == point + 1
-        || i - from > MAX_DIGITS
-        || (b[i] | 0x20) == 'e') {
+    if (at > bytes.length - LOOK_AHEAD) {
       return Double.NaN;
     }
-    at = i;
-    return digits / POWERS[Math.max(0, i - point - 1)];
+    long word = words.getLong(at);
+    int whole = leadingDigits(word);
+    long digits = valueOf(word, whole);
+    int end = at + whole;
+    int fraction = 0;
+    if (bytes[end] == '.') {
+      int count;
+      do {
+        word = words.getLong(end + 1 + fraction);
+        count = leadingDigits(word);
+        digits = digits * POWERS[count] + valueOf(word, count);
+        fraction += count;
+      } while (count == Long.BYTES && fraction < MAX_DIGITS);
+      // A point without digits stays unread, and fails as the next token.
+      end += fraction + Integer.signum(fraction);
+    }
+    if (!isInteger(at, at + whole) || whole == Long.BYTES || whole + fraction > MAX_DIGITS || (bytes[end] | 0x20) == 'e') {
+      return Double.NaN;
+    }
+    at = end;
+    return (double) digits / POWERS[fraction];
+  }
+
+  // Digits are taken eight at a time: a loop over them would mispredict the end of nearly every number.
+  private static int leadingDigits(long word) {
+    long values = word ^ ZEROS;
+    return Long.numberOfTrailingZeros(((values + 0x7676767676767676L) | values) & 0x8080808080808080L) >>> 3;
+  }
+
+  /** Joins neighbouring digits, then pairs, then fours. */
+  private static long valueOf(long word, int count) {
+    int halfShift = 4 * (Long.BYTES - count);
+    long ones = (word ^ ZEROS) << halfShift << halfShift;
+    long pairs = (ones * 10 + (ones >>> 8)) & 0x00FF00FF00FF00FFL;
+    long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000FFFF0000FFFFL;
+    return (fours * 10_000 + (fours >>> 32)) & 0xFFFFFFFFL;
   }
 
   private double exact(int from) throws Unusual {
     at = from;
-    skipNumber();
+ skipAnyNumber();
     return NumberInput.parseDouble(
         new String(bytes, from, at - from, StandardCharsets.ISO_8859_1), true);
   }
