@@ -2,6 +2,7 @@ package dev.benchstream.analyze.validity;
 
 import dev.benchstream.analyze.stats.RunStatistics;
 import dev.benchstream.schemas.Finding;
+import dev.benchstream.schemas.Request;
 import dev.benchstream.schemas.Workload;
 import dev.benchstream.schemas.text.Text;
 import java.util.Optional;
@@ -40,6 +41,14 @@ final class LoadRule {
     int peak = records.course().peakInFlight();
     String numbers = "Requests in flight had a peak " + peak + " of " + configured + " configured";
     boolean idles = run.description().plan().idlesByDesign() || records.multiTurn();
+    // A request that is cancelled at once takes its slot for no measurable time.
+    if (peak < least && peak >= least * (1 - cancelledShare(records)) && !tooFew) {
+      return Optional.of(
+          new Finding(
+              "load_idles",
+              numbers
+                  + ", as some were cancelled on purpose. Compare only with runs of the same kind."));
+    }
     if (peak < least && idles && !tooFew) {
       return Optional.of(
           new Finding(
@@ -64,5 +73,10 @@ final class LoadRule {
                   + ". Check the concurrency given for this run, and that its file holds only one run."));
     }
     return Optional.empty();
+  }
+
+  private static double cancelledShare(RunStatistics records) {
+    return (double) records.count(Request.Outcome.CANCELLED)
+        / Math.max(1, records.records() - records.warmup());
   }
 }

@@ -84,6 +84,20 @@ class SoundnessTest {
   }
 
   @Test
+  void requestsCancelledAtOnceDoNotCountAgainstTheLoad() {
+    List<Request> requests = new ArrayList<>(together(80, request -> request));
+    for (int id = 1000; id < 1020; id++) {
+      requests.add(Events.request(id, -1, 0).outcome(Request.Outcome.CANCELLED).build());
+    }
+
+    assertFinding(
+        Events.run(Events.describe(100), requests, null),
+        Validity.VALID,
+        "load_idles",
+        "peak 80 of 100");
+  }
+
+  @Test
   void moreLoadThanConfiguredWarns() {
     assertFinding(
         Events.run(Events.describe(8), together(64, request -> request), null),

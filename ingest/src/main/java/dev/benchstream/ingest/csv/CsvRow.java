@@ -1,9 +1,8 @@
 package dev.benchstream.ingest.csv;
 
-import java.util.regex.Pattern;
-
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /**
  * One row with content. Cells are stripped, and empty ones at the end are left out.
@@ -13,7 +12,7 @@ import java.util.Locale;
 public record CsvRow(long line, List<String> cells) {
   private static final Pattern SEPARATORS = Pattern.compile("[\\h\\s_-]+");
 
-/** Empty past the row's end. */
+  /** Empty past the row's end. */
   public String cell(int column) {
     return column < cells.size() ? cells.get(column) : "";
   }

@@ -1,8 +1,5 @@
 package dev.benchstream.ingest.find;
 
-import java.util.HashMap;
-import java.util.Map;
-
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -19,8 +16,10 @@ import dev.benchstream.schemas.UserError;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -34,8 +33,8 @@ final class Classifier {
 
   private record Table(SourceFile file, boolean namedAsResult) {}
 
-private final List<Table> tables = new ArrayList<>();
-private final List<Candidate> parts = new ArrayList<>();
+  private final List<Table> tables = new ArrayList<>();
+  private final List<Candidate> parts = new ArrayList<>();
   private final List<SourceFile> cloudAiReports = new ArrayList<>();
   private final Set<Folder> phaseFolders = new HashSet<>();
   private final Set<String> seen = new HashSet<>();
@@ -52,7 +51,7 @@ private final List<Candidate> parts = new ArrayList<>();
       if (seen.add(file.shown() + file.size() + file.modified())) {
         classify(file, head);
       }
-    
+
     } catch (IOException | UserError e) {
       ledger.reject(file.shown(), e);
     }
@@ -104,10 +103,14 @@ private final List<Candidate> parts = new ArrayList<>();
     }
   }
 
-  /** A CSV beside the JSON summary of the same name is a rounded copy of it, and need not be read. */
+  /**
+   * A CSV beside the JSON summary of the same name is a rounded copy of it, and need not be read.
+   */
   private void readTables() {
     Map<SourceFile.Family, Candidate> summaries = new HashMap<>();
-    parts.stream().filter(part -> part.hasExactSummary() && part.records == null).forEach(part -> summaries.put(part.home.family(), part));
+    parts.stream()
+        .filter(part -> part.hasExactSummary() && part.records == null)
+        .forEach(part -> summaries.put(part.home.family(), part));
     for (Table table : tables) {
       Candidate summary = summaries.get(table.file.family());
       try {
@@ -127,7 +130,8 @@ private final List<Candidate> parts = new ArrayList<>();
   private void read(Table table) throws IOException {
     List<ToolDocument> documents = CsvTables.read(table.file.content().open());
     if (documents.isEmpty() && table.namedAsResult) {
-      throw new UserError("no table with the columns Metric and avg, or Metric and Value, starts in the first 50 rows");
+      throw new UserError(
+          "no table with the columns Metric and avg, or Metric and Value, starts in the first 50 rows");
     }
     if (documents.isEmpty()) {
       ledger.skip(table.file.shown(), UNRELATED);
@@ -158,7 +162,7 @@ private final List<Candidate> parts = new ArrayList<>();
   /** The parts of runs, once every file has been seen. */
   List<Candidate> parts() {
     readTables();
-List<Candidate> kept = new ArrayList<>();
+    List<Candidate> kept = new ArrayList<>();
     Set<Folder> withRecords =
         parts.stream()
             .filter(part -> part.records != null)
@@ -166,7 +170,8 @@ List<Candidate> kept = new ArrayList<>();
             .collect(Collectors.toSet());
     for (Candidate part : parts) {
       if (isPhaseExport(part.home.folder()) && !withRecords.contains(part.home.folder())) {
-        part.files.forEach(file -> ledger.skip(file, "one phase of a run, whose own summary is two folders up"));
+        part.files.forEach(
+            file -> ledger.skip(file, "one phase of a run, whose own summary is two folders up"));
       } else {
         kept.add(part);
       }

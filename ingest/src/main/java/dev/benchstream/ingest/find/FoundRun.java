@@ -1,10 +1,8 @@
 package dev.benchstream.ingest.find;
 
-import org.jspecify.annotations.Nullable;
-import dev.benchstream.ingest.format.ToolDocument;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.benchstream.ingest.format.ToolDocument;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.ingest.normalize.Normalizer;
@@ -23,7 +21,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -80,21 +78,34 @@ public final class FoundRun {
    * last for a summary.
    */
   public Flux<RawRecord> records(Clock clock, Consumer<Rejection> rejected) {
-    return open(clock, rejected).flatMapMany(reading ->
-        batches(reading.encoder, RecordBatch.Purpose.SEND, rejected).concatMapIterable(reading.encoder::encode, 1).concatWith(reading.finish()));
+    return open(clock, rejected)
+        .flatMapMany(
+            reading ->
+                batches(reading.encoder, RecordBatch.Purpose.SEND, rejected)
+                    .concatMapIterable(reading.encoder::encode, 1)
+                    .concatWith(reading.finish()));
   }
 
   /** What the aggregate stage needs of {@link #records}, with each line read only once. */
   public Flux<RunEvent> events(Clock clock, Consumer<Rejection> rejected) {
-    return open(clock, rejected).flatMapMany(reading ->
-        batches(reading.encoder, RecordBatch.Purpose.MEASURE, rejected)
-            .<RunEvent>map(batch -> new RunEvent.Requests(id, reading.encoder.measure(batch), List.of()))
-            .concatWith(reading.finish().flatMapIterable(finish -> normalized(finish, rejected))));
+    return open(clock, rejected)
+        .flatMapMany(
+            reading ->
+                batches(reading.encoder, RecordBatch.Purpose.MEASURE, rejected)
+                    .<RunEvent>map(
+                        batch ->
+                            new RunEvent.Requests(id, reading.encoder.measure(batch), List.of()))
+                    .concatWith(
+                        reading.finish().flatMapIterable(finish -> normalized(finish, rejected))));
   }
 
   private List<RunEvent> normalized(RawRecord finish, Consumer<Rejection> rejected) {
     // Under this run's id, even if a rerun has replaced the file since it was found.
-    Normalized outcome = Normalizer.normalize(new RawRecord(id, finish.headers(), finish.value(), finish.sent()), parts.home.shown()).get(0);
+    Normalized outcome =
+        Normalizer.normalize(
+                new RawRecord(id, finish.headers(), finish.value(), finish.sent()),
+                parts.home.shown())
+            .get(0);
     if (outcome instanceof RunEvent event) {
       return List.of(event);
     }
@@ -109,13 +120,21 @@ public final class FoundRun {
   }
 
   private Mono<Reading> open(Clock clock, Consumer<Rejection> rejected) {
-    return Mono.fromCallable(() -> {
-      ToolDocument summary = parts.summary == null ? null : parts.summary.load();
-      ToolDocument known = parts.hasExactSummary() || parts.config == null ? summary : parts.config.load();
-      RunEncoder encoder = new RunEncoder(context, known, (parts.records == null ? parts.home : parts.records.file()).shown(), rejected, clock);
-      findings.forEach(encoder::note);
-      return new Reading(encoder, summary);
-    });
+    return Mono.fromCallable(
+        () -> {
+          ToolDocument summary = parts.summary == null ? null : parts.summary.load();
+          ToolDocument known =
+              parts.hasExactSummary() || parts.config == null ? summary : parts.config.load();
+          RunEncoder encoder =
+              new RunEncoder(
+                  context,
+                  known,
+                  (parts.records == null ? parts.home : parts.records.file()).shown(),
+                  rejected,
+                  clock);
+          findings.forEach(encoder::note);
+          return new Reading(encoder, summary);
+        });
   }
 
   private Flux<RecordBatch> batches(

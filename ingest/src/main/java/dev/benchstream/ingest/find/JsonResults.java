@@ -82,19 +82,23 @@ final class JsonResults {
   private boolean readOn(BiConsumer<Candidate, ToolDocument> found) throws IOException {
     try (InputStream in = resumed();
         JsonParser parser = LenientJson.FACTORY.createParser(in)) {
-      offset = baseOffset;
-      line = baseLine + 1;
-      while (parser.nextToken() != null) {
-        offset = baseOffset + parser.currentTokenLocation().getByteOffset();
-        line = baseLine + parser.currentTokenLocation().getLineNr();
+      while (nextDocument(parser)) {
         if (!document(parser, found)) {
-          return false;
+          break;
         }
-        offset = baseOffset + parser.currentLocation().getByteOffset();
       }
       return false;
     } catch (JsonProcessingException | UserError e) {
       return fault(e);
+    }
+  }
+
+  private boolean nextDocument(JsonParser parser) throws IOException {
+    try {
+      return parser.nextToken() != null;
+    } finally {
+      offset = baseOffset + Math.max(0, parser.currentTokenLocation().getByteOffset());
+      line = baseLine + Math.max(1, parser.currentTokenLocation().getLineNr());
     }
   }
 
@@ -122,14 +126,7 @@ final class JsonResults {
             : cause instanceof JsonProcessingException json && json.getLocation() != null
                 ? Long.valueOf(json.getLocation().getLineNr())
                 : null;
-    Rejection rejection = new Rejection(file.shown(), place, Ledger.describe(cause));
-    // Junk after a line's document is blamed on that line, and may be met twice.
-    if (!ledger
-        .rejections
-        .subList(ledger.rejections.size() - Math.min(faults, 1), ledger.rejections.size())
-        .contains(rejection)) {
-      ledger.rejections.add(rejection);
-    }
+    ledger.reject(file.shown(), place, Ledger.describe(cause));
     return ++faults < MAX_FAULTS && documents <= MAX_DOCUMENTS && linewise;
   }
 

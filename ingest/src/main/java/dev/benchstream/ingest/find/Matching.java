@@ -113,7 +113,9 @@ final class Matching {
         matching(Matching::lacksSummary).stream().collect(Collectors.groupingBy(Matching::nameOf));
     for (Candidate part : matching(Matching::isSummaryAlone)) {
       List<Candidate> takers =
-          byName.getOrDefault(nameOf(part), List.of()).stream().filter(Matching::lacksSummary).toList();
+          byName.getOrDefault(nameOf(part), List.of()).stream()
+              .filter(Matching::lacksSummary)
+              .toList();
       // Several have one name if an older file was compressed, or an export holds several
       // experiments.
       takers.stream()

@@ -87,9 +87,7 @@ final class ServingResult implements Format {
     String tool =
         document.hasAny("user_throughput", "avg_decoded_tokens_per_iter")
             ? "trtllm"
-            : isSglang(document)
-                ? "sglang"
-                : "vllm";
+            : isSglang(document) ? "sglang" : "vllm";
     Long completed = document.at("completed").count();
     Long asked = document.at("num_prompts").count();
     Long failed = document.at("failed").count();
@@ -226,12 +224,23 @@ final class ServingResult implements Format {
     if (random || !dataset.exists()) {
       Node ratio = document.at("random_range_ratio");
       // SGLang draws each length from between the ratio's share of the setting and all of it.
-      double meanShare = isSglang(document) ? (1 + Objects.requireNonNullElse(ratio.number(), 1.0)) / 2 : 1;
-      Map.of(Field.INPUT_TOKENS, document.at("random_input_len"), Field.OUTPUT_TOKENS, document.at("random_output_len")).forEach((field, length) -> {
-        Double most = length.positive();
-        settings.offer(field, most == null ? null : Math.round(most * meanShare), length.source());
-      });
-      settings.offer(Field.LENGTH_SPREAD, ratio.exists() && !ratio.word().equals("1") ? "range ratio " + ratio.word() : null, ratio.source());
+      double meanShare =
+          isSglang(document) ? (1 + Objects.requireNonNullElse(ratio.number(), 1.0)) / 2 : 1;
+      Map.of(
+              Field.INPUT_TOKENS,
+              document.at("random_input_len"),
+              Field.OUTPUT_TOKENS,
+              document.at("random_output_len"))
+          .forEach(
+              (field, length) -> {
+                Double most = length.positive();
+                settings.offer(
+                    field, most == null ? null : Math.round(most * meanShare), length.source());
+              });
+      settings.offer(
+          Field.LENGTH_SPREAD,
+          ratio.exists() && !ratio.word().equals("1") ? "range ratio " + ratio.word() : null,
+          ratio.source());
     }
   }
 

@@ -112,7 +112,9 @@ final class Sieve {
   private @Nullable JsonNode scalar(Set<Kind> kinds) throws IOException {
     if (parser.currentToken().isNumeric()) {
       double value = parser.getDoubleValue();
-      return Double.isInfinite(value) && kinds.contains(Kind.NAME) ? TextNode.valueOf("inf") : number(value);
+      return Double.isInfinite(value) && kinds.contains(Kind.NAME)
+          ? TextNode.valueOf("inf")
+          : number(value);
     }
     String text = parser.getText().strip();
     if (parser.hasToken(JsonToken.VALUE_STRING) && kinds.contains(Kind.FILE_NAME)) {
@@ -154,9 +156,9 @@ final class Sieve {
       return LenientJson.meansUnknown(text) ? null : NOT_A_NUMBER;
     }
     return number(Double.parseDouble(text));
-}
+  }
 
-private static @Nullable JsonNode number(double value) {
+  private static @Nullable JsonNode number(double value) {
     if (!Double.isFinite(value)) {
       return null;
     }

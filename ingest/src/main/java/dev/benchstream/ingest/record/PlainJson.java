@@ -1,12 +1,10 @@
 package dev.benchstream.ingest.record;
 
+import com.fasterxml.jackson.core.io.NumberInput;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.stream.LongStream;
-
-import com.fasterxml.jackson.core.io.NumberInput;
 import java.nio.charset.StandardCharsets;
-
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,21 +29,22 @@ final class PlainJson {
   private static final int MAX_DIGITS = 18;
   private static final int MAX_NUMBER_LENGTH = 40;
   private static final int LOOK_AHEAD = 40;
- private static final long ZEROS = 0x3030303030303030L;
- private static final long[] POWERS = LongStream.iterate(1, power -> power * 10).limit(MAX_DIGITS + 1).toArray();
+  private static final long ZEROS = 0x3030303030303030L;
+  private static final long[] POWERS =
+      LongStream.iterate(1, power -> power * 10).limit(MAX_DIGITS + 1).toArray();
   // A double has 29 bits more than a float; this is their value halfway between two floats.
   private static final long FLOAT_TIE = 1L << 28;
 
   private final byte[] bytes;
   private final ByteBuffer words;
- private int at;
+  private int at;
   private int textFrom;
   private int textTo;
   private int textClasses;
 
   PlainJson(byte[] bytes) {
     this.bytes = bytes;
- words = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    words = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
   }
 
   private static byte[] classes() {
@@ -248,17 +247,23 @@ final class PlainJson {
       // A point without digits stays unread, and fails as the next token.
       end += fraction + Integer.signum(fraction);
     }
-    if (!isInteger(at, at + whole) || whole == Long.BYTES || whole + fraction > MAX_DIGITS || (bytes[end] | 0x20) == 'e') {
+    if (!isInteger(at, at + whole)
+        || whole == Long.BYTES
+        || whole + fraction > MAX_DIGITS
+        || (bytes[end] | 0x20) == 'e') {
       return Double.NaN;
     }
     at = end;
     return (double) digits / POWERS[fraction];
   }
 
-  // Digits are taken eight at a time: a loop over them would mispredict the end of nearly every number.
+  // Digits are taken eight at a time: a loop over them would mispredict the end of nearly every
+  // number.
   private static int leadingDigits(long word) {
     long values = word ^ ZEROS;
-    return Long.numberOfTrailingZeros(((values + 0x7676767676767676L) | values) & 0x8080808080808080L) >>> 3;
+    return Long.numberOfTrailingZeros(
+            ((values + 0x7676767676767676L) | values) & 0x8080808080808080L)
+        >>> 3;
   }
 
   /** Joins neighbouring digits, then pairs, then fours. */
@@ -272,7 +277,7 @@ final class PlainJson {
 
   private double exact(int from) throws Unusual {
     at = from;
- skipAnyNumber();
+    skipAnyNumber();
     return NumberInput.parseDouble(
         new String(bytes, from, at - from, StandardCharsets.ISO_8859_1), true);
   }

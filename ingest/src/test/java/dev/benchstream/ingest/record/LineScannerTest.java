@@ -1,0 +1,133 @@
+package dev.benchstream.ingest.record;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.benchstream.ingest.Mutations;
+import dev.benchstream.ingest.Samples;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Holds the fast path equal to Jackson. */
+class LineScannerTest {
+  private static String number(Random random) {
+    double value = Math.pow(10, random.nextInt(14) - 5) * random.nextDouble();
+    return switch (random.nextInt(7)) {
+      case 0 -> Long.toString((long) value);
+      case 1 -> Double.toString(-value);
+      // Next to the tie between two floats, where a quick conversion rounds the wrong way.
+      case 2 ->
+          new BigDecimal((float) value + Math.ulp((float) value) / 2.0)
+              .round(new MathContext(15 + random.nextInt(5)))
+              .toPlainString();
+      case 3 ->
+          BigDecimal.valueOf(value).setScale(random.nextInt(20), RoundingMode.DOWN).toPlainString();
+      default -> Double.toString(value);
+    };
+  }
+
+  private static String plainLine(Random random) {
+    String gaps =
+        IntStream.range(0, random.nextInt(300))
+            .mapToObj(i -> number(random))
+            .collect(Collectors.joining(","));
+    String line =
+        Samples.line(0)
+            .strip()
+            .replace("10.5,9.25", random.nextBoolean() ? gaps : number(random))
+            .replace("100.0", number(random))
+            .replace("\"value\":44,\"unit\":\"ms\"", "\"unit\":\"ms\",\"value\":" + number(random))
+            .replace("profiling", random.nextBoolean() ? "warmup" : "profiling");
+    return random.nextBoolean() ? line : line.replace(",", ", ").replace(":", ": ");
+  }
+
+  /** False if the scanner left the line to the parser. */
+  private static boolean agrees(String line, String following) throws IOException {
+    byte[] bytes = (line + "\n" + following).getBytes(UTF_8);
+    LineScanner scanner = new LineScanner(bytes, true);
+    RecordLine fast = scanner.scan(0);
+    LineScanner proving = new LineScanner(bytes, false);
+    if (proving.scan(0) == null) {
+      assertThat(fast).isNull();
+      return false;
+    }
+    RecordLine slow = LineParser.parse(bytes, 0, proving.end());
+    assertThat(proving.end()).isEqualTo(line.getBytes(UTF_8).length);
+    if (fast != null) {
+      assertThat(fast.toRequest(1)).as(line).isEqualTo(slow.toRequest(1));
+      assertThat(fast.toJson()).isEqualTo(slow.toJson());
+    }
+    return fast != null;
+  }
+
+  @Property(seed = "1", tries = 1000)
+  void readsPlainLinesAsJacksonDoes(@ForAll Random random) throws IOException {
+    assertThat(agrees(plainLine(random), random.nextBoolean() ? "" : "1".repeat(50))).isTrue();
+  }
+
+  @Property(seed = "2", tries = 8000)
+  void neverReadsADamagedLineOtherwiseThanJackson(@ForAll Random random) throws IOException {
+    agrees(
+        Mutations.of(Samples.line(1).strip(), random), random.nextBoolean() ? "" : "1".repeat(50));
+  }
+
+  @Property(seed = "3", tries = 1000)
+  void aLineMeansTheSameAfterItIsSent(@ForAll Random random) {
+    String text = random.nextBoolean() ? Samples.failure(1) : plainLine(random);
+    byte[] bytes = (Mutations.of(text, random) + "\n" + plainLine(random)).getBytes(UTF_8);
+    RecordBatch direct = RecordBatch.read(bytes, bytes.length, RecordBatch.Purpose.MEASURE);
+    byte[] sent =
+        RecordBatch.read(bytes, bytes.length, RecordBatch.Purpose.SEND).messages().get(0).bytes();
+    RecordBatch received = RecordBatch.read(sent, sent.length, RecordBatch.Purpose.MEASURE);
+    assertThat(received.faults()).isEmpty();
+    assertThat(received.requests(received.ids(0L))).isEqualTo(direct.requests(direct.ids(0L)));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "'turn_index':0|'turn_index':0,'note':'SECRET'",
+        "'turn_index':0|'turn_index':0,'SECRET':1",
+        "'turn_index':0|'turn_index':0,'worker_id':'a SECRET'",
+        "'c0'|'my SECRET prompt'",
+        "'KB'|'SECRET'",
+        "http_req_data_sent|SECRET",
+        "0.45|'SECRET'",
+        "'metrics':|'payload':'SECRET','metrics':"
+      })
+  void textOutsideTheAllowListIsNotSent(String from, String to) {
+    byte[] bytes = Samples.line(0).replace(Samples.json(from), Samples.json(to)).getBytes(UTF_8);
+    assertThat(
+            new String(
+                RecordBatch.read(bytes, bytes.length, RecordBatch.Purpose.SEND)
+                    .messages()
+                    .get(0)
+                    .bytes(),
+                UTF_8))
+        .contains("id-0")
+        .doesNotContain(Samples.SECRET);
+  }
+
+  @Test
+  void aHarmlessLineIsSentAsItIs() {
+    byte[] bytes = Samples.records().getBytes(UTF_8);
+    assertThat(
+            RecordBatch.read(bytes, bytes.length, RecordBatch.Purpose.SEND)
+                .messages()
+                .get(0)
+                .bytes())
+        .isEqualTo(bytes);
+  }
+}
