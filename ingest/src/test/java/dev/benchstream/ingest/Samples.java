@@ -37,15 +37,36 @@ public final class Samples {
           + "'request_latency':{'unit':'ms','avg':101.0,'min':100,'max':102,'p99':101.98},'request_throughput':{'unit':'requests/sec','avg':2.5}";
 
   public static final String AIPERF_CSV =
-      "Metric,avg,min,max,p99,std\r\nRequest Latency (ms),101.00,100.00,102.00,101.98,0.82\r\n"
-          + "Request Latency (error-adjusted) (ms),,100.00,,,\r\n\r\nMetric,Value\r\nRequest Count,3.00\r\nRequest Throughput (requests/sec),2.50\r\n\r\n"
-          + "Endpoint,GPU_Index,Metric,avg\r\nSECRET,0,Request Latency (ms),7\r\n";
+      """
+      Metric,avg,min,max,p99,std\r
+      Request Latency (ms),101.00,100.00,102.00,101.98,0.82\r
+      Request Latency (error-adjusted) (ms),,100.00,,,\r
+      \r
+      Metric,Value\r
+      Request Count,3.00\r
+      Request Throughput (requests/sec),2.50\r
+      \r
+      Endpoint,GPU_Index,Metric,avg\r
+      SECRET,0,Request Latency (ms),7\r
+      """;
   public static final String GENAI_CSV =
-      "Metric,avg,min,max,p99\nRequest Latency (ns),\"2,500,000\",\"1,000,000\",N/A,\"3,000,000\"\n"
-          + "Num Output Token,57,10,104,97\n\nMetric,Value\nOutput Token Throughput (per sec),\"1,623.19\"\n";
+      """
+      Metric,avg,min,max,p99
+      Request Latency (ns),"2,500,000","1,000,000",N/A,"3,000,000"
+      Num Output Token,57,10,104,97
+
+      Metric,Value
+      Output Token Throughput (per sec),"1,623.19"
+      """;
   public static final String ANALYZE_CSV =
-      "Config Name,Concurrency,ISL,p99 Request Latency (ms),Avg. Output Token Throughput (tokens/sec)\n"
-          + "m_run_config_0,4,200,300.5,100.25\nm_run_config_1,8,200,400.5,180.25\n\nConfig Name,GPU,p99 GPU Power Usage (W)\nm_run_config_0,gpu0,80\n";
+      """
+      Config Name,Concurrency,ISL,p99 Request Latency (ms),Avg. Output Token Throughput (tokens/sec)
+      m_run_config_0,4,200,300.5,100.25
+      m_run_config_1,8,200,400.5,180.25
+
+      Config Name,GPU,p99 GPU Power Usage (W)
+      m_run_config_0,gpu0,80
+      """;
 
   public static final String VLLM =
       json(

@@ -16,6 +16,7 @@ import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
 import org.apache.commons.io.input.CloseShieldInputStream;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,7 @@ final class Archive {
   private final Allowance allowance;
   private final BiConsumer<SourceFile, Head> visitor;
   private int entries;
+  private int files;
   private int depth;
 
   Archive(Spool spool, Ledger ledger, Allowance allowance, BiConsumer<SourceFile, Head> visitor) {
@@ -61,7 +63,11 @@ final class Archive {
    */
   void read(BufferedInputStream in, SourceFile archive, boolean searched) {
     try {
+      int before = files;
       readEntries(in, archive, searched ? "" : archive.relative() + "/");
+      if (files == before) {
+        throw new IOException("it ends before its first file");
+      }
     } catch (IOException | RuntimeException e) {
       // Commons Compress answers some damaged headers with unchecked exceptions.
       ledger.reject(
@@ -93,6 +99,7 @@ final class Archive {
           content = allowance.counting(content);
         }
         if (isFile(entry)) {
+          files++;
           entry(content, located(entry, archive, top, relative));
         }
         content.transferTo(OutputStream.nullOutputStream());
@@ -168,7 +175,7 @@ final class Archive {
   /**
    * Commons Compress holds an entry's long name or extended header in memory, whatever its size.
    */
-  private static final class HeaderGuard extends org.apache.commons.io.input.ProxyInputStream {
+  private static final class HeaderGuard extends ProxyInputStream {
     private long left = Long.MAX_VALUE;
 
     HeaderGuard(InputStream in) {

@@ -64,7 +64,7 @@ final class Head {
     String start = text.stripLeading();
     return start.startsWith("{")
         || start.startsWith("[")
-        || (JSON_NAME.matcher(name).matches() && looksLikeResult());
+        || (JSON_NAME.matcher(name).matches() && (looksLikeResult() || mayBeRecords()));
   }
 
   /** An {@code inputs.json}, which can be far larger than the results. */

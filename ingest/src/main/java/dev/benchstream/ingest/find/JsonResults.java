@@ -8,7 +8,6 @@ import dev.benchstream.ingest.format.Format;
 import dev.benchstream.ingest.format.Formats;
 import dev.benchstream.ingest.format.ToolDocument;
 import dev.benchstream.ingest.json.LenientJson;
-import dev.benchstream.schemas.Rejection;
 import dev.benchstream.schemas.UserError;
 import java.io.IOException;
 import java.io.InputStream;
@@ -168,10 +167,17 @@ final class JsonResults {
       cut(format, runs, baseOffset + parser.currentLocation().getByteOffset(), requests);
     }
     for (int i = 0; i < runs.size(); i++) {
-      ToolDocument run = new ToolDocument(format, runs.get(i));
-      found.accept(
-          new Candidate(file, Digest.of(run, spool), requests.of(i, file, run.account().tool())),
-          run);
+      try {
+        ToolDocument run = new ToolDocument(format, runs.get(i));
+        found.accept(
+            new Candidate(file, Digest.of(run, spool), requests.of(i, file, run.account().tool())),
+            run);
+      } catch (UserError e) {
+        ledger.reject(
+            file.shown(),
+            head.hasRunPerLine() ? Long.valueOf(line) : null,
+            (runs.size() > 1 ? "run " + (i + 1) + ": " : "") + Ledger.describe(e));
+      }
     }
     return true;
   }

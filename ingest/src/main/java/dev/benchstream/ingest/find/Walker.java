@@ -3,6 +3,7 @@ package dev.benchstream.ingest.find;
 import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedInputStream;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.DirectoryIteratorException;
@@ -90,7 +91,7 @@ final class Walker {
   // A pipe can be read only once.
   private Content piped(Path path) throws IOException {
     try (InputStream in =
-        new Allowance(Integer.MAX_VALUE).counting(new java.io.FileInputStream(path.toFile()))) {
+        new Allowance(Integer.MAX_VALUE).counting(new FileInputStream(path.toFile()))) {
       return spool.store(in);
     }
   }

@@ -12,6 +12,7 @@ import dev.benchstream.schemas.text.Encodings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One run's summary or settings in the tool's own layout, after the allow-list. No other is ever
@@ -30,6 +31,9 @@ public final class ToolDocument {
     json = format.allowList().filter(document);
     if (LenientJson.bytes(json).length > MAX_BYTES) {
       throw new UserError("the summary's figures and settings are over the limit of 256 KiB");
+    }
+    if (!Formats.of(json).equals(Optional.of(format))) {
+      throw unknownLayout();
     }
     account = format.read(Node.root(json));
   }

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.DoubleUnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +70,7 @@ public final class MetricTags {
    *
    * @throws UserError if the unit is not one for this metric
    */
-  public static java.util.function.DoubleUnaryOperator conversion(Metric metric, String unit) {
+  public static DoubleUnaryOperator conversion(Metric metric, String unit) {
     String from = unit.toLowerCase(Locale.ROOT).strip();
     Double target = NANOS_PER_UNIT.get(metric.unit());
     Double source = NANOS_PER_UNIT.get(from);

@@ -79,7 +79,8 @@ class ArchiveTest {
 
   private static byte[] endlessName() {
     byte[] tar = new byte[3 << 20];
-    TarArchiveEntry name = new TarArchiveEntry("././@LongLink", TarArchiveEntry.LF_GNUTYPE_LONGNAME);
+    TarArchiveEntry name =
+        new TarArchiveEntry("././@LongLink", TarArchiveEntry.LF_GNUTYPE_LONGNAME);
     name.setSize(2 << 20);
     name.writeEntryHeader(tar);
     return tar;
@@ -182,15 +183,14 @@ class ArchiveTest {
 
   @Test
   void whatIsOverALimitIsRefused() throws IOException {
-    
+
     write(
         root,
         "swollen.tar",
         Zstd.compress(
             tar(
                 Map.of(
-                    "a.json.zst",
-                    Zstd.compress(("{" + " ".repeat(80 << 20)).getBytes(UTF_8))))));
+                    "a.json.zst", Zstd.compress(("{" + " ".repeat(80 << 20)).getBytes(UTF_8))))));
     write(
         root,
         "deep.tar",

@@ -160,8 +160,8 @@ class IdentityTest {
                 + "'prefill_data_parallelism':2,'decode_tensor_parallelism':4,'decode_data_parallelism':1}"));
     write(root, "-concurrency8/s.json", AIPERF);
     Map<String, String> labels = Published.of(root).only().description().labels();
- assertThat(labels).containsEntry("gpus", gpus);
- assertThat(labels.get("decode_gpus")).isEqualTo(decode);
+    assertThat(labels).containsEntry("gpus", gpus);
+    assertThat(labels.get("decode_gpus")).isEqualTo(decode);
   }
 
   @Test

@@ -91,7 +91,7 @@ class RunFinderTest {
     write(root, "b/other.txt", "\ufeff\n" + Samples.records().replace("\n", "\r\n\r\n"));
     String id = Published.of(root.resolve("a")).only().finished().runId();
     assertThat(id)
-        .isEqualTo("RUNID")
+        .isEqualTo("e5e156e291babc191f80")
         .isEqualTo(Published.of(root.resolve("b")).only().finished().runId())
         .isNotEqualTo(
             Published.of(root.resolve("a"), FindOptions.forCluster("other"))

@@ -45,7 +45,7 @@ class LineScannerTest {
         Samples.line(0)
             .strip()
             .replace("10.5,9.25", random.nextBoolean() ? gaps : number(random))
-            .replace("100.0", number(random))
+            .replace(":100.0,", ":" + number(random) + ",")
             .replace("\"value\":44,\"unit\":\"ms\"", "\"unit\":\"ms\",\"value\":" + number(random))
             .replace("profiling", random.nextBoolean() ? "warmup" : "profiling");
     return random.nextBoolean() ? line : line.replace(",", ", ").replace(":", ": ");
