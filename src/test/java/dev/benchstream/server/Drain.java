@@ -32,7 +32,7 @@ public final class Drain {
       org.awaitility.Awaitility.await("the pipeline is idle")
           .atMost(Duration.ofMinutes(4))
           .during(STILL)
-          .ignoreException(UserError.class)
+          .ignoreExceptionsInstanceOf(UserError.class)
           .until(
               () -> {
                 Map<Topic, Long> now = cluster.ends(Catalog.TOPICS);
