@@ -151,6 +151,12 @@
       <version>1.5.9</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>1.37</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -207,4 +213,59 @@
     <!-- The launcher asks for `dir`: the same layout, unpacked. -->
     <distribution.format>tar.gz</distribution.format>
   </properties>
+
+  <profiles>
+    <!-- mvn -Pbench -Dquick -DskipTests test; see docs/performance.md. -->
+    <profile>
+      <id>bench</id>
+      <properties>
+        <bench.parts>all</bench.parts>
+        <maven.compiler.proc>full</maven.compiler.proc>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.duckdb</groupId>
+          <artifactId>duckdb_jdbc</artifactId>
+          <version>2.0.0.1</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.openjdk.jmh</groupId>
+          <artifactId>jmh-generator-annprocess</artifactId>
+          <version>1.37</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <!-- Apart from the usual output, which the launcher may rebuild meanwhile. -->
+        <directory>target/bench-build</directory>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.5.0</version>
+            <executions>
+              <execution>
+                <phase>test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${java.home}/bin/java</executable>
+                  <classpathScope>test</classpathScope>
+                  <arguments>
+                    <argument>-Dproject.root=${maven.multiModuleProjectDirectory}</argument>
+                    <argument>-classpath</argument>
+                    <classpath/>
+                    <argument>dev.benchstream.bench.Benchmarks</argument>
+                    <argument>${bench.parts}</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -20,6 +20,10 @@
       <directory>${project.basedir}/../examples</directory>
       <outputDirectory>examples</outputDirectory>
     </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../schemas/src/main/resources/avro</directory>
+      <outputDirectory>avro</outputDirectory>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>

@@ -1,0 +1,173 @@
+package dev.benchstream.compat;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchstream.alert.StubReceiver;
+import dev.benchstream.cli.Cli;
+import dev.benchstream.kafka.KafkaSettings;
+import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.schemas.Topic;
+import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.text.Json;
+import dev.benchstream.server.Histories;
+import dev.benchstream.server.RunFiles;
+import dev.benchstream.server.TestServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * What any release stored opens whole today. The dumps under {@code resources/formats} never
+ * change.
+ */
+class ReleasedFormatsTest {
+  private static final Clock THEN =
+      Clock.fixed(TestRuns.DAY_ZERO.plus(Duration.ofDays(16)), ZoneOffset.UTC);
+
+  @TempDir Path folder;
+
+  static List<Path> released() throws IOException {
+    try (Stream<Path> dumps = Files.list(Path.of("test/resources/formats"))) {
+      return dumps.sorted().toList();
+    }
+  }
+
+  private static TopicDump read(Path file) throws IOException {
+    return Json.MAPPER.readValue(file.toFile(), TopicDump.class);
+  }
+
+  private TestServer restored(TopicDump dump, Predicate<Topic> topics, Object... flags) {
+    TestServer server = TestServer.start(folder.resolve("restored"), THEN);
+    KafkaSettings kafka = server.kafka();
+    server.close();
+    dump.restore(kafka, topics);
+    server.restart(flags);
+    server.drain();
+    return server;
+  }
+
+  /** Later versions may add fields, and may word things or estimate noise better. */
+  private static void assertHolds(JsonNode today, JsonNode then, String place) {
+    if (then.isObject()) {
+      then.properties()
+          .forEach(
+              field ->
+                  assertHolds(
+                      today.path(field.getKey()), field.getValue(), place + "/" + field.getKey()));
+    } else if (then.isArray()) {
+      assertThat(today).as(place).hasSameSizeAs(then);
+      IntStream.range(0, then.size())
+          .forEach(i -> assertHolds(today.get(i), then.get(i), place + "/" + i));
+    } else if (place.matches(".*/(summary|noise_percent|detectable_percent)|.*runs.*/reason")) {
+      assertThat(today.getNodeType()).as(place).isEqualTo(then.getNodeType());
+    } else {
+      assertThat(today).as(place).isEqualTo(then);
+    }
+  }
+
+  private void assertOpensWhole(TopicDump dump) {
+    try (StubReceiver hook = new StubReceiver();
+        TestServer server = restored(dump, Topic::isHistory, "--webhook", hook.uri("/"))) {
+      dump.answers().forEach((path, answer) -> assertHolds(server.get(path), answer, path));
+      assertThat(server.get("/api/v1/rejections").get("rejections")).isEmpty();
+      assertThat(hook.requests()).as("an upgrade tells nobody about the past").isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("released")
+  void historyOpensWhole(Path file) throws IOException {
+    assertOpensWhole(read(file));
+  }
+
+  @ParameterizedTest
+  @MethodSource("released")
+  void everyAvroRecordIsReadable(Path file) throws IOException {
+    TopicDump dump = read(file);
+    for (Codec<?> codec : Codec.ALL) {
+      assertThat(dump.records())
+          .filteredOn(entry -> entry.topic() == codec.topic())
+          .isNotEmpty()
+          .allMatch(entry -> codec.decodeIfReadable(entry.bytes()).isPresent());
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("released")
+  void whatAnOlderPublisherSentGivesTheSameRun(Path file) throws IOException {
+    TopicDump dump = read(file);
+    JsonNode then = dump.answers().get("/api/v1/runs?cluster=lab").at("/runs/0");
+    try (TestServer server = restored(dump, topic -> topic == Topic.RAW)) {
+      assertHolds(server.judged(1).get(0), then, "/runs/0");
+    }
+  }
+
+  /** Also leaves the dump in {@code target/next-format}, from where a new format's is taken. */
+  @Test
+  void whatThisVersionStoresOpensWhole() throws IOException {
+    try (TestServer server = TestServer.start(folder.resolve("data"), THEN)) {
+      server.publish(
+          new RunFiles(1, TestRuns.DAY_ZERO, 24, 4, 4, 1, 12).write(folder.resolve("run")),
+          "lab",
+          "--label",
+          "commit=3f9c2ab");
+      server
+          .sender()
+          .send(Topic.RAW, "junk", "junk".getBytes(UTF_8), Map.of("cluster", "lab"))
+          .join();
+      server.store(Histories.stepDown("east", 4));
+      server.store(Histories.stepDown("west", 4));
+      decideEverything(server);
+      server.drain();
+      String run = server.get("/api/v1/runs?cluster=lab").at("/runs/0/id").asText();
+      TopicDump dump =
+          TopicDump.of(
+              server,
+              Stream.of(
+                      "runs", "runs?cluster=lab", "runs/" + run, "series", "incidents", "decisions")
+                  .map(path -> "/api/v1/" + path)
+                  .toList());
+      Json.MAPPER
+          .writerWithDefaultPrettyPrinter()
+          .writeValue(
+              Files.createDirectories(Path.of("target/next-format"))
+                  .resolve("topics.json")
+                  .toFile(),
+              dump);
+
+      assertOpensWhole(dump);
+    }
+  }
+
+  private static void decideEverything(TestServer server) {
+    JsonNode east = server.get("/api/v1/incidents?cluster=east").at("/incidents/0");
+    JsonNode west = server.get("/api/v1/incidents?cluster=west").at("/incidents/0");
+    decide(server, "acknowledge " + east.get("id").asText());
+    decide(server, "waive " + east.get("id").asText() + " --bound 25 --ticket PERF-1 --expires 7d");
+    decide(server, "pin " + east.get("series").asText() + " --run east-1");
+    decide(server, "exclude east-3");
+    decide(server, "accept " + west.get("id").asText());
+    decide(server, "revoke " + decide(server, "retire " + west.get("series").asText()));
+  }
+
+  private static String decide(TestServer server, String words) {
+    Cli decided =
+        server.command((Object[]) (words + " --reason sample --author oncall --json").split(" "));
+    assertThat(decided.exit()).as(decided.err()).isZero();
+    return decided.json().get("id").asText();
+  }
+}
