@@ -10,6 +10,7 @@ import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.RunEvent;
 import dev.benchstream.schemas.Summary;
 import dev.benchstream.schemas.Window;
+import dev.benchstream.schemas.Workload;
 import dev.benchstream.schemas.text.Text;
 import java.time.Duration;
 import java.time.Instant;
@@ -36,7 +37,13 @@ final class OpenRun {
   /** Returns how many of the event's requests had been counted before. */
   int accept(RunEvent event) {
     if (event instanceof RunEvent.Started start) {
-      started = start.description();
+      // Lines that name only their cluster must not wipe out what a start record has said.
+      Description said = start.description();
+      if (started == null
+          || !said.labels().isEmpty()
+          || !said.workload().equals(Workload.UNKNOWN)) {
+        started = said;
+      }
     } else if (event instanceof RunEvent.Finished finish) {
       finished =
           started == null
