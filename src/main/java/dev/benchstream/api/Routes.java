@@ -11,7 +11,8 @@ import java.util.stream.Stream;
 public final class Routes {
   private Routes() {}
 
-  public static List<Route> all(Wiring wiring, LiveRuns live, PrometheusMeterRegistry meters) {
+  public static List<Route> all(
+      Wiring wiring, LiveRuns live, Inbox inbox, PrometheusMeterRegistry meters) {
     return Stream.of(
             new OperationRoutes(wiring, meters).routes(),
             new RunRoutes(wiring.catalog(), live).routes(),
@@ -23,6 +24,8 @@ public final class Routes {
             new IncidentRoutes(wiring.catalog()).routes(),
             new DecisionRoutes(wiring).routes(),
             new GateRoutes(wiring.catalog(), wiring.clock()).routes(),
+            new UploadRoutes(wiring, inbox).routes(),
+            new LiveRunRoutes(wiring, inbox).routes(),
             new EventRoutes(wiring, live).routes())
         .flatMap(List::stream)
         .toList();

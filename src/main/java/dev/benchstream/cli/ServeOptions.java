@@ -3,6 +3,7 @@ package dev.benchstream.cli;
 import dev.benchstream.access.Tokens;
 import dev.benchstream.analyze.aggregate.Aggregator;
 import dev.benchstream.analyze.aggregate.LogAggregator;
+import dev.benchstream.api.Inbox;
 import dev.benchstream.config.Config;
 import dev.benchstream.http.Listener;
 import dev.benchstream.schemas.UserError;
@@ -83,12 +84,27 @@ public final class ServeOptions {
       description = "A run that is silent for this long ends incomplete. Default: 15m")
   Duration runTimeout = Duration.ofMinutes(15);
 
+  @Option(
+      names = "--upload-limit",
+      paramLabel = "MIB",
+      description = "The largest upload, as sent, in MiB. Default: ${DEFAULT-VALUE}")
+  int uploadMebibytes = 1024;
+
+  @Option(
+      names = "--uploads-at-once",
+      paramLabel = "N",
+      description = "Further uploads are told to try again. Default: ${DEFAULT-VALUE}")
+  int uploadsAtOnce = 4;
+
   public ServerSettings settings(Terminal terminal) {
     if (kafka.isGiven() && kafkaPort != null) {
       throw new UserError("--kafka-port is the embedded broker's, so it does not go with --kafka");
     }
     if (runTimeout.compareTo(Duration.ofSeconds(1)) < 0) {
       throw new UserError("--run-timeout must be at least 1s");
+    }
+    if (uploadMebibytes < 1 || uploadsAtOnce < 1) {
+      throw new UserError("--upload-limit and --uploads-at-once must be at least 1");
     }
     Config file = withWebhook(Config.load(config));
     return new ServerSettings(
@@ -98,6 +114,7 @@ public final class ServeOptions {
         kafka.isGiven() ? null : Objects.requireNonNullElse(kafkaPort, USUAL_KAFKA_PORT),
         file,
         new LogAggregator.Limits(runTimeout, Aggregator.memoryBudget(), MOST_OPEN_RUNS),
+        new Inbox.Limits((long) uploadMebibytes << 20, uploadsAtOnce),
         terminal.environment(),
         terminal.clock());
   }

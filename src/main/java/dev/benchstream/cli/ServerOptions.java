@@ -48,6 +48,10 @@ public final class ServerOptions {
     return url != null || terminal.environment().containsKey(URL_VARIABLE);
   }
 
+  boolean isFlagGiven() {
+    return url != null;
+  }
+
   public ApiClient client(Terminal terminal) {
     return new ApiClient(
         address(url != null ? url : terminal.environment().getOrDefault(URL_VARIABLE, LOCAL)),

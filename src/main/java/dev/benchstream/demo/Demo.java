@@ -71,7 +71,7 @@ public final class Demo implements AutoCloseable {
       out.println(
           "This server holds the SAMPLE DATA of an earlier demo, whose alerts are not sent again.");
     }
-    LiveRunner runner = new LiveRunner(story, RawPublisher.sharing(server.kafka(), sender), clock);
+    LiveRunner runner = new LiveRunner(story, RawPublisher.sharing(sender), clock);
     live.add(runner::close);
     if (fresh) {
       String alert =
@@ -108,7 +108,7 @@ public final class Demo implements AutoCloseable {
 
   private void publish(List<Story.Entry> history, Path scratch) throws IOException {
     decide(story.waiver());
-    try (RawPublisher publisher = RawPublisher.sharing(server.kafka(), sender)) {
+    try (RawPublisher publisher = RawPublisher.sharing(sender)) {
       for (Story.Entry entry : history) {
         Benchmark benchmark = entry.benchmark();
         Path night =

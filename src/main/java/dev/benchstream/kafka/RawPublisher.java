@@ -4,15 +4,21 @@ import dev.benchstream.schemas.RawRecord;
 import dev.benchstream.schemas.Topic;
 import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.text.Faults;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Sends raw records for one publisher, and says whether all of them were acknowledged. */
 public final class RawPublisher implements AutoCloseable {
-  private final KafkaSettings settings;
+  private static final Duration SHARED_PATIENCE = Duration.ofSeconds(30);
+
+  private final String name;
   private final Sender sender;
   private final boolean ownsSender;
+  private final @Nullable Duration patience;
   private final Deque<CompletableFuture<Long>> pending = new ArrayDeque<>();
 
   /** Throws {@link UserError} within seconds if the broker or the topic is not there. */
@@ -20,16 +26,21 @@ public final class RawPublisher implements AutoCloseable {
     try (Cluster cluster = new Cluster(settings)) {
       cluster.require(Topic.RAW);
     }
-    return new RawPublisher(settings, new Sender(settings), true);
+    return new RawPublisher(settings.toString(), new Sender(settings), true, null);
   }
 
-  /** One of several publishers that share a sender, which stays open. */
-  public static RawPublisher sharing(KafkaSettings settings, Sender sender) {
-    return new RawPublisher(settings, sender, false);
+  /**
+   * One of several publishers that share a sender, which stays open. It gives up sooner: a caller
+   * waits.
+   */
+  public static RawPublisher sharing(Sender sender) {
+    return new RawPublisher("Kafka", sender, false, SHARED_PATIENCE);
   }
 
-  private RawPublisher(KafkaSettings settings, Sender sender, boolean ownsSender) {
-    this.settings = settings;
+  private RawPublisher(
+      String name, Sender sender, boolean ownsSender, @Nullable Duration patience) {
+    this.name = name;
+    this.patience = patience;
     this.sender = sender;
     this.ownsSender = ownsSender;
   }
@@ -41,7 +52,10 @@ public final class RawPublisher implements AutoCloseable {
     while (!pending.isEmpty() && pending.peek().isDone()) {
       settle(pending.remove());
     }
-    pending.add(sender.send(Topic.RAW, record.key(), record.value(), record.headers()));
+    CompletableFuture<Long> sent =
+        sender.send(Topic.RAW, record.key(), record.value(), record.headers());
+    pending.add(
+        patience == null ? sent : sent.orTimeout(patience.toMillis(), TimeUnit.MILLISECONDS));
   }
 
   /** Returns once Kafka has everything sent so far; else throws {@link UserError}. */
@@ -56,10 +70,7 @@ public final class RawPublisher implements AutoCloseable {
       acknowledgement.join();
     } catch (java.util.concurrent.CompletionException e) {
       throw new UserError(
-          settings
-              + " did not take a record ("
-              + Faults.describe(e)
-              + "). Publishing again is safe.",
+          name + " did not take a record (" + Faults.describe(e) + "). Publishing again is safe.",
           e);
     }
   }

@@ -65,6 +65,10 @@ final class DataFolder implements AutoCloseable {
     return root.resolve("kafka");
   }
 
+  Path uploads() {
+    return root.resolve("uploads");
+  }
+
   Path catalog() {
     return root.resolve("catalog.db");
   }

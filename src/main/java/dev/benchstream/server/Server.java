@@ -1,6 +1,7 @@
 package dev.benchstream.server;
 
 import dev.benchstream.alert.Notifier;
+import dev.benchstream.api.Inbox;
 import dev.benchstream.api.Routes;
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.http.Route;
@@ -81,8 +82,9 @@ public final class Server implements AutoCloseable {
             meters);
 
     LiveRuns live = new LiveRuns(settings.clock(), settings.limits().silence());
+    Inbox inbox = new Inbox(data.uploads(), settings.uploads());
     WebServer web =
-        keep(parts, new WebServer(settings.listener(), Routes.all(wiring, live, meters)));
+        keep(parts, new WebServer(settings.listener(), Routes.all(wiring, live, inbox, meters)));
     List<Notifier> notifiers =
         Notifier.forChannels(
             settings.config().alerts(),

@@ -1,6 +1,7 @@
 package dev.benchstream.server;
 
 import dev.benchstream.analyze.aggregate.LogAggregator;
+import dev.benchstream.api.Inbox;
 import dev.benchstream.config.Config;
 import dev.benchstream.http.Listener;
 import dev.benchstream.kafka.KafkaSettings;
@@ -23,11 +24,12 @@ public record ServerSettings(
     @Nullable Integer embeddedPort,
     Config config,
     LogAggregator.Limits limits,
+    Inbox.Limits uploads,
     Map<String, String> environment,
     Clock clock) {
 
   public ServerSettings withConfig(Config replacement) {
     return new ServerSettings(
-        data, listener, kafka, embeddedPort, replacement, limits, environment, clock);
+        data, listener, kafka, embeddedPort, replacement, limits, uploads, environment, clock);
   }
 }

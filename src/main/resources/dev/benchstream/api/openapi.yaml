@@ -277,6 +277,80 @@ paths:
           description: The verdict, whatever it is
           content: {application/json: {schema: {$ref: "#/components/schemas/GateReport"}}}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/uploads:
+    post:
+      summary: Publish a tar, tar.gz or zip of result folders, or one result file
+      x-scope: publish
+      parameters:
+        - {$ref: "#/components/parameters/publisher"}
+        - {$ref: "#/components/parameters/overrides"}
+        - {name: path_labels, in: query, description: As `--path-labels`, schema: {type: string}}
+      requestBody:
+        content: {"*/*": {}}
+      responses:
+        "200":
+          description: Kafka has every run
+          content: {application/json: {schema: {$ref: "#/components/schemas/Upload"}}}
+        "422":
+          description: Something was rejected, or there was no run. Kafka has the runs that are listed
+          content: {application/json: {schema: {$ref: "#/components/schemas/Upload"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/live/start:
+    post:
+      summary: Start a live run, or show that it is still alive
+      description: >-
+        Without `key`, the body is the first line of the run's JSONL. It only names the run, and is
+        not stored. With `key`, the body is empty or a start record of the raw topic.
+      x-scope: publish
+      parameters:
+        - {$ref: "#/components/parameters/publisher"}
+        - {$ref: "#/components/parameters/key"}
+        - {$ref: "#/components/parameters/overrides"}
+      requestBody:
+        content: {"*/*": {}}
+      responses:
+        "200":
+          description: Kafka has the start
+          content: {application/json: {schema: {$ref: "#/components/schemas/LiveStart"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/live/records:
+    post:
+      summary: Append lines of aiperf's JSONL to a live run
+      description: Up to 10 MiB. What follows the last line end is not taken; go on from `next_line`.
+      x-scope: publish
+      parameters:
+        - {$ref: "#/components/parameters/publisher"}
+        - {name: key, in: query, required: true, schema: {type: string}}
+        - {name: line, in: query, required: true, description: The number of the body's first line in its file, schema: {type: integer, minimum: 1}}
+      requestBody:
+        content: {"*/*": {}}
+      responses:
+        "200":
+          description: Kafka has every whole line
+          content: {application/json: {schema: {$ref: "#/components/schemas/LiveRecords"}}}
+        "422":
+          description: Some lines were rejected. Kafka has the others
+          content: {application/json: {schema: {$ref: "#/components/schemas/LiveRecords"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/live/finish:
+    post:
+      summary: Finish a live run
+      description: >-
+        The body is the tool's JSON summary, a finish record of the raw topic, or empty for a
+        benchmark that left no summary. Without `key`, the summary is a run of its own.
+      x-scope: publish
+      parameters:
+        - {$ref: "#/components/parameters/publisher"}
+        - {$ref: "#/components/parameters/key"}
+        - {$ref: "#/components/parameters/overrides"}
+        - {name: records, in: query, description: How many distinct requests the run must have to be whole, schema: {type: integer, minimum: 0}}
+      requestBody:
+        content: {"*/*": {}}
+      responses:
+        "200":
+          description: Kafka has the finish
+          content: {application/json: {schema: {$ref: "#/components/schemas/LiveFinish"}}}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/events:
     get:
       summary: Server-sent events
@@ -318,6 +392,29 @@ components:
     label: {name: label, in: query, description: KEY=VALUE; all must match, schema: {type: array, items: {type: string}}}
     since: {name: since, in: query, description: A date or time; included, schema: {type: string}}
     until: {name: until, in: query, description: A date or time; not included, schema: {type: string}}
+    publisher: {name: cluster, in: query, required: true, description: Where the benchmark ran, schema: {type: string}}
+    key: {name: key, in: query, description: From the run's start, schema: {type: string}}
+    overrides:
+      name: overrides
+      in: query
+      description: Each is a parameter of its own, and does what the flag of `publish` does. `label` (KEY=VALUE) may be repeated.
+      style: form
+      explode: true
+      schema:
+        type: object
+        properties:
+          label: {type: string}
+          model: {type: string}
+          endpoint_type: {type: string}
+          streaming: {type: boolean}
+          concurrency: {type: integer}
+          request_rate: {type: number}
+          input_tokens: {type: number}
+          output_tokens: {type: number}
+          dataset: {type: string}
+          time: {type: string}
+          timezone: {type: string, default: UTC}
+          backfill: {type: boolean}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
     cursor: {name: cursor, in: query, description: The `next` of the page before, schema: {type: string}}
 
@@ -505,6 +602,64 @@ components:
         reason: {type: string}
         run: {type: string}
         cluster: {type: string}
+    Rejected:
+      type: object
+      required: [file, line, reason]
+      properties:
+        file: {type: string}
+        line: {type: [integer, "null"]}
+        reason: {type: string}
+        run: {type: string}
+    Upload:
+      type: object
+      required: [runs, skipped, rejected]
+      properties:
+        runs: {type: array, items: {$ref: "#/components/schemas/SentRun"}}
+        skipped: {type: array, items: {type: object, properties: {file: {type: string}, reason: {type: string}}}}
+        rejected: {type: array, items: {$ref: "#/components/schemas/Rejected"}}
+        error: {type: string}
+    SentRun:
+      type: object
+      required: [id, files, tool, labels, records, bytes, findings]
+      properties:
+        id: {type: string}
+        files: {type: array, items: {type: string}}
+        tool: {type: string}
+        model: {type: [string, "null"]}
+        endpoint_type: {type: [string, "null"]}
+        streaming: {type: [boolean, "null"]}
+        load: {type: [string, "null"]}
+        concurrency: {type: [integer, "null"]}
+        request_rate: {type: [number, "null"]}
+        input_tokens: {type: [number, "null"]}
+        output_tokens: {type: [number, "null"]}
+        length_spread: {type: [string, "null"]}
+        dataset: {type: [string, "null"]}
+        labels: {type: object, additionalProperties: {type: string}}
+        records: {type: integer}
+        bytes: {type: integer}
+        findings: {type: array, items: {$ref: "#/components/schemas/Finding"}}
+    LiveStart:
+      type: object
+      required: [run, key]
+      properties:
+        run: {type: string}
+        key: {type: string, description: For the run's other calls. It is no secret}
+    LiveRecords:
+      type: object
+      required: [run, records, next_line, unfinished_bytes, rejected]
+      properties:
+        run: {type: string}
+        records: {type: integer, description: The requests in this call}
+        next_line: {type: integer}
+        unfinished_bytes: {type: integer, description: What followed the last line end}
+        rejected: {type: array, maxItems: 100, items: {$ref: "#/components/schemas/Rejected"}}
+        error: {type: string}
+    LiveFinish:
+      type: object
+      required: [run]
+      properties:
+        run: {type: string}
     RejectionPage:
       type: object
       required: [rejections, next]

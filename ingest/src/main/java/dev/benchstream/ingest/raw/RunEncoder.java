@@ -53,7 +53,12 @@ public final class RunEncoder {
   }
 
   public static String runId(String cluster, RecordLine first) {
-    return Ids.of(cluster, "request", first.identity());
+    return runIdOfRequest(cluster, first.identity());
+  }
+
+  /** From the {@link RecordLine#identity} of the run's first request. */
+  public static String runIdOfRequest(String cluster, String identity) {
+    return Ids.of(cluster, "request", identity);
   }
 
   public static String runId(String cluster, String summaryFingerprint) {

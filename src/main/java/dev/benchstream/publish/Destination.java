@@ -1,14 +1,11 @@
-package dev.benchstream.cli;
+package dev.benchstream.publish;
 
-import dev.benchstream.kafka.KafkaSettings;
+import dev.benchstream.client.ApiClient;
 import dev.benchstream.kafka.RawPublisher;
 import dev.benchstream.schemas.RawRecord;
 
-/**
- * Where {@code publish} sends raw records. Its methods throw {@link UserError} if records were not
- * taken.
- */
-interface Destination extends AutoCloseable {
+/** Where raw records go. Its methods throw {@link UserError} if records were not taken. */
+public interface Destination extends AutoCloseable {
   /** For a dry run. */
   Destination NOWHERE = record -> {};
 
@@ -21,8 +18,8 @@ interface Destination extends AutoCloseable {
   @Override
   default void close() {}
 
-  static Destination kafka(KafkaSettings settings) {
-    RawPublisher publisher = RawPublisher.connect(settings);
+  /** Closing it closes the publisher. */
+  static Destination kafka(RawPublisher publisher) {
     return new Destination() {
       @Override
       public void send(RawRecord record) {
@@ -39,5 +36,10 @@ interface Destination extends AutoCloseable {
         publisher.close();
       }
     };
+  }
+
+  /** Takes each run's records in the order in which {@link RunEncoder} makes them. */
+  static Destination server(ApiClient client, String cluster) {
+    return new ServerDestination(client, cluster);
   }
 }

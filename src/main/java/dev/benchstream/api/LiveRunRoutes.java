@@ -1,0 +1,223 @@
+package dev.benchstream.api;
+
+import dev.benchstream.access.Grant;
+import dev.benchstream.http.Call;
+import dev.benchstream.http.HttpError;
+import dev.benchstream.http.Reply;
+import dev.benchstream.http.Route;
+import dev.benchstream.ingest.format.ToolDocument;
+import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.ingest.raw.Envelope;
+import dev.benchstream.ingest.raw.RunContext;
+import dev.benchstream.ingest.raw.RunEncoder;
+import dev.benchstream.ingest.record.LineChunks;
+import dev.benchstream.ingest.record.RecordBatch;
+import dev.benchstream.pipeline.Wiring;
+import dev.benchstream.publish.Destination;
+import dev.benchstream.publish.Envelopes;
+import dev.benchstream.publish.RunKey;
+import dev.benchstream.publish.SentRun;
+import dev.benchstream.schemas.RawRecord;
+import dev.benchstream.schemas.Rejection;
+import dev.benchstream.schemas.Summary;
+import dev.benchstream.schemas.UserError;
+import java.io.ByteArrayInputStream;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/**
+ * Starts a run, appends its lines and finishes it. Nothing is kept between calls, so any server can
+ * take the next one, and each may be repeated.
+ */
+final class LiveRunRoutes {
+  /** Room for the longest line that is read. */
+  private static final Inbox.Limits LIMITS = new Inbox.Limits(10 << 20, 32);
+
+  private static final int MOST_REJECTIONS = 100;
+
+  private record Started(String run, String key) {}
+
+  private record Appended(
+      String run, long records, long nextLine, int unfinishedBytes, List<Rejection> rejected) {}
+
+  private final Wiring wiring;
+  private final Inbox inbox;
+
+  LiveRunRoutes(Wiring wiring, Inbox uploads) {
+    this.wiring = wiring;
+    inbox = uploads.beside(LIMITS);
+  }
+
+  List<Route> routes() {
+    return List.of(
+        new Route("POST", "/api/v1/live/start", Grant.Need.PUBLISH, this::start),
+        new Route("POST", "/api/v1/live/records", Grant.Need.PUBLISH, this::append),
+        new Route("POST", "/api/v1/live/finish", Grant.Need.PUBLISH, this::finish));
+  }
+
+  private Mono<Reply> start(Call call) {
+    RunContext context = context(call, "key");
+    Optional<RunKey> given = key(call);
+    return inbox.receive(
+        call,
+        file -> {
+          byte[] body = Files.readAllBytes(file);
+          RunKey key =
+              given
+                  .or(() -> RunKey.ofFirst(body))
+                  .orElseThrow(
+                      () ->
+                          new UserError(
+                              "the body must be the whole first line of the run's JSONL, which names the run"));
+          String id = key.runId(context.cluster());
+          send(
+              id,
+              record(Envelope.Kind.START, body, context)
+                  .orElseGet(
+                      () ->
+                          new Envelope(Envelope.Kind.START, context, null, null, null, List.of())));
+          return Reply.json(new Started(id, key.text()));
+        });
+  }
+
+  private Mono<Reply> append(Call call) {
+    String cluster = Publishing.cluster(call);
+    call.allowing("cluster", "key", "line");
+    String id =
+        key(call)
+            .orElseThrow(
+                () -> new UserError("parameter key is required; /api/v1/live/start gives it"))
+            .runId(cluster);
+    Long line = number(call, "line");
+    if (line == null || line == 0) {
+      throw new UserError(
+          "parameter line is required: the number of the body's first line in its file, from 1");
+    }
+    return inbox.receive(
+        call,
+        file -> {
+          Appended done = append(cluster, id, line, Files.readAllBytes(file));
+          return Publishing.reply(
+              done,
+              done.rejected.isEmpty() ? null : "not every line is a request; the others were kept");
+        });
+  }
+
+  private Appended append(String cluster, String id, long firstLine, byte[] body) {
+    int whole = body.length;
+    while (whole > 0 && body[whole - 1] != '\n') {
+      whole--;
+    }
+    Destination topic = Publishing.rawTopic(wiring);
+    List<Rejection> rejected = new ArrayList<>();
+    long line = firstLine;
+    long records = 0;
+    for (Iterator<LineChunks.Chunk> chunks =
+            new LineChunks(new ByteArrayInputStream(body, 0, whole)).stream().iterator();
+        chunks.hasNext(); ) {
+      RecordBatch batch = chunks.next().read(RecordBatch.Purpose.SEND);
+      long before = line - 1;
+      for (RecordBatch.Message message : batch.messages()) {
+        // The cluster is named so that even a run that was never started is this caller's.
+        topic.send(
+            new RawRecord(
+                id,
+                Map.of(
+                    "cluster",
+                    cluster,
+                    RunEncoder.FIRST_INDEX,
+                    Long.toString(before + message.firstIndex())),
+                message.bytes(),
+                wiring.clock().instant()));
+      }
+      batch.faults().stream()
+          .limit(MOST_REJECTIONS - rejected.size())
+          .forEach(
+              fault ->
+                  rejected.add(new Rejection("records", before + fault.line(), fault.reason())));
+      line += batch.lineCount();
+      records += batch.records().size();
+    }
+    topic.flush();
+    return new Appended(id, records, line, body.length - whole, rejected);
+  }
+
+  private Mono<Reply> finish(Call call) {
+    RunContext context = context(call, "key", "records");
+    Optional<RunKey> key = key(call);
+    Long records = number(call, "records");
+    return inbox.receive(
+        call,
+        file -> {
+          byte[] body = Files.readAllBytes(file);
+          Envelope finish =
+              record(Envelope.Kind.FINISH, body, context)
+                  .orElseGet(() -> toolFinish(body, context, records));
+          String id =
+              key.map(known -> known.runId(context.cluster())).orElseGet(() -> idOfSummary(finish));
+          send(id, finish);
+          return Reply.json(Map.of("run", id));
+        });
+  }
+
+  private static Envelope toolFinish(byte[] body, RunContext context, @Nullable Long records) {
+    if (body.length == 0) {
+      return new Envelope(
+          Envelope.Kind.FINISH, context, null, null, records, List.of(SentRun.NO_SUMMARY));
+    }
+    ToolDocument summary = ToolDocument.read(body);
+    if (summary.account().summary() == null) {
+      throw new UserError("the body holds a run's settings, but not its results");
+    }
+    return new Envelope(Envelope.Kind.FINISH, context, null, summary, records, List.of());
+  }
+
+  private static String idOfSummary(Envelope finish) {
+    Summary summary = finish.summary() == null ? null : finish.summary().account().summary();
+    if (summary == null) {
+      throw new UserError("parameter key is required, unless the run is a summary alone");
+    }
+    return RunEncoder.runId(finish.context().cluster(), summary.fingerprint());
+  }
+
+  /** The body as a start or finish record of the raw topic, if it is one. */
+  private static Optional<Envelope> record(Envelope.Kind kind, byte[] body, RunContext context) {
+    Optional<Envelope> record = Envelopes.read(body, context);
+    if (record.isPresent() && !record.get().context().cluster().equals(context.cluster())) {
+      throw new HttpError(403, "the body names another cluster than the query");
+    }
+    if (record.isPresent() && record.get().kind() != kind) {
+      throw new UserError("the body is not a " + kind.word() + " record");
+    }
+    return record;
+  }
+
+  // Written anew from what passed the allow-list: no body is ever forwarded as it came.
+  private void send(String id, Envelope envelope) {
+    Destination topic = Publishing.rawTopic(wiring);
+    topic.send(new RawRecord(id, Map.of(), envelope.toJson(), wiring.clock().instant()));
+    topic.flush();
+  }
+
+  private static RunContext context(Call call, String... others) {
+    return Publishing.options(call, others).context("", new Settings());
+  }
+
+  private static Optional<RunKey> key(Call call) {
+    return Optional.ofNullable(call.query("key")).map(RunKey::new);
+  }
+
+  private static @Nullable Long number(Call call, String name) {
+    String text = call.query(name);
+    if (text != null && !text.matches("\\d{1,15}")) {
+      throw new UserError(name + " must be a whole number");
+    }
+    return text == null ? null : Long.valueOf(text);
+  }
+}

@@ -1,0 +1,107 @@
+package dev.benchstream.api;
+
+import dev.benchstream.http.Call;
+import dev.benchstream.http.HttpError;
+import dev.benchstream.http.Reply;
+import dev.benchstream.ingest.find.FindOptions;
+import dev.benchstream.ingest.find.PathLabels;
+import dev.benchstream.ingest.identity.Field;
+import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.kafka.RawPublisher;
+import dev.benchstream.pipeline.Wiring;
+import dev.benchstream.publish.Destination;
+import dev.benchstream.schemas.Labels;
+import dev.benchstream.schemas.RawRecord;
+import dev.benchstream.schemas.Source;
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.text.Faults;
+import dev.benchstream.schemas.text.Json;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What the routes that publish have in common. */
+final class Publishing {
+  private Publishing() {}
+
+  /** The cluster that the call names, if the caller may publish for it. */
+  static String cluster(Call call) {
+    String cluster = call.query("cluster");
+    if (cluster == null) {
+      throw new UserError("parameter cluster is required: it says where the benchmark ran");
+    }
+    if (!call.grant().mayPublish(Labels.checkedCluster(cluster))) {
+      throw new HttpError(403, "the token may not publish for cluster " + cluster);
+    }
+    return cluster;
+  }
+
+  /**
+   * What the query says about the runs, as the flags of {@code publish} would; {@code others} are
+   * the route's own parameters.
+   */
+  static FindOptions options(Call call, String... others) {
+    String cluster = cluster(call);
+    List<Field> fields =
+        Arrays.stream(Field.values())
+            .filter(field -> field != Field.LOAD && field != Field.LENGTH_SPREAD)
+            .toList();
+    call.allowing(
+        Stream.of(
+                Stream.of("cluster", "label", "backfill"),
+                fields.stream().map(Field::word),
+                Stream.of(others))
+            .flatMap(names -> names)
+            .toArray(String[]::new));
+    Settings given =
+        new Settings().offerLabels(Labels.parse(call.queries("label")), source("label"));
+    fields.forEach(field -> given.offer(field, call.query(field.word()), source(field.word())));
+    String pattern = call.query("path_labels");
+    String backfill = Objects.requireNonNullElse(call.query("backfill"), "false");
+    if (!backfill.matches("true|false|")) {
+      throw new UserError("backfill must be true or false");
+    }
+    return new FindOptions(
+        cluster,
+        given,
+        pattern == null ? null : new PathLabels(pattern),
+        !backfill.equals("false"));
+  }
+
+  private static Source source(String parameter) {
+    return new Source(Source.Kind.FLAG, "parameter " + parameter);
+  }
+
+  /** The raw topic for one call. What Kafka does not take is a 503. */
+  static Destination rawTopic(Wiring wiring) {
+    RawPublisher publisher = RawPublisher.sharing(wiring.sender());
+    return new Destination() {
+      @Override
+      public void send(RawRecord record) {
+        orUnavailable(() -> publisher.send(record));
+      }
+
+      @Override
+      public void flush() {
+        orUnavailable(publisher::flush);
+      }
+    };
+  }
+
+  private static void orUnavailable(Runnable step) {
+    try {
+      step.run();
+    } catch (UserError e) {
+      throw new HttpError(503, Faults.describe(e));
+    }
+  }
+
+  /** 200 if there is no complaint; else 422, with the complaint beside what was done. */
+  static Reply reply(Object done, @Nullable String complaint) {
+    return complaint == null
+        ? Reply.json(done)
+        : Reply.json(Json.tree(done).put("error", complaint)).withStatus(422);
+  }
+}

@@ -1,0 +1,63 @@
+package dev.benchstream.api;
+
+import dev.benchstream.access.Grant;
+import dev.benchstream.http.Call;
+import dev.benchstream.http.Reply;
+import dev.benchstream.http.Route;
+import dev.benchstream.ingest.find.FindOptions;
+import dev.benchstream.ingest.find.Finds;
+import dev.benchstream.ingest.find.RunFinder;
+import dev.benchstream.pipeline.Wiring;
+import dev.benchstream.publish.Publication;
+import dev.benchstream.schemas.text.Text;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/**
+ * Takes an archive of result folders, or one result file, and does with it what {@code publish}
+ * would.
+ */
+final class UploadRoutes {
+  /** Stands for the body in messages, in place of a path of the server's. */
+  private static final String NAME = "upload";
+
+  private final Wiring wiring;
+  private final Inbox inbox;
+
+  UploadRoutes(Wiring wiring, Inbox inbox) {
+    this.wiring = wiring;
+    this.inbox = inbox;
+  }
+
+  List<Route> routes() {
+    return List.of(new Route("POST", "/api/v1/uploads", Grant.Need.PUBLISH, this::upload));
+  }
+
+  private Mono<Reply> upload(Call call) {
+    FindOptions options = Publishing.options(call, "path_labels");
+    return inbox.receive(
+        call,
+        body -> {
+          try (Finds finds = RunFinder.findIn(body, NAME, options)) {
+            Publication done =
+                Publication.send(
+                    finds, Publishing.rawTopic(wiring), wiring.clock(), (run, bytes) -> {});
+            return Publishing.reply(done, complaint(done));
+          }
+        });
+  }
+
+  private static @Nullable String complaint(Publication done) {
+    if (!done.rejected().isEmpty()) {
+      return Text.count(done.runs().size(), "run")
+          + " kept, "
+          + Text.count(done.rejected().size(), "rejection")
+          + "; the first is "
+          + done.rejected().get(0);
+    }
+    return done.runs().isEmpty()
+        ? "no runs found; the body must be a tar, tar.gz or zip of result folders, or one result file, and not a form"
+        : null;
+  }
+}

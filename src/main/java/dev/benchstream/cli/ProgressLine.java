@@ -1,0 +1,42 @@
+package dev.benchstream.cli;
+
+import dev.benchstream.publish.Publication;
+import java.time.Duration;
+import java.time.Instant;
+
+/** Shows a person how far publishing has come, on a line that is wiped at the end. */
+final class ProgressLine implements Publication.Progress, AutoCloseable {
+  private static final Duration INTERVAL = Duration.ofMillis(200);
+
+  private final Terminal terminal;
+  private final int runCount;
+  private Instant lastDrawn = Instant.EPOCH;
+  private long total;
+
+  ProgressLine(Terminal terminal, int runCount) {
+    this.terminal = terminal;
+    this.runCount = runCount;
+  }
+
+  @Override
+  public void sent(int run, int bytes) {
+    total += bytes;
+    Instant now = terminal.clock().instant();
+    if (now.isAfter(lastDrawn.plus(INTERVAL))) {
+      lastDrawn = now;
+      draw("run " + run + " of " + runCount + ", " + PublicationReport.megabytes(total));
+    }
+  }
+
+  private void draw(String line) {
+    if (terminal.interactive()) {
+      terminal.err().print("\r\033[K" + line);
+      terminal.err().flush();
+    }
+  }
+
+  @Override
+  public void close() {
+    draw("");
+  }
+}

@@ -1,0 +1,39 @@
+package dev.benchstream.publish;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.benchstream.ingest.find.Finds;
+import dev.benchstream.ingest.find.FoundRun;
+import dev.benchstream.schemas.Rejection;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** What became of the files that were to be published. */
+public record Publication(
+    List<SentRun> runs, List<Finds.Skipped> skipped, List<Rejection> rejected) {
+  /** Told of each record that is handed over. */
+  public interface Progress {
+    /** {@code run} counts from 1; {@code bytes} are those of this record. */
+    void sent(int run, int bytes);
+  }
+
+  /** Returns once the destination has acknowledged everything. */
+  public static Publication send(
+      Finds finds, Destination destination, Clock clock, Progress progress) {
+    List<SentRun> runs = new ArrayList<>();
+    // Bad lines are reported from the threads that read them.
+    List<Rejection> rejected = Collections.synchronizedList(new ArrayList<>(finds.rejections()));
+    Destination watched =
+        record -> {
+          destination.send(record);
+          progress.sent(runs.size() + 1, requireNonNull(record.value()).length);
+        };
+    for (FoundRun run : finds.runs()) {
+      SentRun.send(run, watched, clock, rejected::add).ifPresent(runs::add);
+    }
+    destination.flush();
+    return new Publication(List.copyOf(runs), finds.skipped(), List.copyOf(rejected));
+  }
+}

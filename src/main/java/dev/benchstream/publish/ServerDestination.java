@@ -1,0 +1,128 @@
+package dev.benchstream.publish;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.benchstream.client.ApiClient;
+import dev.benchstream.ingest.raw.Envelope;
+import dev.benchstream.ingest.raw.RunEncoder;
+import dev.benchstream.schemas.RawRecord;
+import dev.benchstream.schemas.UserError;
+import java.io.ByteArrayOutputStream;
+import java.net.http.HttpRequest;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends raw records through a server's routes for live runs. They have passed the allow-list, so no
+ * prompt or secret leaves this machine.
+ */
+final class ServerDestination implements Destination {
+  private static final int BATCH_BYTES = 4 << 20;
+  private static final int RETRIES = 6;
+  private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
+  private static final Set<Integer> TRY_AGAIN = Set.of(429, 502, 503, 504);
+
+  /** Lines that follow one another in a run, gathered to save round trips. */
+  private record Batch(RunKey key, long firstIndex, ByteArrayOutputStream lines) {}
+
+  private final ApiClient client;
+  private final String cluster;
+  private final Map<String, RunKey> keys = new HashMap<>();
+
+  /** Start records that wait for their run's first line, of which the key is made. */
+  private final Map<String, byte[]> waiting = new HashMap<>();
+
+  private @Nullable Batch batch;
+  private boolean reached;
+
+  ServerDestination(ApiClient client, String cluster) {
+    this.client = client;
+    this.cluster = cluster;
+  }
+
+  @Override
+  public void send(RawRecord record) {
+    String id = requireNonNull(record.key());
+    byte[] value = requireNonNull(record.value());
+    String index = record.headers().get(RunEncoder.FIRST_INDEX);
+    if (index != null) {
+      lines(id, Long.parseLong(index), value);
+      return;
+    }
+    flush();
+    if (Envelopes.read(value, null).orElseThrow().kind() == Envelope.Kind.FINISH) {
+      post("finish", keys.get(id), null, value);
+    } else if (keys.containsKey(id)) {
+      post("start", keys.get(id), null, value);
+    } else {
+      waiting.put(id, value);
+    }
+  }
+
+  private void lines(String id, long firstIndex, byte[] lines) {
+    RunKey key = keys.computeIfAbsent(id, unused -> RunKey.ofFirst(lines).orElseThrow());
+    byte[] start = waiting.remove(id);
+    if (start != null) {
+      post("start", key, null, start);
+    }
+    if (batch != null && (!batch.key.equals(key) || batch.lines.size() >= BATCH_BYTES)) {
+      flush();
+    }
+    if (batch == null) {
+      batch = new Batch(key, firstIndex, new ByteArrayOutputStream());
+    }
+    batch.lines.writeBytes(lines);
+  }
+
+  @Override
+  public void flush() {
+    Batch full = batch;
+    batch = null;
+    if (full != null) {
+      post("records", full.key, full.firstIndex + 1, full.lines.toByteArray());
+    }
+  }
+
+  private void post(String route, @Nullable RunKey key, @Nullable Long line, byte[] body) {
+    String path =
+        ApiClient.path(
+            "/api/v1/live/" + route,
+            "cluster",
+            cluster,
+            "key",
+            key == null ? null : key.text(),
+            "line",
+            line);
+    for (int attempt = 0; ; attempt++) {
+      try {
+        if (!client
+            .post(path, "application/json", HttpRequest.BodyPublishers.ofByteArray(body))
+            .hasNonNull("run")) {
+          throw new UserError(client.server() + " did not answer as benchstream does");
+        }
+        reached = true;
+        return;
+      } catch (UserError e) {
+        // A server that has never answered is more likely mistyped than restarting.
+        boolean passing =
+            e instanceof ApiClient.Refused refusal ? TRY_AGAIN.contains(refusal.status()) : reached;
+        if (!passing || attempt == RETRIES) {
+          throw e;
+        }
+        pause(FIRST_PAUSE.multipliedBy(1L << attempt), e);
+      }
+    }
+  }
+
+  private static void pause(Duration length, UserError failure) {
+    try {
+      Thread.sleep(length.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw failure;
+    }
+  }
+}
