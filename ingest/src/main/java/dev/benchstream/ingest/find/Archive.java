@@ -145,7 +145,7 @@ final class Archive {
         return;
       }
       Head head = new Head(file.name(), bytes);
-      if (!head.isWorthReading() && !file.name().equals(FolderRules.FILE_NAME)) {
+      if (!head.isWorthReading() && !FolderRules.FILE_NAMES.contains(file.name())) {
         visitor.accept(file, head);
         return;
       }

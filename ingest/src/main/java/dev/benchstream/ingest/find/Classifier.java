@@ -71,7 +71,11 @@ final class Classifier {
     } else if (head.isGuidellmYaml()) {
       json(asJson(file), head);
     } else {
-      ledger.skip(file.shown(), UNRELATED);
+      ledger.skip(
+          file.shown(),
+          FolderRules.FILE_NAMES.contains(file.name())
+              ? "labels for the runs below it"
+              : UNRELATED);
     }
   }
 

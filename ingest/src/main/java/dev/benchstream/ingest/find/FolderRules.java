@@ -9,6 +9,7 @@ import dev.benchstream.schemas.text.YamlFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -19,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * counts first.
  */
 final class FolderRules {
-  static final String FILE_NAME = "benchstream.yaml";
+  private static final String FILE_NAME = "benchstream.yaml";
+  static final List<String> FILE_NAMES = List.of(FILE_NAME, "benchstream.yml", "benchstream.YAML");
 
   /** The file's keys. */
   record Rules(
@@ -84,14 +86,15 @@ final class FolderRules {
   }
 
   private Optional<Settings> read(Folder folder) {
-    SourceFile file = folder.file(FILE_NAME).orElse(null);
+    SourceFile file =
+        FILE_NAMES.stream().flatMap(name -> folder.file(name).stream()).findFirst().orElse(null);
     if (file == null) {
       return Optional.of(new Settings());
     }
     try (InputStream in = file.content().open()) {
       return Optional.of(
           YamlFile.read(file.shown(), in, Rules.class)
-              .settings(new Source(Source.Kind.FOLDER_RULE, folder.name() + "/" + FILE_NAME)));
+              .settings(new Source(Source.Kind.FOLDER_RULE, folder.name() + "/" + file.name())));
     } catch (YamlFile.Fault e) {
       ledger.reject(file.shown(), e.line(), e.reason());
     } catch (IOException | UserError e) {

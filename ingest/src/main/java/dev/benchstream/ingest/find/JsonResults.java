@@ -155,7 +155,7 @@ final class JsonResults {
       }
       throw keys.containsAll(Set.of("metadata", "metrics"))
           ? new UserError(
-              "no line near the top is a whole request record; each must be on one line, with metadata and metrics")
+              "no line near the top is a whole request record; each must be one line that ends in LF or CRLF, with metadata and metrics")
           : ToolDocument.unknownLayout();
     }
     if (++documents > MAX_DOCUMENTS) {

@@ -2,10 +2,12 @@ package dev.benchstream.ingest.format;
 
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.schemas.Distribution;
+import dev.benchstream.schemas.Finding;
 import dev.benchstream.schemas.Metric;
 import dev.benchstream.schemas.Plan;
 import dev.benchstream.schemas.Stat;
 import dev.benchstream.schemas.Summary;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +22,18 @@ public record Account(
     Settings settings,
     Plan plan,
     @Nullable Summary summary,
-    @Nullable Period period) {
+    @Nullable Period period,
+    List<Finding> warnings) {
+
+  Account(
+      String tool,
+      @Nullable String toolVersion,
+      Settings settings,
+      Plan plan,
+      @Nullable Summary summary,
+      @Nullable Period period) {
+    this(tool, toolVersion, settings, plan, summary, period, List.of());
+  }
 
   /** Null unless the run measured it. */
   public @Nullable Double figure(Metric metric, Stat stat) {

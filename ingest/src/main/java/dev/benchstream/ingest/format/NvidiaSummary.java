@@ -1,17 +1,20 @@
 package dev.benchstream.ingest.format;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.ingest.identity.Stamp;
 import dev.benchstream.ingest.json.AllowList;
 import dev.benchstream.ingest.json.Node;
 import dev.benchstream.ingest.record.ErrorNames;
+import dev.benchstream.schemas.Finding;
 import dev.benchstream.schemas.Metric;
 import dev.benchstream.schemas.RequestCounts;
 import dev.benchstream.schemas.Source;
 import dev.benchstream.schemas.Summary;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -22,6 +25,11 @@ import java.util.stream.Stream;
 final class NvidiaSummary implements Format {
   static final String AIPERF = "aiperf";
   static final String GENAI_PERF = "genai-perf";
+
+  private static final Finding UNREADABLE_TIME =
+      new Finding(
+          "unreadable_time",
+          "The summary's start_time is not of the form 2026-03-01T14:30:00, so it was not used. Give --time if the run's time is wrong.");
 
   private final AllowList allowList =
       NvidiaConfig.allowList("input_config")
@@ -108,7 +116,8 @@ final class NvidiaSummary implements Format {
         settings,
         config.plan(),
         summary(document, metrics, config, aiperf),
-        period.orElse(null));
+        period.orElse(null),
+        document.hasAny("start_time") && start.isEmpty() ? List.of(UNREADABLE_TIME) : List.of());
   }
 
   private static Summary summary(
@@ -157,10 +166,11 @@ final class NvidiaSummary implements Format {
             .filter(document::hasAny)
             .findFirst()
             .orElse("flat");
+    Node start = Node.root(TextNode.valueOf(document.at("start_time").word().replace(' ', 'T')));
     return Figures.fingerprint(
         layout,
         document.at("benchmark_id"),
-        document.at("start_time"),
+        start,
         config.firstModel(),
         config.concurrency(),
         blocks.at("request_latency.avg"),

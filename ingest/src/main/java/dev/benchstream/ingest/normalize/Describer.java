@@ -70,6 +70,7 @@ final class Describer {
   /** The publisher's findings, and a warning for whatever keeps the run from being judged. */
   List<Finding> findings() {
     List<Finding> findings = new ArrayList<>(envelope.findings());
+    accounts.forEach(account -> findings.addAll(account.warnings()));
     Workload workload = settings.workload();
     if (workload.model() == null) {
       findings.add(

@@ -38,8 +38,13 @@ final class LineParser {
   // The year 2200, which leaves room to add a latency.
   static final long MAX_STAMP = 7_258_118_400_000_000_000L;
 
+  // More than could be sent, however short each is.
+  static final int MAX_GAPS = RecordBatch.MAX_MESSAGE_BYTES / 4;
+
   private final JsonParser parser;
   private final RecordLine line = new RecordLine();
+
+  private int gapCount;
 
   private LineParser(JsonParser parser) {
     this.parser = parser;
@@ -56,6 +61,11 @@ final class LineParser {
       }
       return line;
     }
+  }
+
+  static UserError tooLarge() {
+    return new UserError(
+        "the request's measurements are over the limit of 900 kB, about 90,000 chunks");
   }
 
   private RecordLine record() throws IOException {
@@ -164,7 +174,15 @@ final class LineParser {
         key != null;
         key = LenientJson.nextField(parser)) {
       if (key.equals("value") && metric == Metric.INTER_CHUNK_LATENCY) {
-        LenientJson.forEachItem(parser, name, () -> gaps.add(LenientJson.number(parser, name)));
+        LenientJson.forEachItem(
+            parser,
+            name,
+            () -> {
+              if (++gapCount > MAX_GAPS) {
+                throw tooLarge();
+              }
+              gaps.add(LenientJson.number(parser, name));
+            });
       } else if (key.equals("value")) {
         value = LenientJson.number(parser, name);
       } else {

@@ -201,6 +201,7 @@ final class LineScanner {
     if (!json.take(']')) {
       do {
         if (count == gaps.length) {
+          require(count <= LineParser.MAX_GAPS);
           gaps = Arrays.copyOf(gaps, 2 * count);
         }
         gaps[count++] = json.floatValue();

@@ -101,15 +101,13 @@ public final class RecordBatch {
       if (to - start >= MAX_LINE_BYTES) {
         throw new UserError("the line is over the limit of 8 MiB");
       }
-      if (from < to) {
+      if (from < to && bytes[from] != '{') {
+        reject("not valid JSON for a record, which starts with {", false, from, to);
+      } else if (from < to) {
         add(sendable(LineParser.parse(bytes, from, to), to - from), from, to, false);
       }
     } catch (JsonProcessingException e) {
-      reject(
-          LenientJson.cause(e),
-          LenientJson.endsEarly(e) || (to == length && bytes[from] == '{'),
-          from,
-          to);
+      reject(LenientJson.cause(e), LenientJson.endsEarly(e) || to == length, from, to);
     } catch (IOException | UserError e) {
       reject(Faults.describe(e), false, from, to);
     }
@@ -131,8 +129,7 @@ public final class RecordBatch {
   private static RecordLine sendable(RecordLine line, int size) {
     // A number can grow when it is written again, but not tenfold.
     if (size > MAX_MESSAGE_BYTES / 10 && line.toJson().length > MAX_MESSAGE_BYTES) {
-      throw new UserError(
-          "the request's measurements are over the limit of 900 kB, about 90,000 chunks");
+      throw LineParser.tooLarge();
     }
     return line;
   }

@@ -89,7 +89,7 @@ class IdentityTest {
   @Test
   void labelsComeFromFlagsThenPathsThenTheNearestFolder() {
     write(root, "benchstream.yaml", "labels: {gpu: A100, driver: 550.10, backend: x, team: perf}");
-    write(root, "vllm/benchstream.yaml", "labels:\n  gpu: H100\nmodel: served-name");
+    write(root, "vllm/benchstream.yml", "labels:\n  gpu: H100\nmodel: served-name");
     write(root, "vllm/2026-03-01_ab_cd/s.json", AIPERF);
     Description description =
         with(
@@ -181,6 +181,14 @@ class IdentityTest {
     assertThat(with(new Settings(), null).time()).isEqualTo("2026-03-01T12:00:00Z");
     assertThat(with(tokyo.offer(Field.TIME, "2026-01-01 09:00", FLAG), null).time())
         .isEqualTo("2026-01-01T00:00:00Z");
+  }
+
+  @Test
+  void aTimeThatCouldBeReadInTwoWaysIsNotGuessed() {
+    write(root, "s.json", AIPERF.replace("2026-03-01T", "01/03/2026 "));
+    Published.Outcome run = Published.of(root).only();
+    assertThat(run.findings()).containsExactly("unreadable_time");
+    assertThat(run.description().sources().get("time").kind()).isEqualTo(Source.Kind.FILE_TIME);
   }
 
   @Test

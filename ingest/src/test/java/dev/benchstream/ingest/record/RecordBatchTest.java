@@ -102,7 +102,7 @@ class RecordBatchTest {
         Samples.line(0)
             + "x".repeat(20 << 20)
             + "\n"
-            + Samples.line(1).replace("10.5", "1.5,".repeat(250_000) + "1")
+            + Samples.line(1).replace("10.5", "1,".repeat(3_000_000) + "1")
             + Samples.line(2).replace("0.45", "[".repeat(200))
             + Samples.line(3);
     List<RecordBatch> batches =
