@@ -21,6 +21,7 @@ function navigate() {
   for (const link of document.querySelectorAll("nav a[data-view]")) {
     link.ariaCurrent = link.dataset.view.split(" ").includes(route.name) ? "page" : null;
   }
+  document.querySelector("dialog")?.close();
   const samePlace = page?.route.path === route.path;
   page?.close();
   page = new Page(main, viewFor(route), route, samePlace);

@@ -65,8 +65,9 @@ function tooltips(spec) {
     box.hidden = picked == null;
     if (box.hidden) return;
     box.replaceChildren(...present([spec.describe(picked)]).map((line) => h("div", line)));
-    const flip = left > plot.over.clientWidth / 2;
-    box.style.left = `${flip ? left - box.offsetWidth - 12 : left + 12}px`;
+    const room = plot.over.clientWidth - box.offsetWidth;
+    const beside = left + 12 > room ? left - box.offsetWidth - 12 : left + 12;
+    box.style.left = `${Math.max(-plot.over.offsetLeft, beside)}px`;
     box.style.top = `${Math.max(0, top - box.offsetHeight / 2)}px`;
   };
   const attach = (plot) => {

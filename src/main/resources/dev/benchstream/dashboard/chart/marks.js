@@ -40,8 +40,16 @@ function painting(plot, name, paint) {
   ctx.restore();
 }
 
-/** A mark has a `sign` (one of ● ▼ ▲ ◆ ■ ×) and a `colour`, and perhaps `size`, `hollow` and `caption`. */
-export function drawMark(plot, xValue, yValue, { sign, colour: name, size = 4, hollow, caption }) {
+/**
+ * A mark has a `sign` (one of ● ▼ ▲ ◆ ■ ×) and a `colour`. It may have a `size`, be `hollow`, and
+ * have a `caption`, which goes above it unless `below`.
+ */
+export function drawMark(
+  plot,
+  xValue,
+  yValue,
+  { sign, colour: name, size = 4, hollow, caption, below },
+) {
   const x = plot.valToPos(xValue, "x", true);
   const y = plot.valToPos(yValue, "y", true);
   const radius = size * devicePixelRatio;
@@ -60,9 +68,10 @@ export function drawMark(plot, xValue, yValue, { sign, colour: name, size = 4, h
     if (hollow || sign === "×") ctx.stroke();
     else ctx.fill();
     if (caption) {
-      ctx.textAlign = "left";
-      ctx.textBaseline = "bottom";
-      ctx.fillText(caption, x + 1.4 * radius, y - radius);
+      const side = below ? -1 : 1;
+      ctx.textAlign = below ? "right" : "left";
+      ctx.textBaseline = below ? "top" : "bottom";
+      ctx.fillText(caption, x + 1.4 * side * radius, y - side * radius);
     }
   });
 }

@@ -41,6 +41,7 @@ export function paretoChart(curves, divisor) {
       ...styles[c],
       size: 4.5,
       hollow: !frontier,
+      below: c % 2 === 0,
       caption: number(spots[i].point.load),
     }),
   });

@@ -96,7 +96,12 @@ export class Page {
     if (fingerprint === this.#fingerprint) return;
     this.#data = data;
     this.#fingerprint = fingerprint;
-    this.draw();
+    try {
+      this.draw();
+    } catch (fault) {
+      reportError(fault);
+      this.#fail(fault, false);
+    }
   }
 
   #fail(fault, passing) {

@@ -24,8 +24,8 @@ function cell(found) {
   if (!found) return h("span.muted", { title: "Not run on this cluster" }, UNKNOWN);
   const detail =
     found.change && found.health !== "silent"
-      ? [h("strong", change(found.change)), " ", figureTitle(found.change.metric)]
-      : ["last run ", ago(found.last_time)];
+      ? [h("strong", change(found.change)), h("span.minor", ` ${figureTitle(found.change.metric)}`)]
+      : [h("span.minor", "last run "), ago(found.last_time)];
   return h(
     `a.cell.${toneOf(found.health).tone}`,
     { href: itemHref("series", found.series) },

@@ -89,7 +89,7 @@ function unsoundItem(run) {
       ),
       badge(run.validity),
     ),
-    h("p.muted", run.reason, " ", ago(run.time)),
+    h("p.muted", run.reason, " · ", ago(run.time)),
   );
 }
 
@@ -113,9 +113,17 @@ function waiverItem(waiver) {
   );
 }
 
+function rejectionItem({ file, line, reason, cluster, time }) {
+  return h(
+    "li",
+    h("p", h("bdi", line == null ? file : `${file}:${line}`), cluster && ` from ${cluster}`),
+    h("p.muted", reason, " · ", ago(time)),
+  );
+}
+
 export default {
   async load() {
-    const [incidents, { runs }, unsound, fleet, decisions] = await Promise.all([
+    const [incidents, { runs }, unsound, fleet, decisions, { rejections }] = await Promise.all([
       getAll("incidents", { state: ACTIVE }),
       get("runs", { limit: 10 }),
       get("runs", {
@@ -125,6 +133,7 @@ export default {
       }),
       get("fleet", { health: "silent", limit: SHOWN }),
       getAll("decisions"),
+      get("rejections", { limit: SHOWN }),
     ]);
     const waivers = decisions
       .filter(
@@ -134,7 +143,14 @@ export default {
           Date.parse(each.action.expires) < now() + WEEK_MILLIS,
       )
       .sort((one, other) => one.action.expires.localeCompare(other.action.expires));
-    return { incidents: incidents.sort(worstFirst), runs, unsound: unsound.runs, fleet, waivers };
+    return {
+      incidents: incidents.sort(worstFirst),
+      runs,
+      unsound: unsound.runs,
+      fleet,
+      waivers,
+      rejections,
+    };
   },
 
   title: () => "Overview",
@@ -142,7 +158,10 @@ export default {
 
   draw(data) {
     const inProgress = panel("In progress", arrivingList());
-    if (!data.runs.length) return [welcome(), inProgress];
+    const rejected =
+      data.rejections.length > 0 &&
+      panel("Latest rejected records", list(data.rejections.map(rejectionItem)));
+    if (!data.runs.length) return [welcome(), inProgress, rejected];
     return [
       h("h1.unseen", "Overview"),
       tiles(data),
@@ -175,6 +194,7 @@ export default {
             all("decisions"),
             list(data.waivers.map(waiverItem), "None within 7 days."),
           ),
+          rejected,
         ),
       ),
     ];
