@@ -133,6 +133,12 @@ public final class TestServer implements AutoCloseable {
     return List.of("--kafka", bootstrap(), "--topic-prefix", prefix);
   }
 
+  /** The same for topics that no server has used. */
+  public static List<String> freshTopics() {
+    return List.of(
+        "--kafka", bootstrap(), "--topic-prefix", "test" + SERIAL.incrementAndGet() + ".");
+  }
+
   /** Runs {@code publish} against this server's topics. */
   public Cli publish(Path files, String cluster, Object... flags) {
     return Cli.run(

@@ -1,0 +1,112 @@
+package dev.benchstream.demo;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchstream.client.ApiClient;
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.server.Histories;
+import dev.benchstream.server.TestServer;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DemoTest {
+  @TempDir Path folder;
+
+  private static List<String> summaries(JsonNode incidents) {
+    return incidents
+        .get("incidents")
+        .valueStream()
+        .filter(incident -> !incident.get("state").asText().equals("superseded"))
+        .map(
+            incident ->
+                String.join(
+                        " ",
+                        incident.get("model").asText(),
+                        incident.get("cluster").asText(),
+                        incident.get("state").asText())
+                    + (incident.hasNonNull("waiver") ? " waived" : ""))
+        .sorted()
+        .toList();
+  }
+
+  private static JsonNode awaitJson(Demo demo, String path, Predicate<JsonNode> condition) {
+    ApiClient client = new ApiClient(demo.server().url(), null, null);
+    return await(path)
+        .atMost(TestServer.PATIENCE)
+        .until(() -> client.get("/api/v1/" + path), condition);
+  }
+
+  @Test
+  void theAlertComesOutOfThePipelineAndEveryViewHasSomethingToShow() throws Exception {
+    List<String> broker = TestServer.freshTopics();
+    try (Demo demo = Demos.start(folder, broker)) {
+      assertThat(Demos.play(demo))
+          .contains(
+              "SAMPLE DATA",
+              "Regression: acme/Demo-8B, concurrency 64",
+              "cuda_graph_max_batch: 64 -> 32",
+              demo.server().url() + "/#/incidents/");
+
+      int history = new Story(Instant.EPOCH).history().size();
+      JsonNode runs =
+          awaitJson(
+              demo,
+              "runs?limit=1000",
+              page ->
+                  page.get("runs").valueStream().filter(run -> run.hasNonNull("verdict")).count()
+                      >= history);
+      assertThat(runs.findValues("labels"))
+          .allMatch(labels -> labels.path("sample").asText().equals("true"));
+      assertThat(runs.findValuesAsText("tool")).containsOnly("aiperf", "genai-perf");
+      assertThat(runs.findValuesAsText("excluded")).containsOnlyOnce("true");
+      assertThat(runs.findValuesAsText("code")).containsOnly("load_not_reached", "too_few_for_p99");
+      awaitJson(
+          demo,
+          "incidents",
+          page ->
+              summaries(page)
+                  .equals(
+                      List.of(
+                          "acme/Demo-70B east resolved",
+                          "acme/Demo-8B east open",
+                          "acme/Demo-8B west open",
+                          "acme/Demo-Coder-3B west open waived")));
+      awaitJson(demo, "fleet?health=silent", fleet -> fleet.get("total").asInt() == 1);
+      awaitJson(
+          demo,
+          "sweep?model=acme/Demo-8B",
+          sweep -> sweep.findValuesAsText("frontier").equals(Collections.nCopies(10, "true")));
+
+      String live =
+          awaitJson(demo, "live", reply -> reply.at("/windows/0/concurrency").asInt() == 16)
+              .at("/windows/0/run")
+              .asText();
+      awaitJson(demo, "live/" + live, reply -> reply.get("trail").size() >= 2);
+    }
+    try (Demo again = Demos.start(folder, broker)) {
+      assertThat(Demos.play(again)).contains("an earlier demo");
+    }
+  }
+
+  @Test
+  void samplesAreNeverMixedWithRealRuns() {
+    List<String> broker;
+    try (TestServer real = TestServer.start(folder)) {
+      real.store(Histories.stepDown("east", 0));
+      broker = real.kafkaFlags();
+    }
+    try (Demo demo = Demos.start(folder, broker)) {
+      assertThatThrownBy(() -> Demos.play(demo))
+          .isInstanceOf(UserError.class)
+          .hasMessageContaining("holds real runs");
+    }
+  }
+}
