@@ -4,8 +4,11 @@ import dev.benchstream.access.Grant;
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.text.Faults;
+import io.netty.channel.group.ChannelGroup;
+import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.handler.ssl.SslContext;
+import io.netty.util.concurrent.GlobalEventExecutor;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;
@@ -15,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Mono;
@@ -39,6 +43,8 @@ public final class WebServer implements AutoCloseable {
   private final Doorkeeper doorkeeper;
   private final DisposableServer server;
   private final URI url;
+  private final ChannelGroup connections =
+      new DefaultChannelGroup(GlobalEventExecutor.INSTANCE, true);
 
   public WebServer(Listener listener, List<Route> routes) {
     this.routes = routes;
@@ -46,6 +52,7 @@ public final class WebServer implements AutoCloseable {
     HttpServer http =
         HttpServer.create()
             .bindAddress(() -> new InetSocketAddress(listener.address(), listener.port()))
+            .doOnChannelInit((observer, channel, address) -> connections.add(channel))
             .idleTimeout(Duration.ofMinutes(2))
             .readTimeout(Duration.ofMinutes(2))
             // A run's labels travel in the query string.
@@ -130,5 +137,7 @@ public final class WebServer implements AutoCloseable {
   @Override
   public void close() {
     server.disposeNow(Duration.ofSeconds(2));
+    // An event stream never ends by itself, and its heartbeats would pass for a live server.
+    connections.close().awaitUninterruptibly(2, TimeUnit.SECONDS);
   }
 }
