@@ -133,7 +133,8 @@ final class SweepRoutes {
   }
 
   private static List<Run> latest(Scope scope) {
-    return scope.snapshot().series().list(scope.cluster(), scope.model(), MANY).items().stream()
+    Page.Request all = new Page.Request(Integer.MAX_VALUE - 1, null);
+    return scope.snapshot().series().list(scope.cluster(), scope.model(), all).items().stream()
         .filter(entry -> entry.status() == null || !entry.status().retired())
         .flatMap(entry -> latestOf(scope.snapshot(), entry.series()).stream())
         .toList();

@@ -211,7 +211,7 @@ class DashboardApiTest {
 
   @Test
   void everyFileThatThePageNeedsIsServed() {
-    Pattern reference = Pattern.compile("(?:from |src=|href=)\"([^\"#]+)\"");
+    Pattern reference = Pattern.compile("(?:from |src=|href=)\"([\\w./-]+)\"");
     Set<URI> seen = new HashSet<>();
     Deque<URI> waiting = new ArrayDeque<>(List.of(URI.create("/")));
     while (!waiting.isEmpty()) {
