@@ -1,6 +1,7 @@
 package dev.benchstream.analyze.compare;
 
 import dev.benchstream.analyze.detect.Gauges;
+import dev.benchstream.analyze.detect.Wording;
 import dev.benchstream.analyze.judge.Assessment;
 import dev.benchstream.analyze.judge.ErrorBudget;
 import dev.benchstream.analyze.judge.Gaps;
@@ -8,6 +9,7 @@ import dev.benchstream.analyze.judge.SloWatch;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.policy.Rules;
 import dev.benchstream.analyze.series.SeriesKeys;
+import dev.benchstream.analyze.series.Siblings;
 import dev.benchstream.schemas.Comparison;
 import dev.benchstream.schemas.Difference;
 import dev.benchstream.schemas.Figure;
@@ -21,7 +23,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Judges runs against an explicit baseline. Either side may hold repeats or a sweep. */
@@ -71,11 +72,15 @@ public final class Compare {
     if (vague != null || nearest.isEmpty()) {
       return candidate.refused(Objects.requireNonNullElse(vague, "the baseline has no runs"));
     }
-    List<Difference> mismatches = mismatches(nearest.get(), series);
-    if (!mismatches.isEmpty()) {
+    if (!mismatches(nearest.get(), series).isEmpty()) {
+      Series closest =
+          Siblings.nearest(series, baselines.keySet(), 1).stream()
+              .map(Siblings.Sibling::series)
+              .findFirst()
+              .orElse(nearest.get());
       return candidate.refused(
           "the baseline has no run of this workload; its nearest differs in "
-              + mismatches.stream().map(Difference::toString).collect(Collectors.joining(", "))
+              + Wording.list(mismatches(closest, series))
               + " (--ignore FIELD compares them anyway)");
     }
     List<Run> runs =

@@ -7,7 +7,6 @@ import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.series.SeriesKeys;
 import dev.benchstream.analyze.series.Siblings;
 import dev.benchstream.schemas.Decision;
-import dev.benchstream.schemas.Difference;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
 import dev.benchstream.schemas.text.Text;
@@ -151,11 +150,7 @@ public final class Gate {
         .findFirst()
         .map(
             sibling ->
-                "The nearest series differs in "
-                    + sibling.differences().stream()
-                        .map(Difference::toString)
-                        .collect(Collectors.joining(", "))
-                    + ".");
+                "The nearest series differs in " + Wording.list(sibling.differences()) + ".");
   }
 
   private static Optional<String> standingLoss(Timeline timeline) {

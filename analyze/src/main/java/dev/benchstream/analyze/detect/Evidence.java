@@ -1,5 +1,7 @@
 package dev.benchstream.analyze.detect;
 
+import java.util.Arrays;
+
 /** Scores how much better a moved level explains some runs than the series' usual noise does. */
 final class Evidence {
   private static final int SIZES_EACH_WAY = 10;
@@ -24,22 +26,45 @@ final class Evidence {
     if (Math.abs(loss) <= gauge.minEffect()) {
       return Shift.unweighed(level, costs.length, loss);
     }
+    double ratio =
+        ofEvenShift(level, costs, loss) + UNEVEN_SHARE * ofUnevenShift(level, costs, loss);
+    // Long stretches offer many chances of a fluke, and little that a short one would not show.
+    double lateness = LATENESS * Math.max(0, Math.log(costs.length / PROMPT_RUNS));
+    return new Shift(level, costs.length, loss, Math.log(ratio) - lateness - gauge.handicap());
+  }
+
+  private static double ofEvenShift(Level level, double[] costs, double loss) {
     double unmoved = logLikelihood(level, costs, 0);
     double step = level.noiseModel().reach() / SIZES_EACH_WAY;
     double ratio = 0;
     for (int i = -SIZES_EACH_WAY; i <= SIZES_EACH_WAY; i++) {
       double size = Math.abs(loss) + i * step;
-      if (size > gauge.minEffect()) {
-        double gain = logLikelihood(level, costs, Math.copySign(size, loss)) - unmoved;
+      if (size > level.gauge().minEffect()) {
+        double fit = logLikelihood(level, costs, Math.copySign(size, loss));
         ratio +=
-            Math.exp(gain / discount(level, costs.length))
+            Math.exp((fit - unmoved) / discount(level, costs.length))
                 * step
-                / Math.max(size, COMMON_SIZE * gauge.priorNoise());
+                * plausibility(level, size);
       }
     }
-    // Long stretches offer many chances of a fluke, and little that a short one would not show.
-    double lateness = LATENESS * Math.max(0, Math.log(costs.length / PROMPT_RUNS));
-    return new Shift(level, costs.length, loss, Math.log(ratio) - lateness - gauge.handicap());
+    return ratio;
+  }
+
+  // A broken build is often erratic as well as slow, so that no one level explains its runs.
+  private static double ofUnevenShift(Level level, double[] costs, double loss) {
+    double width = Math.max(level.noise(), Math.abs(loss) / 3);
+    double fit =
+        Arrays.stream(costs)
+            .map(cost -> Math.log(Bells.bell(cost - level.cost() - loss, width)))
+            .sum();
+    double sizesThatFit = width * Math.sqrt(2 * Math.PI / costs.length);
+    return Math.exp((fit - logLikelihood(level, costs, 0)) / discount(level, costs.length))
+        * sizesThatFit
+        * plausibility(level, Math.abs(loss));
+  }
+
+  private static double plausibility(Level level, double size) {
+    return 1 / Math.max(size, COMMON_SIZE * level.gauge().priorNoise());
   }
 
   /** For a move whose size was known beforehand. */
@@ -55,15 +80,9 @@ final class Evidence {
 
   private static double logLikelihood(Level level, double[] costs, double loss) {
     Noise noise = level.noiseModel();
-    // A broken build is often erratic as well as slow, so a move may also be an uneven one.
-    double unevenShare = loss == 0 ? 0 : UNEVEN_SHARE;
-    double unevenWidth = Math.max(level.noise(), Math.abs(loss) / 3);
     double likelihood = 1;
     for (double cost : costs) {
-      double deviation = cost - level.cost() - loss;
-      likelihood *=
-          (1 - unevenShare) * noise.density(deviation)
-              + unevenShare * Bells.bell(deviation, unevenWidth);
+      likelihood *= noise.density(cost - level.cost() - loss);
     }
     return Math.log(likelihood);
   }

@@ -1,12 +1,14 @@
 package dev.benchstream.analyze.detect;
 
 import dev.benchstream.schemas.Comparison;
+import dev.benchstream.schemas.Difference;
 import dev.benchstream.schemas.Metric;
 import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.text.Text;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 
 /** Comparisons in order of importance and in words, the same wherever they are shown. */
 public final class Wording {
@@ -83,6 +85,10 @@ public final class Wording {
 
   public static String amount(double value, String unit) {
     return Text.number(value) + (unit.equals("%") ? "" : " ") + unit;
+  }
+
+  public static String list(List<Difference> differences) {
+    return differences.stream().map(Difference::toString).collect(Collectors.joining(", "));
   }
 
   /** A clause as a sentence. */

@@ -95,7 +95,7 @@ public final class Statuses {
       return null;
     }
     Duration several = intervals.get(intervals.size() / 2).multipliedBy(3);
-    Duration longer = intervals.get((intervals.size() - 1) * 9 / 10).multipliedBy(3).dividedBy(2);
+    Duration longer = intervals.get(intervals.size() * 9 / 10).multipliedBy(3).dividedBy(2);
     return recent
         .get(recent.size() - 1)
         .plus(Collections.max(List.of(LEAST_SILENCE, several, longer)));

@@ -138,12 +138,10 @@ public final class Timeline {
     if (open == null) {
       return null;
     }
-    Entry last =
-        entries.stream().filter(Entry::counted).reduce((earlier, later) -> later).orElseThrow();
+    // The level decides, not the last run: one freak run past the bound fails, but pages nobody.
+    Instant measured = open.latest().run().time();
     return Waiver.covering(
-        last.assessment.comparisons(),
-        last.loss,
-        waiversAt(now.isAfter(last.run.time()) ? now : last.run.time()));
+        List.of(), open.latest().comparisons(), waiversAt(now.isAfter(measured) ? now : measured));
   }
 
   /** In benchmark order. */

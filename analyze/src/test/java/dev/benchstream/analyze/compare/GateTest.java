@@ -1,0 +1,154 @@
+package dev.benchstream.analyze.compare;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.analyze.series.SeriesKeys;
+import dev.benchstream.schemas.Decision;
+import dev.benchstream.schemas.Ruling;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.Selector;
+import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.TestRuns;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class GateTest {
+  private final List<Run> stored = new ArrayList<>();
+  private final List<Decision> decisions = new ArrayList<>();
+  private int day;
+
+  private final Gate gate =
+      new Gate(
+          Policy.DEFAULT,
+          new Gate.Archive() {
+            @Override
+            public List<Run> runsOf(Series series) {
+              return SeriesKeys.group(stored, Policy.DEFAULT).getOrDefault(series, List.of());
+            }
+
+            @Override
+            public List<Series> relativesOf(Series series) {
+              return List.copyOf(SeriesKeys.group(stored, Policy.DEFAULT).keySet());
+            }
+
+            @Override
+            public List<Decision> decisions() {
+              return decisions;
+            }
+          });
+
+  private TestRuns run(double throughput) {
+    int today = day++;
+    return TestRuns.run("r" + today)
+        .day(today)
+        .requests(200, 0)
+        .throughput(throughput + 3 * (today % 3 - 1));
+  }
+
+  private void nightlies(int count, double throughput, String branch) {
+    for (int i = 0; i < count; i++) {
+      stored.add(
+          run(throughput).label("branch", branch).label("commit", "c0ffee" + day + "abc").build());
+    }
+  }
+
+  private List<Run> proposal(int count, double throughput) {
+    return Stream.generate(
+            () ->
+                run(throughput)
+                    .label("branch", "topic")
+                    .label("pr", "7")
+                    .label("commit", "abc")
+                    .build())
+        .limit(count)
+        .toList();
+  }
+
+  private Report.Point judge(List<Run> runs, String branch, String base) {
+    return gate.judge(runs, new Gate.Target(branch, base), TestRuns.DAY_ZERO).points().get(0);
+  }
+
+  private Report.Point judge(List<Run> runs) {
+    return judge(runs, null, null);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"main", "master", ""})
+  void theUsualBranchIsFoundAndRerunsSettleASuspect(String branch) {
+    nightlies(20, 1000, branch);
+    assertThat(judge(proposal(1, 1000)).verdict()).isEqualTo(Ruling.PASS);
+    Report.Point first = judge(proposal(1, 900));
+    assertThat(first.verdict()).isEqualTo(Ruling.SUSPECT);
+    assertThat(judge(proposal(first.moreRuns(), 900)).verdict()).isEqualTo(Ruling.SUSPECT);
+    assertThat(judge(proposal(1 + first.moreRuns(), 900)).verdict()).isEqualTo(Ruling.REGRESSION);
+  }
+
+  @Test
+  void anotherBranchMustBeNamed() {
+    nightlies(10, 1000, "develop");
+    assertThat(judge(proposal(1, 1000)).reason())
+        .contains("the series has 0", "branch: develop -> main");
+    assertThat(judge(proposal(1, 1000), "develop", null).verdict()).isEqualTo(Ruling.PASS);
+    nightlies(10, 1000, "");
+    assertThat(judge(proposal(1, 1000), "release", null).verdict()).isEqualTo(Ruling.NO_BASELINE);
+  }
+
+  @Test
+  void aRegressedBranchIsNotHeldAgainstAChange() {
+    nightlies(20, 1000, "main");
+    nightlies(1, 900, "main");
+    assertThat(judge(proposal(4, 900)).verdict()).isEqualTo(Ruling.SUSPECT);
+    nightlies(4, 900, "main");
+    assertThat(judge(proposal(4, 900)).verdict()).isEqualTo(Ruling.PASS);
+    assertThat(judge(proposal(1, 900)).reason()).contains("The branch is itself regressed");
+    assertThat(judge(proposal(4, 800)).verdict()).isEqualTo(Ruling.REGRESSION);
+    assertThat(judge(proposal(4, 900), null, "c0ffee20").verdict()).isEqualTo(Ruling.REGRESSION);
+    assertThat(judge(proposal(1, 900), null, "c0ff").reason())
+        .contains("no run of this workload with the commit 'c0ff'");
+  }
+
+  @Test
+  void errorsBlockAtOnceUnlessTheBranchHasThemToo() {
+    nightlies(10, 1000, "main");
+    List<Run> failing = List.of(run(1000).requests(180, 20).build());
+    assertThat(judge(failing).verdict()).isEqualTo(Ruling.REGRESSION);
+    stored.add(run(1000).label("branch", "main").requests(181, 19).build());
+    assertThat(judge(failing).verdict()).isEqualTo(Ruling.PASS);
+  }
+
+  @Test
+  void publishedRerunsArePooledAndCountOnce() {
+    nightlies(20, 1000, "main");
+    List<Run> first = proposal(1, 900);
+    stored.addAll(first);
+    assertThat(judge(first).runs()).hasSize(1);
+    stored.addAll(proposal(2, 900));
+    stored.add(run(900).label("branch", "topic").label("pr", "7").label("commit", "older").build());
+    assertThat(judge(first).runs()).hasSize(3);
+    assertThat(judge(first).verdict()).isEqualTo(Ruling.REGRESSION);
+  }
+
+  @Test
+  void aWaiverInForceLetsABoundedLossThrough() {
+    nightlies(20, 1000, "main");
+    decisions.add(
+        new Decision(
+            "w",
+            "oncall",
+            TestRuns.DAY_ZERO,
+            "known",
+            new Decision.Waive(
+                Selector.parse("branch=main"),
+                List.of(),
+                12,
+                "PERF-1",
+                TestRuns.DAY_ZERO.plusSeconds(1))));
+    assertThat(judge(proposal(3, 900)).waiver()).isEqualTo("w");
+    assertThat(judge(proposal(3, 800)).verdict()).isEqualTo(Ruling.REGRESSION);
+  }
+}

@@ -1,0 +1,86 @@
+package dev.benchstream.analyze.judge;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.benchstream.schemas.Ruling;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.schemas.text.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Rates on seeded series from a generator that the detector was not tuned on. */
+class CalibrationTest {
+  private static final int SERIES = 400;
+  private static final int HISTORY = 50;
+  private static final int CHANGES_EACH = 5;
+
+  private int falseAlerts;
+  private int found;
+  private int foundAtDetectableSize;
+  private int goodBlocked;
+  private int badBlocked;
+  private int runsForGood;
+
+  @Test
+  void falseAlertsAreRareAndLossesAreFoundAndBlocked() {
+    IntStream.range(0, SERIES).forEach(this::simulate);
+    double changes = SERIES * CHANGES_EACH;
+    System.out.println(
+        Text.format(
+            "false alerts per 1000: %.2f; 10%% steps found: %.1f%%; detectable steps found: %.1f%%; gate blocks good: %.2f%%, bad: %.1f%%; runs per good change: %.2f",
+            1000.0 * falseAlerts / (SERIES * (HISTORY - 5)),
+            100.0 * found / SERIES,
+            100.0 * foundAtDetectableSize / SERIES,
+            100 * goodBlocked / changes,
+            100 * badBlocked / changes,
+            runsForGood / changes));
+    assertThat(falseAlerts / (SERIES * (HISTORY - 5.0))).isLessThan(0.0015);
+    assertThat(found / (double) SERIES).isGreaterThan(0.85);
+    assertThat(foundAtDetectableSize / (double) SERIES).isBetween(0.7, 0.97);
+    assertThat(goodBlocked / changes).isLessThan(0.005);
+    assertThat(badBlocked / changes).isGreaterThan(0.75);
+  }
+
+  private void simulate(int seed) {
+    SimulatedSeries series = new SimulatedSeries(seed);
+    List<Run> history = series.next(HISTORY, 0);
+    Timeline timeline = SimulatedSeries.judged(history);
+    falseAlerts += timeline.episodes().stream().mapToInt(episode -> episode.alarms().size()).sum();
+    double detectable =
+        timeline.watches().speed().levels().stream()
+            .findFirst()
+            .map(level -> level.gauge().percent(level.detectableLoss()))
+            .orElseThrow();
+    found += isFound(history, series.next(5, 10)) ? 1 : 0;
+    foundAtDetectableSize += isFound(history, series.next(5, detectable)) ? 1 : 0;
+    for (int change = 0; change < CHANGES_EACH; change++) {
+      List<Run> good = new ArrayList<>();
+      goodBlocked += isBlocked(timeline, good, () -> series.next(0).build()) ? 1 : 0;
+      runsForGood += good.size();
+      badBlocked += isBlocked(timeline, new ArrayList<>(), () -> series.next(10).build()) ? 1 : 0;
+    }
+  }
+
+  private static boolean isFound(List<Run> history, List<Run> after) {
+    return SimulatedSeries.judged(Stream.concat(history.stream(), after.stream()).toList())
+        .episodes()
+        .stream()
+        .anyMatch(
+            episode -> episode.alarms().stream().anyMatch(alarm -> after.contains(alarm.run())));
+  }
+
+  /** As a CI job would: run again while the answer is suspect, up to five times. */
+  private static boolean isBlocked(Timeline timeline, List<Run> repeats, Supplier<Run> benchmark) {
+    Ruling ruling = Ruling.SUSPECT;
+    while (ruling == Ruling.SUSPECT && repeats.size() < 5) {
+      repeats.add(benchmark.get());
+      ruling = timeline.trial(repeats, TestRuns.DAY_ZERO).ruling();
+    }
+    return ruling == Ruling.REGRESSION;
+  }
+}

@@ -1,0 +1,72 @@
+package dev.benchstream.analyze.judge;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.benchstream.schemas.Decision;
+import dev.benchstream.schemas.Figure;
+import dev.benchstream.schemas.Ruling;
+import dev.benchstream.schemas.Selector;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class WaiverTest {
+  private final Bench bench = new Bench().steady(10, 1000);
+
+  private String waive(String scope, int untilDay) {
+    return bench.decide(
+        new Decision.Waive(Selector.parse(scope), List.of(), 12, "PERF-1", Bench.day(untilDay)));
+  }
+
+  @Test
+  void itExpiresWithoutANewRun() {
+    String waiver = waive("cluster=east", 20);
+    bench.steady(4, 910);
+    assertThat(bench.incident().waiver()).isEqualTo(waiver);
+    assertThat(bench.recheckAt).isEqualTo(Bench.day(20));
+    bench.now = Bench.day(20).minusMillis(1);
+    bench.judge();
+    assertThat(bench.told()).isEqualTo("(opened)");
+    bench.now = Bench.day(20);
+    bench.judge();
+    assertThat(bench.told()).isEqualTo("(opened) worsened");
+    assertThat(bench.recheckAt).isNull();
+    assertThat(bench.last().verdict()).isEqualTo(Ruling.WAIVED);
+    assertThat(bench.steady(4, 1000).told()).isEqualTo("(opened) worsened resolved");
+  }
+
+  @Test
+  void revokingOrExceedingItIsToldOnce() {
+    String waiver = waive("", 50);
+    bench.steady(4, 910).decide(new Decision.Revoke(waiver));
+    assertThat(bench.told()).isEqualTo("(opened) worsened");
+    waive("", 50);
+    assertThat(bench.steady(6, 700).told()).isEqualTo("(opened) worsened worsened");
+  }
+
+  @Test
+  void aLossThatEndsUnderItIsNeverHeardOf() {
+    waive("", 50);
+    assertThat(bench.steady(4, 910).steady(4, 1000).told()).isEqualTo("(opened) (resolved)");
+  }
+
+  @Test
+  void itCoversTheLossInProgressButNotOlderOnesOrOtherSeries() {
+    bench.steady(4, 910).steady(5, 1000).steady(4, 910);
+    waive("cluster=west", 50);
+    assertThat(bench.words(0)).doesNotContain("waived");
+    waive("cluster=east", 50);
+    assertThat(bench.verdicts.get("r13").verdict()).isEqualTo(Ruling.REGRESSION);
+    assertThat(bench.words(19)).isEqualTo("waived waived waived waived");
+  }
+
+  @Test
+  void errorsAreCoveredOnlyByName() {
+    waive("", 50);
+    assertThat(bench.add(bench.next(1000).requests(190, 10)).verdict())
+        .isEqualTo(Ruling.REGRESSION);
+    bench.decide(
+        new Decision.Waive(
+            Selector.ALL, List.of(Figure.parse("request_error_rate")), 6, "PERF-2", Bench.day(50)));
+    assertThat(bench.last().verdict()).isEqualTo(Ruling.WAIVED);
+  }
+}

@@ -1,0 +1,121 @@
+package dev.benchstream.cli.judge;
+import java.net.http.HttpResponse;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.benchstream.api.OpenApi;
+import dev.benchstream.cli.Cli;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.schemas.text.Json;
+import dev.benchstream.server.TestServer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class GateCommandTest {
+  private static final Path BASELINE = CompareCommandTest.EXAMPLES.resolve("baseline");
+  private static final Path SLOW = CompareCommandTest.EXAMPLES.resolve("slow");
+  private static final String ROUTE = "/api/v1/gate";
+
+  private static TestServer server;
+  private static ObjectNode run;
+
+  /** Twelve nightlies on main, with the figures of the three example repeats in turn. */
+  @BeforeAll
+  static void storeHistory(@TempDir Path data) {
+    server = TestServer.start(data);
+    JsonNode repeats = Cli.run("check", BASELINE, "--json").json().get("runs");
+    run = ((ObjectNode) repeats.get(0)).put("cluster", "east");
+    server.store(
+        IntStream.range(0, 12)
+            .mapToObj(day -> nightly(repeats.get(day % 3).deepCopy(), day))
+            .toList());
+  }
+
+  private static Run nightly(ObjectNode json, int day) {
+    json.put("id", "n" + day)
+        .put("cluster", "east")
+        .put("time", TestRuns.DAY_ZERO.plus(Duration.ofDays(day)).toString());
+    json.putObject("labels").put("branch", "main").put("commit", "c" + day);
+    json.putObject("provenance").put("summary", "n" + day);
+    return Json.MAPPER.convertValue(json, Run.class);
+  }
+
+  @AfterAll
+  static void stop() {
+    server.close();
+  }
+
+  @Test
+  void filesAreJudgedAgainstTheBranchAndNotStored() {
+    assertThat(server.command("gate", BASELINE.resolve("2"), "--cluster", "east").exit()).isZero();
+    Cli slow = server.command("gate", SLOW, "--cluster", "east", "--label", "commit=abc");
+    assertThat(slow.exit()).isEqualTo(4);
+    assertThat(slow.out())
+        .contains("suspect: acme/Demo-8B", "like this would settle it", "commit: c11 -> abc");
+    assertThat(server.get("/api/v1/runs").get("runs")).hasSize(12);
+  }
+
+  @Test
+  void theTargetCanBeChosen() {
+    assertThat(
+            server
+                .command("gate", SLOW, "--cluster", "east", "--base", "c6", "--json")
+                .json()
+                .at("/points/0/baseline_runs"))
+        .hasSize(7);
+    assertThat(server.command("gate", SLOW, "--cluster", "east", "--branch", "next").out())
+        .contains("no_baseline", "branch: main -> next");
+    assertThat(server.command("gate", SLOW, "--cluster", "west").out())
+        .contains("no_baseline", "cluster: east -> west");
+  }
+
+  @Test
+  void theRouteAnswersAsDescribed() throws IOException {
+    JsonNode report =
+        new OpenApi(server)
+            .check(
+                ROUTE,
+                server.send(
+                    "POST",
+                    ROUTE,
+                    Json.write(Map.of("runs", List.of(run))).getBytes(UTF_8),
+                    "Content-Type",
+                    "application/json"));
+    assertThat(report.get("verdict").asText()).isEqualTo("pass");
+  }
+
+  @Test
+  void aBadBodyIsRefusedWithItsCause() {
+    Map.of(
+            "{",
+            "not JSON",
+            "[]",
+            "1 to 1000 runs",
+            Json.write(Map.of("runs", List.of(run), "brnach", "x")),
+            "unknown field 'brnach'",
+            Json.write(Map.of("runs", List.of(run.deepCopy().putNull("metrics")))),
+            "field metrics is missing",
+            Json.write(Map.of("runs", List.of(run.deepCopy().put("time", "soon")))),
+            "runs.0.time")
+        .forEach(
+            (body, cause) -> {
+              HttpResponse<String> response =
+                  server.send(
+                      "POST", ROUTE, body.getBytes(UTF_8), "Content-Type", "application/json");
+              assertThat(response.statusCode()).isEqualTo(400);
+              assertThat(response.body()).contains(cause);
+            });
+  }
+}
