@@ -46,7 +46,7 @@ class CompareCommandTest {
     assertThat(folder.resolve("new/pr.md"))
         .content()
         .startsWith("## benchstream: regression\n")
-        .contains("| ITL p50 | 10.01 | 12.06 | ms | 20.");
+        .contains("| ITL p50 | 9.979 | 12.06 | ms | 20.9%");
     assertThat(xpath("concat(/testsuite/@failures, ' ', //failure/@type)"))
         .isEqualTo("1 regression");
   }

@@ -1,5 +1,4 @@
 package dev.benchstream.cli.judge;
-import java.net.http.HttpResponse;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -13,6 +12,7 @@ import dev.benchstream.schemas.TestRuns;
 import dev.benchstream.schemas.text.Json;
 import dev.benchstream.server.TestServer;
 import java.io.IOException;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
