@@ -29,11 +29,6 @@
       <version>3.6.1</version>
     </dependency>
     <dependency>
-      <groupId>org.hdrhistogram</groupId>
-      <artifactId>HdrHistogram</artifactId>
-      <version>2.2.2</version>
-    </dependency>
-    <dependency>
       <groupId>dev.benchstream</groupId>
       <artifactId>benchstream-schemas</artifactId>
       <version>${project.version}</version>

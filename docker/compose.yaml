@@ -74,14 +74,14 @@ services:
     ports: ["127.0.0.1:8080:8080"]
     volumes:
       - benchstream-1:/var/lib/benchstream
-      - ./benchstream.yaml:/etc/benchstream/config.yaml:ro
+      - ./server.yaml:/etc/benchstream/config.yaml:ro
 
   benchstream-2:
     <<: *benchstream
     ports: ["127.0.0.1:8081:8080"]
     volumes:
       - benchstream-2:/var/lib/benchstream
-      - ./benchstream.yaml:/etc/benchstream/config.yaml:ro
+      - ./server.yaml:/etc/benchstream/config.yaml:ro
 
   prometheus:
     image: prom/prometheus:v3.5.0

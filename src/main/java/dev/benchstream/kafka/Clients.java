@@ -23,7 +23,7 @@ final class Clients {
   static Admin admin(KafkaSettings settings) {
     return make(
         settings,
-        Map.of("default.api.timeout.ms", 10_000, "request.timeout.ms", 5_000),
+        Map.of("default.api.timeout.ms", 20_000, "request.timeout.ms", 10_000),
         Map.of(),
         Admin::create);
   }

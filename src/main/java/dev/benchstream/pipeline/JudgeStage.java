@@ -18,10 +18,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
 
@@ -30,6 +33,7 @@ import reactor.core.publisher.Mono;
  * topic's partition does it; whoever takes over reviews every series, so no offset is kept.
  */
 final class JudgeStage implements Stage.Life<Set<String>> {
+  private static final Logger LOG = LoggerFactory.getLogger(JudgeStage.class);
   private static final int SERIES_PER_ROUND = 8;
 
   private final Wiring wiring;
@@ -144,13 +148,21 @@ final class JudgeStage implements Stage.Life<Set<String>> {
       catalog
           .series()
           .get(id)
-          .ifPresent(
-              entry ->
-                  changes.put(
-                      id,
-                      judge.rejudge(history(entry, decisions, catalog), wiring.clock().instant())));
+          .flatMap(entry -> rejudge(history(entry, decisions, catalog)))
+          .ifPresent(found -> changes.put(id, found));
     }
     return new Round(catalog.basis(), changes);
+  }
+
+  // Judging is pure, so a failure would come again on every retry and hold up all other series.
+  private Optional<Judge.Changes> rejudge(SeriesHistory history) {
+    try {
+      return Optional.of(judge.rejudge(history, wiring.clock().instant()));
+    } catch (RuntimeException e) {
+      LOG.error(
+          "series {} could not be judged; its new runs have no verdict", history.series().id(), e);
+      return Optional.empty();
+    }
   }
 
   private static SeriesHistory history(

@@ -14,7 +14,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 
 /**
@@ -23,6 +22,7 @@ import reactor.core.scheduler.Schedulers;
  */
 final class NotifyStage implements Stage.Life<GroupReader.Batch> {
   private static final int MOST_PER_BATCH = 500;
+  private static final int MOST_EXTRA_WAITS = 9;
 
   private final Wiring wiring;
   private final Gauges gauges;
@@ -66,22 +66,19 @@ final class NotifyStage implements Stage.Life<GroupReader.Batch> {
       delivered.set(membership.committed().orElse(0));
       duty.update(Mono.when(notifier.keepAlive(), deliveries()).subscribe(null, fault::set));
     }
-    long folded = wiring.catalog().positions().getOrDefault(Topic.INCIDENTS, 0L);
     gauges.lag(
         group(notifier),
         inCharge
-            ? OptionalLong.of(Math.max(0, folded - delivered.get()))
+            ? OptionalLong.of(Math.max(0, folded() - delivered.get()))
             : assigned ? OptionalLong.empty() : batch.lag());
     Throwable failure = fault.get();
     return failure == null ? Mono.empty() : Mono.error(failure);
   }
 
   private Mono<Void> deliveries() {
-    Scheduler blocking = Schedulers.boundedElastic();
     return Mono.delay(Wiring.POLL)
-        .filter(tick -> wiring.catalog().reached(Map.of(Topic.INCIDENTS, delivered.get() + 1)))
-        // What belongs together, such as one commit's incidents, should go out together.
-        .flatMap(tick -> Mono.delay(notifier.settle(), blocking))
+        .filter(tick -> folded() > delivered.get())
+        .flatMap(tick -> settled())
         .map(settled -> wiring.catalog().read(this::nextBatch))
         .flatMap(
             batch ->
@@ -90,6 +87,20 @@ final class NotifyStage implements Stage.Life<GroupReader.Batch> {
                     .then(Mono.fromRunnable(() -> delivered.set(batch.next()))))
         .repeat()
         .then();
+  }
+
+  /** Waits for a pause in the events, so that one commit's incidents go out together. */
+  private Mono<Long> settled() {
+    AtomicLong seen = new AtomicLong(folded());
+    return Mono.delay(notifier.settle(), Schedulers.boundedElastic())
+        .map(tick -> folded())
+        .repeat(MOST_EXTRA_WAITS)
+        .takeUntil(position -> seen.getAndSet(position) == position)
+        .last();
+  }
+
+  private long folded() {
+    return wiring.catalog().positions().getOrDefault(Topic.INCIDENTS, 0L);
   }
 
   private record Pending(List<IncidentEvent> events, long next) {}

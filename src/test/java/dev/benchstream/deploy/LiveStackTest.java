@@ -39,14 +39,14 @@ class LiveStackTest {
   static void start(@TempDir Path scratch) throws Exception {
     stack = Stack.copiedTo(scratch);
     alertmanager = new StubReceiver();
-    stack.replace("benchstream.yaml", "http://alertmanager:9093", alertmanager.uri("").toString());
+    stack.replace("server.yaml", "http://alertmanager:9093", alertmanager.uri("").toString());
     server =
         TestServer.start(
             scratch.resolve("data"),
             "--tokens",
             stack.folder().resolve("secrets/tokens"),
             "--config",
-            stack.folder().resolve("benchstream.yaml"));
+            stack.folder().resolve("server.yaml"));
     server.store(
         List.of(
             Histories.day("east", 0, 1)

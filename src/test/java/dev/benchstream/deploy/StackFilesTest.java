@@ -130,7 +130,7 @@ class StackFilesTest {
 
   @Test
   void benchstreamAcceptsItsSettings() {
-    AlertSettings alerts = Config.load(stack.folder().resolve("benchstream.yaml")).alerts();
+    AlertSettings alerts = Config.load(stack.folder().resolve("server.yaml")).alerts();
 
     assertThat(
             Notifier.forChannels(

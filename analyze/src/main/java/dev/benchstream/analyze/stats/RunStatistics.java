@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** What a run's requests add up to. Each counts once, and their order changes nothing. */
 public final class RunStatistics {
   private static final int MOST_ERROR_KINDS = 32;
+  // Nothing real is larger, and sums of what is could overflow.
+  private static final double LARGEST_MEASUREMENT = 1e15;
   // Room for the rounding of a latency that equals its time to first token.
   private static final double TIMING_SLACK_MILLIS = 1e-3;
   private static final List<Metric> OUTLINED =
@@ -84,18 +86,13 @@ public final class RunStatistics {
   private void addSuccess(Request request) {
     for (Metric metric : Request.METRICS) {
       Double value = request.value(metric);
-      if (value != null && Double.isFinite(value)) {
+      if (value != null && Math.abs(value) < LARGEST_MEASUREMENT) {
         sample(metric).add(value);
       }
     }
     float[] gaps = request.interChunkLatency().millis();
     if (gaps.length > 0) {
-      Sample sample = sample(Metric.INTER_CHUNK_LATENCY);
-      for (float gap : gaps) {
-        if (Float.isFinite(gap)) {
-          sample.add(gap);
-        }
-      }
+      sample(Metric.INTER_CHUNK_LATENCY).addAll(gaps);
     }
     if (isHollow(request)) {
       hollow++;

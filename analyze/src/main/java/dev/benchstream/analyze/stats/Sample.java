@@ -19,26 +19,26 @@ final class Sample {
   static final int EXACT_LIMIT = 500_000;
 
   private final int exactLimit;
-  private final int sketchDigits;
+  private final int sketchBits;
   private double[] values = new double[8];
   private @Nullable Sketch sketch;
   private long count;
   private double min = Double.POSITIVE_INFINITY;
   private double max = Double.NEGATIVE_INFINITY;
 
-  private Sample(int exactLimit, int sketchDigits) {
+  private Sample(int exactLimit, int sketchBits) {
     this.exactLimit = exactLimit;
-    this.sketchDigits = sketchDigits;
+    this.sketchBits = sketchBits;
   }
 
   /** For final statistics. Past the limit, percentiles are within 0.1%. */
   static Sample precise() {
-    return new Sample(EXACT_LIMIT, 3);
+    return new Sample(EXACT_LIMIT, 10);
   }
 
   /** For figures that are worked out every second. Percentiles are within 0.4%. */
   static Sample quick() {
-    return new Sample(2_000, 2);
+    return new Sample(2_000, 7);
   }
 
   void add(double value) {
@@ -56,9 +56,18 @@ final class Sample {
     count++;
   }
 
+  /** Adds the finite ones. A loop of its own, which is small enough to be compiled early. */
+  void addAll(float[] more) {
+    for (float value : more) {
+      if (Float.isFinite(value)) {
+        add(value);
+      }
+    }
+  }
+
   private void keep(double value) {
     if (count == exactLimit) {
-      Sketch started = new Sketch(sketchDigits);
+      Sketch started = new Sketch(sketchBits);
       Arrays.stream(values, 0, exactLimit).forEach(started::add);
       started.add(value);
       sketch = started;

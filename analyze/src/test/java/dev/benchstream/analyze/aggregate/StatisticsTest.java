@@ -155,6 +155,20 @@ class StatisticsTest {
   }
 
   @Test
+  void absurdMeasurementsAreUnknownRatherThanInfinite() {
+    List<Request> requests =
+        Stream.of(1.7e308, 1.6e308, 100.0)
+            .map(
+                millis ->
+                    Request.builder(millis.hashCode()).set(Metric.REQUEST_LATENCY, millis).build())
+            .toList();
+
+    assertThat(
+            Events.run(Events.describe(1), requests, null).value(Metric.REQUEST_LATENCY, Stat.AVG))
+        .isEqualTo(100);
+  }
+
+  @Test
   void theTimelineAccountsForEveryRequest() {
     OpenRun run = new OpenRun("r", Long.MAX_VALUE);
     Events.whole("r", Events.describe(8), Events.closedLoop(5, 2000), 500).forEach(run::accept);
