@@ -44,6 +44,7 @@ public final class Benchstream {
     // Reading and publishing files.
     all.put("check", CheckCommand::new);
     all.put("publish", PublishCommand::new);
+    all.put("run", RunCommand::new);
 
     // Judging files.
     all.put("compare", CompareCommand::new);

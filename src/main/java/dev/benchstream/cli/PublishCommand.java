@@ -25,6 +25,7 @@ final class PublishCommand implements Subcommand {
   private List<Path> paths;
 
   @Mixin private PublishOptions options;
+  @Mixin private FollowOptions follow;
 
   @Option(names = "--dry-run", description = "Show what would be sent, and send nothing.")
   private boolean dryRun;
@@ -33,10 +34,13 @@ final class PublishCommand implements Subcommand {
   private boolean json;
 
   @Override
-  public int run(Terminal terminal) {
+  public int run(Terminal terminal) throws InterruptedException {
     Supplier<Destination> destination =
         dryRun ? () -> Destination.NOWHERE : options.destination(terminal);
-    Publication publication = send(terminal, destination);
+    Publication publication =
+        follow.isOn()
+            ? follow.follow(paths, options.findOptions(), destination, terminal)
+            : send(terminal, destination);
     if (json) {
       terminal.printJson(Json.tree(publication).put("dry_run", dryRun));
     } else {

@@ -17,6 +17,7 @@ import dev.benchstream.schemas.Rejection;
 import dev.benchstream.schemas.RunEvent;
 import dev.benchstream.schemas.Source;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -67,6 +68,29 @@ public final class FoundRun {
   /** Copies included. */
   public List<String> files() {
     return List.copyOf(parts.files);
+  }
+
+  /** Whether it has the tool's JSON summary, which may be an earlier run's. */
+  public boolean hasExactSummary() {
+    return parts.hasExactSummary();
+  }
+
+  /** The same run, with more said about it. */
+  public FoundRun knowing(Settings more) {
+    Settings all = new Settings().offerAll(context.settings()).offerAll(more);
+    return new FoundRun(
+        parts,
+        new RunContext(context.cluster(), all, context.directory(), context.backfill()),
+        findings);
+  }
+
+  /** For a caller that reads the run's lines itself, as they are written. It knows no summary. */
+  public RunEncoder encoder(Clock clock, Consumer<Rejection> rejected) {
+    try {
+      return encoder(parts.config == null ? null : parts.config.load(), clock, rejected);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   Instant time() {
@@ -125,16 +149,21 @@ public final class FoundRun {
           ToolDocument summary = parts.summary == null ? null : parts.summary.load();
           ToolDocument known =
               parts.hasExactSummary() || parts.config == null ? summary : parts.config.load();
-          RunEncoder encoder =
-              new RunEncoder(
-                  context,
-                  known,
-                  (parts.records == null ? parts.home : parts.records.file()).shown(),
-                  rejected,
-                  clock);
-          findings.forEach(encoder::note);
-          return new Reading(encoder, summary);
+          return new Reading(encoder(known, clock, rejected), summary);
         });
+  }
+
+  private RunEncoder encoder(
+      @Nullable ToolDocument known, Clock clock, Consumer<Rejection> rejected) {
+    RunEncoder encoder =
+        new RunEncoder(
+            context,
+            known,
+            (parts.records == null ? parts.home : parts.records.file()).shown(),
+            rejected,
+            clock);
+    findings.forEach(encoder::note);
+    return encoder;
   }
 
   private Flux<RecordBatch> batches(

@@ -8,6 +8,7 @@ import dev.benchstream.schemas.Source;
 import dev.benchstream.schemas.UserError;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 
@@ -38,6 +39,13 @@ public final class RunFinder {
   public static Finds findIn(Path file, String name, FindOptions options) {
     RunFinder finder = new RunFinder(options);
     finder.walker.walkAlone(file, name);
+    return finder.finds();
+  }
+
+  /** Searches only these files below {@code root}, each as a search of the root would. */
+  public static Finds findAmong(Path root, Collection<Path> files, FindOptions options) {
+    RunFinder finder = new RunFinder(options);
+    files.forEach(file -> finder.walker.walkBelow(root, file));
     return finder.finds();
   }
 

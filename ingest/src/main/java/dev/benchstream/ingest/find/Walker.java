@@ -3,6 +3,7 @@ package dev.benchstream.ingest.find;
 import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedInputStream;
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -36,6 +37,10 @@ final class Walker {
 
   void walk(Path path) {
     visit(path, "");
+  }
+
+  void walkBelow(Path top, Path path) {
+    visit(path, top.relativize(path).toString().replace(File.separatorChar, '/'));
   }
 
   /** A file that is known by another name, and has nothing to do with the folder that it is in. */

@@ -1,0 +1,79 @@
+package dev.benchstream.live;
+
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * The folder that a benchmark writes to, which need not exist yet. It is polled, since shared file
+ * systems send no notifications.
+ */
+public final class Artifacts {
+  private final Path root;
+  private final Map<Path, FileStamp> earlier;
+
+  private Artifacts(Path root, Map<Path, FileStamp> earlier) {
+    this.root = root;
+    this.earlier = earlier;
+  }
+
+  public static Artifacts all(Path root) {
+    return new Artifacts(root, Map.of());
+  }
+
+  /** Leaves out the files that are there now, until they change. */
+  public static Artifacts fromNowOn(Path root) {
+    return new Artifacts(root, all(root).scan());
+  }
+
+  public Path root() {
+    return root;
+  }
+
+  /** The outermost folders that hold any of the files. */
+  public List<Path> folders() {
+    List<Path> folders = scan().keySet().stream().map(Artifacts::folderOf).distinct().toList();
+    return folders.stream()
+        .filter(folder -> folders.stream().filter(folder::startsWith).count() == 1)
+        .toList();
+  }
+
+  static Path folderOf(Path file) {
+    return Objects.requireNonNullElse(file.getParent(), Path.of("."));
+  }
+
+  SortedMap<Path, FileStamp> scan() {
+    SortedMap<Path, FileStamp> files = new TreeMap<>();
+    visit(root, files);
+    files.entrySet().removeIf(file -> file.getValue().equals(earlier.get(file.getKey())));
+    return files;
+  }
+
+  private void visit(Path path, Map<Path, FileStamp> files) {
+    try {
+      BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
+      if (attributes.isRegularFile()) {
+        files.put(path, FileStamp.of(attributes));
+      } else if (attributes.isDirectory() && (path.equals(root) || !isDetour(path))) {
+        try (DirectoryStream<Path> children = Files.newDirectoryStream(path)) {
+          children.forEach(child -> visit(child, files));
+        }
+      }
+    } catch (IOException | DirectoryIteratorException e) {
+      // Not there yet, or being replaced: the next poll looks again.
+    }
+  }
+
+  // A link such as "latest" leads to files that are followed anyway.
+  private static boolean isDetour(Path folder) {
+    return Files.isSymbolicLink(folder) || folder.endsWith(".git");
+  }
+}

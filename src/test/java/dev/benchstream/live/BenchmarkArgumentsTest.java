@@ -1,0 +1,47 @@
+package dev.benchstream.live;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.benchstream.schemas.Labels;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class BenchmarkArgumentsTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      aiperf profile -m a/b --concurrency=8 --streaming --isl 64 --api-key SECRET | artifacts | concurrency=8 input_tokens=64 model=a/b streaming=true
+      srun -m block python -m aiperf profile --request-rate 2.5 --output-artifact-dir=o=1 | o=1 | request_rate=2.5
+      /bin/genai-perf profile --artifact-dir x --endpoint-type chat -- -m other | x | endpoint_type=chat
+      aiperf profile --concurrency 2,4 --isl 64 128 --osl many --model a,b --request-rate | artifacts | ''
+      ./script.sh --model m --artifact-dir x | artifacts | ''
+      """)
+  void takesOnlyWhatHoldsForEveryRun(String command, String folder, String fields) {
+    BenchmarkArguments arguments = new BenchmarkArguments(List.of(command.split(" ")));
+
+    assertThat(arguments.folder()).isEqualTo(Path.of(folder));
+    assertThat(
+            arguments.settings().all().entrySet().stream()
+                .map(field -> field.getKey() + "=" + field.getValue().value())
+                .collect(Collectors.joining(" ")))
+        .isEqualTo(fields);
+  }
+
+  @Test
+  void aJobIsNamedOnlyByItsOwnSchedulersVariables() {
+    assertThat(
+            JobLabels.of(Map.of("HOSTNAME", "laptop", "JOB_NAME", "jenkins", "SLURM_JOB_ID", "")))
+        .isEmpty();
+    assertThat(JobLabels.of(Map.of("KUBERNETES_SERVICE_HOST", "x", "HOSTNAME", "pod-1")))
+        .isEqualTo(Map.of("k8s_pod", "pod-1"));
+    assertThat(JobLabels.of(Map.of("SLURM_JOB_NODELIST", "n".repeat(999))).get("slurm_nodes"))
+        .hasSize(Labels.MAX_VALUE_LENGTH);
+  }
+}
