@@ -225,6 +225,18 @@
         </plugins>
       </build>
     </profile>
+    <!-- Unlinted classes are kept apart, or a later `mvn verify` would find nothing to compile. -->
+    <profile>
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>quick</name>
+        </property>
+      </activation>
+      <build>
+        <directory>target/quick</directory>
+      </build>
+    </profile>
     <!-- Adds the tests that need kcat, Alertmanager, promtool, docker-compose and Chromium. -->
     <profile>
       <id>external</id>

@@ -42,6 +42,10 @@
             <goals>
               <goal>test-jar</goal>
             </goals>
+            <configuration>
+              <!-- Also when the launcher skips the tests: other modules must resolve it. -->
+              <skip>false</skip>
+            </configuration>
           </execution>
         </executions>
       </plugin>

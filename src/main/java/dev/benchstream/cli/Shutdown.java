@@ -1,27 +1,18 @@
 package dev.benchstream.cli;
 
+import dev.benchstream.live.Signals;
 import java.util.concurrent.CountDownLatch;
 
 /** How a command that serves comes to its end. */
 final class Shutdown {
   private Shutdown() {}
 
-  /** On SIGTERM or Ctrl-C, runs the action and exits with 0: being told to stop is no failure. */
+  /**
+   * Runs the action as the process ends. A signal ends it with 0: being told to stop is no failure.
+   */
   static void onSignal(Runnable action) {
-    Runtime.getRuntime()
-        .addShutdownHook(
-            new Thread(
-                () -> {
-                  boolean signalled =
-                      Thread.getAllStackTraces().keySet().stream()
-                          .anyMatch(
-                              thread -> thread.getName().matches("SIG(TERM|INT|HUP) handler"));
-                  action.run();
-                  if (signalled) {
-                    Runtime.getRuntime().halt(0);
-                  }
-                },
-                "benchstream-shutdown"));
+    Runtime.getRuntime().addShutdownHook(new Thread(action, "benchstream-shutdown"));
+    Signals unused = new Signals(name -> System.exit(0));
   }
 
   /** Blocks until the process ends. */

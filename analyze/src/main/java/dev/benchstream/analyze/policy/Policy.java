@@ -128,9 +128,12 @@ public record Policy(
     return rules;
   }
 
-  /** Changes whenever a verdict could. */
+  /**
+   * Changes whenever a verdict could. Raise the method's number with any change to how runs are
+   * judged, so that an upgrade judges history again without notifying about the past.
+   */
   public String fingerprint() {
-    return Ids.of("policy", Json.write(this));
+    return Ids.of("method 1", Json.write(this));
   }
 
   /** Changes only when a run could move to another series. */
