@@ -23,13 +23,18 @@ final class DemoCommand implements Subcommand {
   @Spec private CommandSpec spec;
 
   private @Nullable Demo demo;
+private volatile boolean stopping;
 
   @Override
   public int run(Terminal terminal) throws IOException, InterruptedException {
     Scratch scratch = Scratch.create();
     Shutdown.onSignal(() -> stop(scratch));
     Demo started = start(terminal, scratch);
-    started.play(terminal.out(), scratch.path().resolve("results"));
+    try { started.play(terminal.out(), scratch.path().resolve("results"));
+} catch (IOException | RuntimeException e) {
+// Ctrl-C takes the broker and the folder away in the midst of publishing; that is no fault.
+if (stopping) { return 0; }
+throw e; }
     terminal
         .out()
         .println(
@@ -64,14 +69,15 @@ final class DemoCommand implements Subcommand {
   }
 
   private synchronized void stop(Scratch scratch) {
-    try (scratch) {
+    stopping = true;
+try (scratch) {
       if (demo != null) {
         demo.close();
       }
     }
   }
 
-  private static int orAnyFree(int port) {
+  static int orAnyFree(int port) {
     try {
       new ServerSocket(port, 1, InetAddress.getLoopbackAddress()).close();
       return port;

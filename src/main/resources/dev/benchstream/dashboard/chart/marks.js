@@ -42,14 +42,9 @@ function painting(plot, name, paint) {
 
 /**
  * A mark has a `sign` (one of ● ▼ ▲ ◆ ■ ×) and a `colour`. It may have a `size`, be `hollow`, and
- * have a `caption`, which goes above it unless `below`.
+ * have a `caption`.
  */
-export function drawMark(
-  plot,
-  xValue,
-  yValue,
-  { sign, colour: name, size = 4, hollow, caption, below },
-) {
+export function drawMark(plot, xValue, yValue, { sign, colour: name, size = 4, hollow, caption }) {
   const x = plot.valToPos(xValue, "x", true);
   const y = plot.valToPos(yValue, "y", true);
   const radius = size * devicePixelRatio;
@@ -68,10 +63,9 @@ export function drawMark(
     if (hollow || sign === "×") ctx.stroke();
     else ctx.fill();
     if (caption) {
-      const side = below ? -1 : 1;
-      ctx.textAlign = below ? "right" : "left";
-      ctx.textBaseline = below ? "top" : "bottom";
-      ctx.fillText(caption, x + 1.4 * side * radius, y - side * radius);
+      ctx.textAlign = "left";
+      ctx.textBaseline = "bottom";
+      ctx.fillText(caption, x + 1.4 * radius, y - radius);
     }
   });
 }

@@ -13,6 +13,15 @@ export const DIVISORS = {
   decode_gpu: { unit: "tokens/s/decode GPU", of: (point) => point.tokens_per_decode_gpu },
 };
 
+/** Of points that nearly coincide, only the rightmost gets a caption. */
+function isCrowded(spots, i) {
+  const [width, height] = [spots.at(-1).x, Math.max(...spots.map((spot) => spot.y))];
+  const { x, y } = spots[i];
+  return spots
+    .slice(i + 1)
+    .some((other) => other.x - x < 0.02 * width && Math.abs(other.y - y) < 0.04 * height);
+}
+
 export function paretoChart(curves, divisor) {
   const styles = curves.map((curve, c) => ({
     text: curve.name,
@@ -41,8 +50,8 @@ export function paretoChart(curves, divisor) {
       ...styles[c],
       size: 4.5,
       hollow: !frontier,
-      below: c % 2 === 0,
-      caption: number(spots[i].point.load),
+
+      caption: !isCrowded(spots, i) && number(spots[i].point.load),
     }),
   });
   const nearest = (plot, left, top) => {

@@ -160,7 +160,7 @@ export default {
       ];
     const curves = sweep.curves.slice(0, MOST_CURVES);
     const note = [
-      "Each point is labelled with its load.",
+      "Numbers on the chart are loads.",
       sweep.per_user_from === "inter_token_latency" && " Tokens/s/user is one over the mean ITL.",
     ];
     return [
