@@ -23,18 +23,22 @@ final class DemoCommand implements Subcommand {
   @Spec private CommandSpec spec;
 
   private @Nullable Demo demo;
-private volatile boolean stopping;
+  private volatile boolean stopping;
 
   @Override
   public int run(Terminal terminal) throws IOException, InterruptedException {
     Scratch scratch = Scratch.create();
     Shutdown.onSignal(() -> stop(scratch));
     Demo started = start(terminal, scratch);
-    try { started.play(terminal.out(), scratch.path().resolve("results"));
-} catch (IOException | RuntimeException e) {
-// Ctrl-C takes the broker and the folder away in the midst of publishing; that is no fault.
-if (stopping) { return 0; }
-throw e; }
+    try {
+      started.play(terminal.out(), scratch.path().resolve("results"));
+    } catch (IOException | RuntimeException e) {
+      // Ctrl-C takes the broker and the folder away in the midst of publishing; that is no fault.
+      if (stopping) {
+        return 0;
+      }
+      throw e;
+    }
     terminal
         .out()
         .println(
@@ -70,7 +74,7 @@ throw e; }
 
   private synchronized void stop(Scratch scratch) {
     stopping = true;
-try (scratch) {
+    try (scratch) {
       if (demo != null) {
         demo.close();
       }

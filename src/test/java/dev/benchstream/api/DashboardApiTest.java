@@ -168,36 +168,11 @@ class DashboardApiTest {
     assertThat(server.send("GET", path, null).statusCode()).isEqualTo(400);
   }
 
-  private static Window window(int second, boolean last) {
-    Activity activity = new Activity(10, 5, 0.5, 100.0 * second, 0.0, 8.0, null, null, null);
-    return new Window(
-        "arriving",
-        "east",
-        "acme/Demo-8B",
-        8,
-        TestRuns.DAY_ZERO.plusSeconds(second),
-        NOW,
-        new RequestCounts(5L, 0L, 0L, 0L),
-        null,
-        activity,
-        activity,
-        activity,
-        last);
-  }
-
   @Test
   void anArrivingRunKeepsItsRecentWindowsUntilItEnds() throws IOException {
-    Consumer<Window> send =
-        window -> server.sender().send(Codec.WINDOWS, window.run(), window, Map.of()).join();
     String path = "/api/v1/live/arriving";
-    // Windows are not replayed, so the first is sent until the server is listening.
-    TestServer.until(
-        "the run arrives",
-        () -> {
-          send.accept(window(1, false));
-          return server.get(path).has("trail");
-        });
-    send.accept(window(2, false));
+    Histories.arrive(server, "arriving");
+    Histories.sendWindow(server, "arriving", 2, false);
     server.awaitJson(path, reply -> reply.get("trail").size() == 2);
 
     assertThat(
@@ -205,7 +180,7 @@ class DashboardApiTest {
                 .get("trail")
                 .findValuesAsText("token_rate"))
         .containsExactly("100.0", "200.0");
-    send.accept(window(3, true));
+    Histories.sendWindow(server, "arriving", 3, true);
     server.awaitJson(path, reply -> reply.has("error"));
   }
 

@@ -74,6 +74,24 @@ class DashboardTest {
   }
 
   @Test
+  void aLiveRunsPageBecomesItsResult() {
+    try (TestServer server = TestServer.start(folder)) {
+      Histories.arrive(server, "east-0");
+      browser.open(server.url(), "runs/east-0");
+      browser.awaitText("h1", "Live");
+      browser.awaitText("#connection", "Live");
+
+      Histories.sendWindow(server, "east-0", 7, false);
+      browser.awaitText(".tiles", "700");
+      Histories.sendWindow(server, "east-0", 8, true);
+      server.awaitJson("/api/v1/live", live -> live.get("windows").isEmpty());
+      server.store(List.of(Histories.day("east", 0, 1).build()));
+
+      browser.awaitText("main", "No baseline", "Final statistics");
+    }
+  }
+
+  @Test
   void anIncidentIsAcknowledgedWaivedAndAccepted() {
     try (TestServer server = TestServer.start(folder)) {
       browser.open(

@@ -124,7 +124,11 @@ public final class TestServer implements AutoCloseable {
     return server.catalog();
   }
 
-  public Sender sender() {
+  Clock clock() {
+return clock;
+}
+
+public Sender sender() {
     return sender;
   }
 

@@ -17,7 +17,7 @@ const DATE_TIME = new Intl.DateTimeFormat("en-GB", {
 });
 const SPANS = [
   [2 * 86_400, 86_400, "d"],
-  [2 * 3600, 3600, "h"],
+  [90 * 60, 3600, "h"],
   [90, 60, "min"],
   [0, 1, "s"],
 ];

@@ -1,7 +1,7 @@
 // One run: live while it arrives, and then its verdict, course and statistics.
 import { activityCharts } from "../chart/activity.js";
 import { distributions } from "../chart/distribution.js";
-import { find, getOne } from "../core/api.js";
+import { find, get, getOne } from "../core/api.js";
 import { h } from "../core/dom.js";
 import {
   amount,
@@ -12,7 +12,6 @@ import {
   number,
   shortUnit,
 } from "../core/format.js";
-import { arriving } from "../core/live.js";
 import { itemHref } from "../core/route.js";
 import { decisionButton } from "../ui/decide.js";
 import { comparisonTable } from "../ui/lists.js";
@@ -141,18 +140,17 @@ function ended(run) {
 
 export default {
   async load({ id }) {
-    // Whichever is likelier is asked for first; a run may end between the two.
-    const likelyLive = arriving().some((window) => window.run === id);
-    const run = likelyLive ? null : await find("runs", id);
-    const live = run ? null : await find("live", id);
-    return live ? { live } : { run: run ?? (await getOne("runs", id)) };
+    const { windows } = await get("live");
+    // It may end between the two questions.
+    const live = windows.some((window) => window.run === id) && (await find("live", id));
+    return live ? { live } : { run: await getOne("runs", id) };
   },
 
   title: ({ run, live }) => `Run: ${(run ?? live.window).model ?? "unknown model"}`,
 
   // A run may end under another id than it arrived with, so any of its cluster could be this one.
   concerns: (type, event, { run, live }) =>
-    run ? event.series === run.series : type === "run" && event.cluster === live.window.cluster,
+    run ? event.series === run.series : event.cluster === live.window.cluster,
 
   draw: ({ run, live }) => (run ? ended(run) : liveRun(live)),
 };

@@ -87,7 +87,11 @@ function curvePanel(curve, sweep) {
           kind: "number",
           cell: (point) => link("runs", point.runs[0], number(point.load)),
         },
-        { title: "Tokens/s/user", kind: "number", cell: (point) => number(point.tokens_per_user) },
+        {
+          title: "Tokens/s/user",
+          kind: sweep.slos.length ? "number.minor" : "number",
+          cell: (point) => number(point.tokens_per_user),
+        },
         { title: words(divisor.unit), kind: "number", cell: (point) => number(divisor.of(point)) },
         ...(sweep.slos.length ? [...sweep.slos.map(sloColumn), outcome] : [frontier]),
       ],
