@@ -1,14 +1,13 @@
 package dev.benchstream.server;
 
 import dev.benchstream.schemas.Activity;
-import dev.benchstream.schemas.avro.Codec;
-import java.util.Map;
 import dev.benchstream.schemas.RequestCounts;
-import dev.benchstream.schemas.Window;
-
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.schemas.Window;
+import dev.benchstream.schemas.avro.Codec;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 
@@ -39,16 +38,31 @@ public final class Histories {
 
   /** Sends a run's first window until the server, which replays none, has taken it. */
   public static void arrive(TestServer server, String run) {
-    TestServer.until("the run arrives", () -> {
-      sendWindow(server, run, 1, false);
-      return server.get("/api/v1/live/" + run).has("trail");
-    });
+    TestServer.until(
+        "the run arrives",
+        () -> {
+          sendWindow(server, run, 1, false);
+          return server.get("/api/v1/live/" + run).has("trail");
+        });
   }
 
   /** A window whose token rate is a hundred times its second. */
   public static void sendWindow(TestServer server, String run, int second, boolean last) {
     Activity activity = new Activity(10, 5, 0.5, 100.0 * second, 0.0, 8.0, null, null, null);
-    Window window = new Window(run, "east", "acme/Demo-8B", 8, TestRuns.DAY_ZERO.plusSeconds(second), server.clock().instant(), new RequestCounts(5L, 0L, 0L, 0L), null, activity, activity, activity, last);
+    Window window =
+        new Window(
+            run,
+            "east",
+            "acme/Demo-8B",
+            8,
+            TestRuns.DAY_ZERO.plusSeconds(second),
+            server.clock().instant(),
+            new RequestCounts(5L, 0L, 0L, 0L),
+            null,
+            activity,
+            activity,
+            activity,
+            last);
     server.sender().send(Codec.WINDOWS, run, window, Map.of()).join();
   }
 }

@@ -125,10 +125,10 @@ public final class TestServer implements AutoCloseable {
   }
 
   Clock clock() {
-return clock;
-}
+    return clock;
+  }
 
-public Sender sender() {
+  public Sender sender() {
     return sender;
   }
 
