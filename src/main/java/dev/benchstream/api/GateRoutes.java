@@ -54,7 +54,7 @@ final class GateRoutes {
 
     @Override
     public List<Decision> decisions() {
-      return snapshot.decisions();
+      return snapshot.decisionsOnPresentRuns();
     }
   }
 }

@@ -109,10 +109,12 @@ final class Fold {
           verdict.run(),
           message.value());
       sql.update(
-          "INSERT OR REPLACE INTO latest_verdicts VALUES (?, ?, ?, ?)",
+          "INSERT OR REPLACE INTO latest_verdicts VALUES (?, ?, ?, ?, ?, ?)",
           verdict.run(),
           message.offset(),
           basis,
+          Stamps.runsReadOf(message),
+          verdict.series(),
           verdict.verdict());
       changes.add(
           sql.first(

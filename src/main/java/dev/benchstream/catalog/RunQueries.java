@@ -16,10 +16,12 @@ import java.util.Set;
  * Questions about runs and their verdicts. Runs come without a profile unless it says otherwise.
  */
 public final class RunQueries {
+  // A run that was relabelled into another series since its verdict has none: it is new there.
   // CROSS JOIN fixes the order: bodies are fetched only for the rows that pass the filter.
   private static final String SELECT =
       "SELECT r.time, r.id, r.series, r.position, b.body, v.body AS verdict FROM runs r"
-          + " LEFT JOIN latest_verdicts l ON l.run = r.id CROSS JOIN run_bodies b ON b.id = r.id"
+          + " LEFT JOIN latest_verdicts l ON l.run = r.id AND (l.series = r.series OR l.runs_read > r.position)"
+          + " CROSS JOIN run_bodies b ON b.id = r.id"
           + " LEFT JOIN verdicts v ON v.position = l.position";
 
   private final Sql sql;
@@ -81,7 +83,13 @@ public final class RunQueries {
   }
 
   Optional<String> seriesOf(String id) {
-    return sql.first(row -> row.getString(1), "SELECT series FROM runs WHERE id = ?", id);
+    return sql.first(
+        row -> row.getString(1), "SELECT series FROM runs WHERE id = ?", presentId(id));
+  }
+
+  String presentId(String id) {
+    return sql.first(row -> row.getString(1), "SELECT run FROM marks WHERE mark = ?", id)
+        .orElse(id);
   }
 
   Optional<Run> find(String id) {

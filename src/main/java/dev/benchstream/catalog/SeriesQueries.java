@@ -80,9 +80,11 @@ public final class SeriesQueries {
         series.id());
   }
 
-  /** Every series that has runs or has ever been judged. */
+  /** Every series that has runs or has ever been judged, the latest to get a run first. */
   public List<String> ids() {
     return sql.list(
-        row -> row.getString(1), "SELECT id FROM series UNION SELECT series FROM statuses");
+        row -> row.getString(1),
+        "SELECT series FROM (SELECT series, position FROM runs UNION ALL SELECT series, -1 FROM statuses)"
+            + " GROUP BY series ORDER BY max(position) DESC");
   }
 }

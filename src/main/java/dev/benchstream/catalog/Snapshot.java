@@ -51,15 +51,41 @@ public final class Snapshot {
     return positions;
   }
 
-  /** What a judgement made from this moment is stamped with; see {@link Stamps#basis}. */
-  public long basis() {
+  /** The headers for a judgement made from this moment. */
+  public Map<String, String> stamp() {
     Map<Topic, Long> positions = positions();
-    return positions.getOrDefault(Topic.RUNS, 0L) + positions.getOrDefault(Topic.DECISIONS, 0L);
+    return Stamps.judgement(
+        positions.getOrDefault(Topic.RUNS, 0L), positions.getOrDefault(Topic.DECISIONS, 0L));
   }
 
   /** All of them, revoked ones included, in the order of the log. */
   public List<Decision> decisions() {
     return sql.list(Sql.body(Codec.DECISIONS), "SELECT body FROM decisions ORDER BY position");
+  }
+
+  /**
+   * As {@link #decisions}, but naming each run as it is stored now, since its forms may have
+   * merged.
+   */
+  public List<Decision> decisionsOnPresentRuns() {
+    RunQueries runs = runs();
+    return decisions().stream()
+        .map(
+            decision -> {
+              Decision.Action action = decision.action();
+              if (action instanceof Decision.Exclude exclude) {
+                action = new Decision.Exclude(runs.presentId(exclude.run()));
+              } else if (action instanceof Decision.Pin pin) {
+                action =
+                    new Decision.Pin(
+                        pin.series(),
+                        pin.runs().stream().map(runs::presentId).toList(),
+                        pin.tolerancePercent());
+              }
+              return new Decision(
+                  decision.id(), decision.author(), decision.time(), decision.reason(), action);
+            })
+        .toList();
   }
 
   public Optional<Decision> decision(String id) {

@@ -10,6 +10,7 @@ import java.util.regex.Pattern;
 /** The headers that let every reader ignore what a stale or repeating writer sends. */
 public final class Stamps {
   private static final String BASIS = "benchstream.basis";
+  private static final String RUNS_READ = "benchstream.runs";
   private static final String SPAN = "benchstream.span";
   private static final Pattern SPAN_FORM =
       Pattern.compile("([^:]+):(\\d{1,9}):(\\d{1,18}):(\\d{1,18})");
@@ -20,13 +21,22 @@ public final class Stamps {
    * For a judgement: how many runs and decisions its judge had read. A judge that froze and came
    * back has read fewer than its successor, so its late records lose.
    */
-  public static Map<String, String> basis(long basis) {
-    return Map.of(BASIS, Long.toString(basis));
+  public static Map<String, String> judgement(long runsRead, long decisionsRead) {
+    return Map.of(
+        BASIS, Long.toString(runsRead + decisionsRead), RUNS_READ, Long.toString(runsRead));
   }
 
   static long basisOf(Message message) {
-    String basis = message.headers().getOrDefault(BASIS, "");
-    return basis.matches("\\d{1,18}") ? Long.parseLong(basis) : 0;
+    return number(message, BASIS);
+  }
+
+  static long runsReadOf(Message message) {
+    return number(message, RUNS_READ);
+  }
+
+  private static long number(Message message, String header) {
+    String text = message.headers().getOrDefault(header, "");
+    return text.matches("\\d{1,18}") ? Long.parseLong(text) : 0;
   }
 
   /** For a run: the events of the requests topic that it was made from. */

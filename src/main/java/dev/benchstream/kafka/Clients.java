@@ -79,6 +79,9 @@ final class Clients {
             -1,
             "session.timeout.ms",
             10_000,
+            // Heartbeats find a dead server. A batch that reads runs back may rightly take long.
+            "max.poll.interval.ms",
+            3_600_000,
             "heartbeat.interval.ms",
             1_000,
             "default.api.timeout.ms",

@@ -23,6 +23,8 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownMemberIdException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -34,6 +36,9 @@ public final class Cluster implements AutoCloseable {
   private static final int USUAL_REPLICATION = 3;
   // The requests made from a raw record can be a few times its size, and must fit their topic.
   private static final int MAX_RAW_BYTES = Sender.MAX_VALUE_BYTES / 4;
+
+  private static final Map<String, String> FOR_EVER =
+      Map.of("cleanup.policy", "delete", "retention.ms", "-1", "retention.bytes", "-1");
 
   private final KafkaSettings settings;
   private final Admin admin;
@@ -83,7 +88,34 @@ public final class Cluster implements AutoCloseable {
       }
       ids.put(topic, description.topicId().toString());
     }
+    Arrays.stream(Topic.values())
+        .filter(topic -> topic.isHistory() && existing.contains(name(topic)))
+        .forEach(this::requireKeptForEver);
     return ids;
+  }
+
+  // The catalog would hide the loss until the day that it was rebuilt.
+  private void requireKeptForEver(Topic topic) {
+    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, name(topic));
+    answerUnless(AuthorizationException.class, admin.describeConfigs(List.of(resource)).all())
+        .map(all -> all.get(resource))
+        .ifPresent(
+            config ->
+                FOR_EVER.forEach(
+                    (setting, value) -> {
+                      if (config.get(setting) != null
+                          && !value.equals(config.get(setting).value())) {
+                        throw new UserError(
+                            "topic "
+                                + name(topic)
+                                + " holds history, so it needs "
+                                + setting
+                                + "="
+                                + value
+                                + ", not "
+                                + config.get(setting).value());
+                      }
+                    }));
   }
 
   private NewTopic newTopic(Topic topic, int replication) {
@@ -91,18 +123,16 @@ public final class Cluster implements AutoCloseable {
     Map<String, String> config =
         new HashMap<>(
             Map.of(
-                "cleanup.policy",
-                "delete",
-                "retention.ms",
-                retention == null ? "-1" : Long.toString(retention.toMillis()),
                 "min.insync.replicas",
                 replication >= USUAL_REPLICATION ? "2" : "1",
                 "max.message.bytes",
                 Integer.toString(
                     topic == Topic.RAW ? MAX_RAW_BYTES : Sender.MAX_VALUE_BYTES + (128 << 10))));
-    if (retention == null) {
-      config.put("retention.bytes", "-1");
-    }
+    config.putAll(
+        retention == null
+            ? FOR_EVER
+            : Map.of(
+                "cleanup.policy", "delete", "retention.ms", Long.toString(retention.toMillis())));
     boolean perRequest = topic == Topic.RAW || topic == Topic.REQUESTS;
     return new NewTopic(
             name(topic), perRequest ? settings.topics().partitions() : 1, (short) replication)

@@ -6,7 +6,6 @@ import dev.benchstream.catalog.Change;
 import dev.benchstream.catalog.DecisionReach;
 import dev.benchstream.catalog.SeriesQueries;
 import dev.benchstream.catalog.Snapshot;
-import dev.benchstream.catalog.Stamps;
 import dev.benchstream.catalog.StoredRun;
 import dev.benchstream.kafka.GroupReader;
 import dev.benchstream.schemas.Decision;
@@ -48,7 +47,7 @@ final class JudgeStage implements Stage.Life<Set<String>> {
   private volatile boolean reviewAll;
   private boolean busy;
 
-  private record Round(long basis, Map<String, Judge.Changes> changes) {}
+  private record Round(Map<String, String> stamp, Map<String, Judge.Changes> changes) {}
 
   JudgeStage(Wiring wiring, Gauges gauges) {
     this.wiring = wiring;
@@ -115,7 +114,7 @@ final class JudgeStage implements Stage.Life<Set<String>> {
     wiring.catchUp(Topic.RUNS, Topic.DECISIONS, Topic.VERDICTS, Topic.SERIES, Topic.INCIDENTS);
     Round round = wiring.catalog().read(catalog -> judge(series, catalog));
     round.changes().forEach((id, changes) -> agenda.recheck(id, changes.recheckAt()));
-    Map<String, String> stamp = Stamps.basis(round.basis());
+    Map<String, String> stamp = round.stamp();
     // Incidents first, and the status last: after a crash between them, the next judge can still
     // tell which runs are new and which policy came before.
     for (Judge.Changes changes : round.changes().values()) {
@@ -142,7 +141,7 @@ final class JudgeStage implements Stage.Life<Set<String>> {
   }
 
   private Round judge(Set<String> ids, Snapshot catalog) {
-    List<Decision> decisions = catalog.decisions();
+    List<Decision> decisions = catalog.decisionsOnPresentRuns();
     Map<String, Judge.Changes> changes = new LinkedHashMap<>();
     for (String id : ids) {
       catalog
@@ -151,7 +150,7 @@ final class JudgeStage implements Stage.Life<Set<String>> {
           .flatMap(entry -> rejudge(history(entry, decisions, catalog)))
           .ifPresent(found -> changes.put(id, found));
     }
-    return new Round(catalog.basis(), changes);
+    return new Round(catalog.stamp(), changes);
   }
 
   // Judging is pure, so a failure would come again on every retry and hold up all other series.

@@ -33,6 +33,10 @@ final class Outbox {
     return offset;
   }
 
+  void send(Topic topic, String key, byte[] value) {
+    sent.add(sender.send(topic, key, value, Map.of()));
+  }
+
   <T> void send(Codec<T> codec, @Nullable String key, T value, Map<String, String> headers) {
     sent.add(sender.send(codec, key, value, headers));
   }

@@ -25,7 +25,8 @@ CREATE TABLE statuses (series TEXT PRIMARY KEY, basis INTEGER NOT NULL, body BLO
 CREATE TABLE verdicts (position INTEGER PRIMARY KEY, run TEXT NOT NULL, body BLOB NOT NULL);
 CREATE INDEX verdicts_by_run ON verdicts (run);
 CREATE TABLE latest_verdicts (
-  run TEXT PRIMARY KEY, position INTEGER NOT NULL, basis INTEGER NOT NULL, ruling TEXT NOT NULL) WITHOUT ROWID;
+  run TEXT PRIMARY KEY, position INTEGER NOT NULL, basis INTEGER NOT NULL, runs_read INTEGER NOT NULL,
+  series TEXT NOT NULL, ruling TEXT NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE incident_events (
   position INTEGER PRIMARY KEY, id TEXT NOT NULL, incident TEXT NOT NULL, series TEXT NOT NULL,

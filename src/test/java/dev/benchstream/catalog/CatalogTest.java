@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.schemas.IncidentEvent;
+import dev.benchstream.schemas.Provenance;
 import dev.benchstream.schemas.Ruling;
+import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Topic;
 import dev.benchstream.schemas.Verdict;
 import dev.benchstream.schemas.avro.Codec;
@@ -15,6 +17,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,6 +74,45 @@ class CatalogTest {
   }
 
   @Test
+  void anExclusionFollowsARunWhoseFormsMerge() {
+    BiFunction<String, Provenance, Run> form =
+        (id, provenance) -> {
+          Run run = Histories.day("east", 0, 1).build();
+          return new Run(
+              id,
+              "east",
+              Map.of(),
+              run.tool(),
+              null,
+              run.time(),
+              run.workload(),
+              run.requests(),
+              Map.of(),
+              run.validity(),
+              List.of(),
+              run.metrics(),
+              Map.of(),
+              false,
+              provenance,
+              null);
+        };
+    try (TestServer server = TestServer.start(data)) {
+      server.store(
+          List.of(
+              form.apply("live", new Provenance(50, false, "first", null, "partial")),
+              form.apply("summary", new Provenance(0, true, null, "told", "whole"))));
+      server.command("exclude", "summary", "--reason", "a sick node");
+
+      server.store(
+          List.of(form.apply("live", new Provenance(200, true, "first", "told", "whole"))));
+      server.drain();
+
+      assertThat(server.judged(1).at("/0/id").asText()).isEqualTo("live");
+      assertThat(server.get("/api/v1/runs/summary").get("excluded").asBoolean()).isTrue();
+    }
+  }
+
+  @Test
   void whatAStaleJudgeSendsLateIsIgnored() {
     try (TestServer server = withHistory()) {
       List<JsonNode> before = answers(server);
@@ -96,7 +139,7 @@ class CatalogTest {
                   List.of(),
                   false,
                   null),
-              Stamps.basis(1))
+              Stamps.judgement(1, 0))
           .join();
       server
           .sender()
@@ -105,7 +148,7 @@ class CatalogTest {
               "late",
               new IncidentEvent(
                   "late", IncidentEvent.Type.WORSENED, false, opened.time(), opened.incident()),
-              Stamps.basis(1))
+              Stamps.judgement(1, 0))
           .join();
       server.drain();
 

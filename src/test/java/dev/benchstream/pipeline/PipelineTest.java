@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -224,6 +225,62 @@ class PipelineTest {
       assertThat(whole).hasSize(1);
       assertThat(whole.at("/0/metrics"))
           .isEqualTo(Cli.run("check", run, "--json").json().at("/runs/0/metrics"));
+    }
+  }
+
+  @Test
+  void aRegressionThatShowsOnlyAfterRelabellingIsAnnounced() {
+    try (StubReceiver hook = new StubReceiver();
+        TestServer server = start("--webhook", hook.uri("/hook"))) {
+      server.store(
+          IntStream.range(0, 16)
+              .mapToObj(day -> Histories.day("east", day, day < 12 ? 1 : 0.85).model(null).build())
+              .toList());
+      assertThat(server.judged(16).findValuesAsText("verdict")).containsOnly("no_baseline");
+
+      server.store(Histories.stepDown("east", 4));
+      server.drain();
+
+      assertThat(hook.accepted())
+          .extracting(call -> call.json().get("type").asText())
+          .containsExactly("incident.opened");
+    }
+  }
+
+  @Test
+  void aBackfilledRegressionIsAnnouncedOnceWhenNewRunsStillShowIt() {
+    try (StubReceiver hook = new StubReceiver();
+        TestServer server = start("--webhook", hook.uri("/hook"))) {
+      server.store(
+          IntStream.range(0, 16)
+              .mapToObj(day -> Histories.day("east", day, day < 12 ? 1 : 0.85).backfill().build())
+              .toList());
+      server.drain();
+      assertThat(hook.requests()).isEmpty();
+
+      server.store(List.of(Histories.day("east", 16, 0.85).build()));
+      server.store(List.of(Histories.day("east", 17, 0.85).build()));
+      server.drain();
+
+      assertThat(hook.accepted())
+          .extracting(call -> call.json().get("type").asText())
+          .containsExactly("incident.opened");
+    }
+  }
+
+  @Test
+  void aRecordThatGrowsPastKafkasLimitWhenEncodedStopsNothing() throws IOException {
+    Path run = RunFiles.nightly(0, 8, 1).write(folder.resolve("run"));
+    String value = Files.readString(run.resolve(RunFiles.RECORDS)) + "x\n".repeat(2_000_000);
+    try (TestServer server = start()) {
+      for (String text : List.of(value, "{\"benchstream\":\"finish\"}")) {
+        server
+            .sender()
+            .send(Topic.RAW, "key", text.getBytes(UTF_8), Map.of("cluster", "east"))
+            .join();
+      }
+
+      assertThat(server.judged(1).at("/0/requests/ok").asInt()).isEqualTo(8);
     }
   }
 

@@ -75,7 +75,7 @@ public final class TestServer implements AutoCloseable {
     return server;
   }
 
-  private static synchronized String bootstrap() {
+  public static synchronized String bootstrap() {
     if (broker == null) {
       try {
         // Under target/, since it outlives every test's own folder.

@@ -113,8 +113,10 @@ public final class LogAggregator {
     if (run != null && run.isWhole()) {
       close(id, entry, run);
     } else {
-      weigh(entry);
-      keepWithinLimits();
+      makeRoomFor(entry);
+      while (open.size() > limits.openRuns()) {
+        closeLongestIdle();
+      }
     }
   }
 
@@ -160,11 +162,15 @@ public final class LogAggregator {
     if (entry.run != null && (entry.first == entry.opened || entry.run.isProvenWhole())) {
       return entry.run;
     }
-    entry.run = null;
-    weigh(entry);
     OpenRun rebuilt = new OpenRun(id, limits.memoryBytes());
-    log.replay(id, new Span(entry.partition, entry.first, entry.last), rebuilt::accept);
     entry.run = rebuilt;
+    log.replay(
+        id,
+        new Span(entry.partition, entry.first, entry.last),
+        event -> {
+          rebuilt.accept(event);
+          makeRoomFor(entry);
+        });
     return rebuilt;
   }
 
@@ -189,15 +195,13 @@ public final class LogAggregator {
     close(idle.getKey(), idle.getValue(), withEverything(idle.getKey(), idle.getValue()));
   }
 
-  private void keepWithinLimits() {
-    while (open.size() > limits.openRuns()) {
-      closeLongestIdle();
-    }
+  /** The run in hand may have the whole budget to itself. */
+  private void makeRoomFor(Entry inHand) {
+    weigh(inHand);
     for (Iterator<Entry> idle = open.values().iterator();
         bytes > limits.memoryBytes() && idle.hasNext(); ) {
       Entry entry = idle.next();
-      // The last one is the run in hand, which has the whole budget to itself.
-      if (idle.hasNext()) {
+      if (!entry.equals(inHand)) {
         entry.run = null;
         weigh(entry);
       }

@@ -37,13 +37,12 @@ final class OpenRun {
   /** Returns how many of the event's requests had been counted before. */
   int accept(RunEvent event) {
     if (event instanceof RunEvent.Started start) {
-      // Lines that name only their cluster must not wipe out what a start record has said.
+      // Lines with only a cluster or labels in their headers add to what a start record has said.
       Description said = start.description();
-      if (started == null
-          || !said.labels().isEmpty()
-          || !said.workload().equals(Workload.UNKNOWN)) {
-        started = said;
-      }
+      started =
+          started != null && said.workload().equals(Workload.UNKNOWN)
+              ? Descriptions.join(started, said)
+              : said;
     } else if (event instanceof RunEvent.Finished finish) {
       finished =
           started == null
@@ -95,7 +94,7 @@ final class OpenRun {
         description.workload().concurrency(),
         timed ? course.end() : null,
         now,
-        RunAssembly.counts(statistics, description, null),
+        RunAssembly.counts(statistics, description, finished == null ? null : finished.summary()),
         description.plan().requests(),
         timed ? course.trailing(Duration.ofSeconds(10), failures) : null,
         timed ? course.trailing(Duration.ofSeconds(60), failures) : null,

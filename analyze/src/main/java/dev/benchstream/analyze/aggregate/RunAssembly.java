@@ -64,9 +64,9 @@ final class RunAssembly {
               "The run was stopped before its end, so its figures cover only a part. Run it again."));
     }
     RequestCounts counts =
-        hasRecords
+        hasRecords || summary != null
             ? counts(statistics, description, summary)
-            : summary != null ? summary.requests() : RequestCounts.UNKNOWN;
+            : RequestCounts.UNKNOWN;
     addErrorRate(counts, metrics);
     Map<String, Long> errors =
         hasRecords || summary == null ? statistics.errors() : new TreeMap<>(summary.errors());
@@ -92,7 +92,10 @@ final class RunAssembly {
             statistics.records(),
             finished,
             statistics.earliestRequest(),
-            summary == null || summary.rounded() ? null : summary.fingerprint(),
+            // A summary that may be another run's must not make this run pass for that one.
+            summary == null || summary.rounded() || disagreement.isPresent()
+                ? null
+                : summary.fingerprint(),
             figures(metrics.get(Metric.REQUEST_LATENCY)));
     return new Run(
         id,
@@ -115,6 +118,9 @@ final class RunAssembly {
 
   static RequestCounts counts(
       RunStatistics statistics, Description description, @Nullable Summary summary) {
+    if (statistics.records() == 0 && summary != null) {
+      return summary.requests();
+    }
     boolean failures = description.recordsFailures();
     // Older tools write no record for a warm-up request, so none is no proof that there was none.
     Long warmup =

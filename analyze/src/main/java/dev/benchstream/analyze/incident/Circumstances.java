@@ -13,6 +13,9 @@ public interface Circumstances {
    */
   boolean isPast(Run run);
 
+  /** Whether the run itself shows a loss; one in an open episode may be the start of its end. */
+  boolean showsLoss(Run run);
+
   boolean isAcknowledged(String incident);
 
   /** The waiver that covered the run's loss when it ran. */

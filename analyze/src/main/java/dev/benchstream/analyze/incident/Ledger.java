@@ -2,6 +2,7 @@ package dev.benchstream.analyze.incident;
 
 import dev.benchstream.schemas.Incident;
 import dev.benchstream.schemas.IncidentEvent;
+import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -102,8 +103,20 @@ public final class Ledger {
       boolean quiet =
           circumstances.isInForce(lapsed) && circumstances.isPast(episode.latest().run());
       emit(dossier, IncidentEvent.Type.WORSENED, quiet, incident);
+    } else if (active
+        && incident.waiver() == null
+        && !dossier.wasAnnounced()
+        && isNews(episode.latest().run())) {
+      // It began in a backfill or under a new policy, but it is the present's problem now.
+      emit(dossier, IncidentEvent.Type.OPENED, false, incident);
     }
     settle(dossier, incident);
+  }
+
+  private boolean isNews(Run run) {
+    return !circumstances.wasJudged(run)
+        && !circumstances.isPast(run)
+        && circumstances.showsLoss(run);
   }
 
   private void alarm(

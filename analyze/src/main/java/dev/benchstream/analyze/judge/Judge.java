@@ -3,7 +3,9 @@ package dev.benchstream.analyze.judge;
 import dev.benchstream.analyze.incident.Circumstances;
 import dev.benchstream.analyze.incident.Ledger;
 import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.schemas.Finding;
 import dev.benchstream.schemas.IncidentEvent;
+import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
 import dev.benchstream.schemas.SeriesStatus;
@@ -90,12 +92,21 @@ public final class Judge {
 
     @Override
     public @Nullable String waiverOf(Run run) {
+      return assessmentOf(run).waiver();
+    }
+
+    @Override
+    public boolean showsLoss(Run run) {
+      return assessmentOf(run).ruling() == Ruling.REGRESSION
+          || run.findings().stream().anyMatch(finding -> finding.code().equals(Finding.ALL_FAILED));
+    }
+
+    private Assessment assessmentOf(Run run) {
       return timeline.entries().stream()
           .filter(entry -> entry.run().id().equals(run.id()))
           .findFirst()
           .orElseThrow()
-          .assessment()
-          .waiver();
+          .assessment();
     }
 
     @Override

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param runs in any order; empty when all have been relabelled away
  * @param decisions the whole log, in its order, of any series
  * @param events this series' incident events, in log order
- * @param verdicts by run id; after a relabelling, one may name another series
+ * @param verdicts by run id; one names another series if a new policy has moved its run
  */
 public record SeriesHistory(
     Series series,

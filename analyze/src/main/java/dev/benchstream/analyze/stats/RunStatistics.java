@@ -208,10 +208,12 @@ public final class RunStatistics {
     }
   }
 
-  private static @Nullable Double total(@Nullable Distribution lengths) {
-    return lengths == null || lengths.avg() == null || lengths.count() == null
+  /** Unknown if some success has no length, rather than too low. */
+  private @Nullable Double total(@Nullable Distribution lengths) {
+    long ok = count(Request.Outcome.OK);
+    return lengths == null || lengths.avg() == null || !Objects.equals(lengths.count(), ok)
         ? null
-        : lengths.avg() * lengths.count();
+        : lengths.avg() * ok;
   }
 
   public Profile profile(boolean failuresRecorded) {

@@ -53,6 +53,14 @@ class CopiesTest {
   }
 
   @Test
+  void aLeftoverSummaryDoesNotMakeAKilledRunPassForTheOneBefore() {
+    assertThat(
+            Copies.same(
+                form("earlier", List.of(), "f"), form("killed", Events.closedLoop(2, 50), "f")))
+        .isFalse();
+  }
+
+  @Test
   void aFullerFormTakesOverButTheRunKeepsItsId() {
     Run merged = Copies.merge(form("summary", List.of(), "f"), form("both", REQUESTS, "f"));
 

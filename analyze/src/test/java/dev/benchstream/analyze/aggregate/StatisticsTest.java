@@ -155,6 +155,24 @@ class StatisticsTest {
   }
 
   @Test
+  void tokenThroughputIsUnknownWhenSomeLengthsAre() {
+    Request uncounted =
+        Request.builder(2)
+            .span(Events.START, Events.START + Events.SECOND)
+            .set(Metric.REQUEST_LATENCY, 1000)
+            .build();
+
+    assertThat(
+            Events.run(
+                    Events.describe(2),
+                    List.of(Events.request(1, 0, 1000).build(), uncounted),
+                    null)
+                .metrics())
+        .containsKey("request_throughput")
+        .doesNotContainKey("output_token_throughput");
+  }
+
+  @Test
   void absurdMeasurementsAreUnknownRatherThanInfinite() {
     List<Request> requests =
         Stream.of(1.7e308, 1.6e308, 100.0)

@@ -132,7 +132,11 @@ class IncidentLifeTest {
     bench.policy = Policies.of("slos: [output_token_throughput>2000]");
     bench.judge();
     assertThat(bench.words(0).split(" ")).containsOnly("regression");
-    assertThat(bench.steady(4, 800).told()).isEqualTo("(opened) worsened");
+    assertThat(bench.told()).isEqualTo("(opened)");
+    assertThat(bench.steady(2, 1000).told())
+        .as("new runs break it too")
+        .isEqualTo("(opened) opened");
+    assertThat(bench.steady(4, 800).told()).isEqualTo("(opened) opened worsened");
   }
 
   @Test
