@@ -36,8 +36,9 @@ final class Clients {
         Map.of(
             "linger.ms",
             5,
+            // Large batches, since the embedded broker syncs its disk for each.
             "batch.size",
-            128 << 10,
+            1_000_000,
             "compression.type",
             local ? "none" : "lz4",
             "send.buffer.bytes",

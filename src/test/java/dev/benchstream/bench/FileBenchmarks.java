@@ -97,7 +97,7 @@ final class FileBenchmarks {
       publisher.toVerdict(once, Bench.REQUESTS);
       double[] publishes =
           Bench.medians(
-              3,
+              1,
               () -> publisher.toVerdict(once, Bench.REQUESTS),
               () -> publisher.toVerdict(tenfold, 10 * Bench.REQUESTS));
       Bench.report("publish to verdict, ten times the requests", publishes[1], "s");

@@ -59,6 +59,11 @@ public final class Level {
     return noise;
   }
 
+  /** Its own runs and those of former levels. */
+  int runsBehindNoise() {
+    return deviations.length;
+  }
+
   public int size() {
     return members.size();
   }

@@ -16,6 +16,9 @@ public record Shift(Level from, int runs, double loss, double evidence) {
   private static final double EXTRA_FOR_TWO_RUNS = 2;
   // Nobody waits for a gain, and a false one would turn the return to normal into a false alert.
   private static final double EXTRA_FOR_A_GAIN = 1.5;
+  // A loss that a young series misses soon becomes its baseline, and is then never found.
+  private static final int YOUNG_RUNS = 13;
+  private static final double LESS_WHILE_YOUNG = 0.6;
   private static final double SUSPECT = 3;
   private static final double WORTH_A_RERUN = 0.5;
 
@@ -26,9 +29,9 @@ public record Shift(Level from, int runs, double loss, double evidence) {
 
   /** One run never confirms, however bad: sick nodes are more common than regressions. */
   public boolean isConfirmed() {
-    return runs > 1
-        && evidence
-            > CONFIRMED + (runs == 2 ? EXTRA_FOR_TWO_RUNS : 0) + (isLoss() ? 0 : EXTRA_FOR_A_GAIN);
+    double extra =
+        isLoss() ? (from.runsBehindNoise() < YOUNG_RUNS ? -LESS_WHILE_YOUNG : 0) : EXTRA_FOR_A_GAIN;
+    return runs > 1 && evidence > CONFIRMED + (runs == 2 ? EXTRA_FOR_TWO_RUNS : 0) + extra;
   }
 
   public boolean isLoss() {

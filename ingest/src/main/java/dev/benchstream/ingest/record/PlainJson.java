@@ -162,9 +162,28 @@ final class PlainJson {
   }
 
   void skipNumber() throws Unusual {
-    if (Double.isNaN(estimate())) {
+    if (at > bytes.length - LOOK_AHEAD || !skipShortDecimal()) {
       skipAnyNumber();
     }
+  }
+
+  /** Nearly every number is one: up to 7 digits, a point, and up to 23 more. */
+  private boolean skipShortDecimal() {
+    int point = at + leadingDigits(words.getLong(at));
+    if (bytes[point] != '.' || point - at == Long.BYTES || !isInteger(at, point)) {
+      return false;
+    }
+    int end = point + 1;
+    int count;
+    do {
+      count = leadingDigits(words.getLong(end));
+      end += count;
+    } while (count == Long.BYTES && end - point <= 2 * Long.BYTES + 1);
+    if (count == Long.BYTES || end == point + 1 || (bytes[end] | 0x20) == 'e') {
+      return false;
+    }
+    at = end;
+    return true;
   }
 
   private void skipAnyNumber() throws Unusual {
