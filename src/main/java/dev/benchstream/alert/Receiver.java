@@ -18,6 +18,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.util.Base64;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Future;
 import javax.net.ssl.SSLException;
 import reactor.core.publisher.Mono;
 
@@ -43,8 +47,24 @@ final class Receiver {
 
   /** Makes one attempt for each subscription. A failure is a reply too. */
   Mono<Reply> send(Post post) {
-    return Mono.fromFuture(
-            () -> client.sendAsync(request(post), HttpResponse.BodyHandlers.ofInputStream()))
+    // Not fromFuture, which would log the client's wrapped cancellation as a dropped error.
+    return Mono.<HttpResponse<InputStream>>create(
+            sink -> {
+              CompletableFuture<HttpResponse<InputStream>> call =
+                  client.sendAsync(request(post), HttpResponse.BodyHandlers.ofInputStream());
+              sink.onCancel(() -> call.cancel(true));
+              Future<?> unused =
+                  call.whenComplete(
+                      (response, fault) -> {
+                        Throwable cause =
+                            fault instanceof CompletionException ? fault.getCause() : fault;
+                        if (cause == null) {
+                          sink.success(response);
+                        } else if (!(cause instanceof CancellationException)) {
+                          sink.error(cause);
+                        }
+                      });
+            })
         .map(this::reply)
         .onErrorResume(IOException.class, fault -> Mono.just(Reply.none(describe(fault))));
   }

@@ -1,5 +1,6 @@
 package dev.benchstream.cli.judge;
 
+import dev.benchstream.analyze.detect.Detector;
 import dev.benchstream.analyze.judge.Backtest;
 import dev.benchstream.cli.Table;
 import dev.benchstream.schemas.Difference;
@@ -104,7 +105,11 @@ final class BacktestText {
         keenest.map(level -> Text.percent(level.noisePercent())).orElse(null),
         keenest.map(level -> Text.percent(level.detectablePercent())).orElse(null),
         keenest.map(level -> level.metric().title()).orElse(null),
-        outcome.regressed() ? "regressed" : keenest.isEmpty() ? "no baseline" : "steady",
+        outcome.regressed()
+            ? "regressed"
+            : keenest.isEmpty() || outcome.runs() <= Detector.WARM_UP_RUNS
+                ? "no baseline"
+                : "steady",
         Cells.joined(outcome.notes(), Finding::code));
   }
 }

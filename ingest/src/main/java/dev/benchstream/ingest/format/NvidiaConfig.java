@@ -210,16 +210,7 @@ final class NvidiaConfig {
   }
 
   private boolean idlesByDesign() {
-    Node dataset = config.at("datasets").firstItem();
-    Node turns =
-        Node.firstOf(
-            List.of(
-                NvidiaPrompts.mean(dataset.at("turns")),
-                config.first(
-                    "input.conversation.turn.mean",
-                    "input.sessions.turns.mean",
-                    "session_turns_mean")));
-    return Objects.requireNonNullElse(turns.positive(), 1.0) > 1
+    return prompts.turns() > 1
         || hasSessions()
         || schedule().isPresent()
         || !SINGLE_REQUEST_DATA.contains(prompts.fileFormat())

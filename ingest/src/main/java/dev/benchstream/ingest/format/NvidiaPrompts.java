@@ -7,9 +7,11 @@ import dev.benchstream.ingest.json.AllowList;
 import dev.benchstream.ingest.json.Node;
 import dev.benchstream.schemas.Ids;
 import dev.benchstream.schemas.Source;
+import dev.benchstream.schemas.text.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -79,6 +81,19 @@ final class NvidiaPrompts {
         .word();
   }
 
+  /** The mean number of turns in a synthetic conversation. */
+  double turns() {
+    Node turns =
+        Node.firstOf(
+            List.of(
+                mean(dataset.at("turns")),
+                config.first(
+                    "input.conversation.turn.mean",
+                    "input.sessions.turns.mean",
+                    "session_turns_mean")));
+    return Objects.requireNonNullElse(turns.positive(), 1.0);
+  }
+
   private Node input() {
     return Node.firstOf(
         List.of(
@@ -115,7 +130,10 @@ final class NvidiaPrompts {
     Source byDefault = new Source(Source.Kind.TOOL_DEFAULT, "the tool's default");
     settings.offer(
         Field.DATASET,
-        synthetic ? SYNTHETIC : name.text(),
+        // Each turn adds to the context, so conversations are other work than single prompts.
+        !synthetic
+            ? name.text()
+            : turns() > 1 ? SYNTHETIC + "-" + Text.exact(turns()) + "-turns" : SYNTHETIC,
         name.exists() ? name.source() : byDefault);
 
     Node mixture =

@@ -93,6 +93,16 @@ class NvidiaSummaryTest {
   }
 
   @Test
+  void conversationsAreAnotherDatasetThanSinglePrompts() {
+    assertThat(workload("{'input':{'conversation':{'turn':{'mean':3}}}}").dataset())
+        .isEqualTo("synthetic-3-turns");
+    assertThat(workload("{'datasets':[{'type':'synthetic','turns':{'mean':3.0}}]}").dataset())
+        .isEqualTo("synthetic-3-turns");
+    assertThat(workload("{'datasets':[{'type':'synthetic','turns':{'mean':1.0}}]}").dataset())
+        .isEqualTo("synthetic");
+  }
+
+  @Test
   void genaiPerfsDefaultsDoNotDescribeAPayloadFile() {
     Workload workload =
         read(Samples.genaiPerf(
