@@ -50,7 +50,7 @@ final class Database implements AutoCloseable {
         Files.deleteIfExists(file.resolveSibling(file.getFileName() + suffix));
       }
       try (Sql sql = new Sql(file)) {
-        sql.script("PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; BEGIN;" + TABLES);
+        sql.script("PRAGMA journal_mode = WAL; BEGIN;" + TABLES);
         sql.update("INSERT INTO stamp VALUES (?)", Ids.of(TABLES, stamp));
         sql.script("COMMIT");
       }

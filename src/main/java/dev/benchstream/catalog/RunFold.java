@@ -75,7 +75,14 @@ final class RunFold {
     sql.update("DELETE FROM runs WHERE id = ?", run.id());
     sql.update("DELETE FROM run_bodies WHERE id = ?", run.id());
     sql.update("DELETE FROM profiled_runs WHERE id = ?", run.id());
-    sql.update("DELETE FROM labels WHERE run = ?", run.id());
+    run.labels()
+        .forEach(
+            (key, value) ->
+                sql.update(
+                    "DELETE FROM labels WHERE key = ? AND value = ? AND run = ?",
+                    key,
+                    value,
+                    run.id()));
     return SeriesKeys.of(run, policy).id();
   }
 

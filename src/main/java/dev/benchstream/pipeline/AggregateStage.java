@@ -33,8 +33,8 @@ import reactor.core.publisher.Mono;
  */
 final class AggregateStage
     implements Stage.Life<GroupReader.Batch>, LogAggregator.Output, EventLog {
-  /** Twice a second, so that a batch in hand still leaves one window each second. */
-  private static final long WINDOW_NANOS = Duration.ofMillis(500).toNanos();
+  /** How often open runs are looked over for windows to publish. */
+  private static final long WINDOW_NANOS = Duration.ofMillis(50).toNanos();
 
   private final Wiring wiring;
   private final Gauges gauges;
@@ -106,7 +106,7 @@ final class AggregateStage
   private void publishWindowsIfDue() {
     if (System.nanoTime() - windowsDue >= 0) {
       windowsDue = System.nanoTime() + WINDOW_NANOS;
-      aggregator.publishWindows();
+      aggregator.publishWindows(System.nanoTime());
     }
   }
 

@@ -46,7 +46,8 @@ final class FileBenchmarks {
     Bench.report("check, whole process", seconds[0], "s");
     Bench.report("DuckDB, query alone", seconds[1], "s");
     Bench.report("DuckDB, with approximate inter-chunk percentiles", seconds[2], "s");
-    Bench.report("check / the faster DuckDB", seconds[0] / Math.min(seconds[1], seconds[2]), "x");
+    Bench.report("check / DuckDB", seconds[0] / seconds[1], "x");
+    Bench.report("check / approximating DuckDB", seconds[0] / seconds[2], "x");
     Bench.report("check on one small run", seconds[3], "s");
   }
 

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LogAggregator {
   private static final int RECENT_RESULTS = 10_000;
+  // Just under a follower's polling interval, so that what it sends need not wait.
+  private static final long WINDOW_GAP_NANOS = Duration.ofMillis(400).toNanos();
 
   /**
    * What an aggregator may hold, and for how long.
@@ -49,6 +51,7 @@ public final class LogAggregator {
     long last;
     Instant heard = Instant.EPOCH;
     boolean changed;
+    @Nullable Long shown;
 
     /** Null while set aside. */
     @Nullable OpenRun run;
@@ -120,13 +123,20 @@ public final class LogAggregator {
     }
   }
 
-  /** A window for each run that has had events since the last call. */
-  public void publishWindows() {
+  /**
+   * A window for each run that has had events since its last, unless that was only just now.
+   *
+   * @param nanos a steady time, as from {@link System#nanoTime}
+   */
+  public void publishWindows(long nanos) {
     for (Entry entry : open.values()) {
-      if (entry.changed && entry.run != null) {
+      if (entry.changed
+          && entry.run != null
+          && (entry.shown == null || nanos - entry.shown >= WINDOW_GAP_NANOS)) {
         output.window(entry.run.window(clock.instant(), false));
+        entry.changed = false;
+        entry.shown = nanos;
       }
-      entry.changed = false;
     }
   }
 

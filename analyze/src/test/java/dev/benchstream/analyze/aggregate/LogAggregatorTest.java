@@ -204,12 +204,16 @@ class LogAggregatorTest {
   void windowsComeWhileARunChangesAndOnceAtItsEnd() {
     World world = roomy();
     world.append(events("a").subList(0, 2));
-    world.aggregator.publishWindows();
-    world.aggregator.publishWindows();
-    world.append(events("a").subList(2, 10));
+    world.aggregator.publishWindows(0);
+    world.append(events("a").subList(2, 3));
+    world.aggregator.publishWindows(Events.SECOND / 10);
+    world.append(events("a").subList(3, 4));
+    world.aggregator.publishWindows(Events.SECOND / 2);
+    world.aggregator.publishWindows(2 * Events.SECOND);
+    world.append(events("a").subList(4, 10));
 
     assertThat(world.windows)
         .extracting(Window::last, window -> window.soFar().requests())
-        .containsExactly(tuple(false, 25L), tuple(true, 200L));
+        .containsExactly(tuple(false, 25L), tuple(false, 75L), tuple(true, 200L));
   }
 }
