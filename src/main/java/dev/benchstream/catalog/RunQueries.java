@@ -53,9 +53,9 @@ public final class RunQueries {
         .forEach(
             (key, value) ->
                 query.where(
-                    "EXISTS (SELECT 1 FROM labels WHERE run = r.id AND key = ? AND value = ?)",
-                    key,
-                    value));
+                    // The plus keeps the scan in time order; EXISTS would be tested after the
+                    // joins.
+                    "+r.id IN (SELECT run FROM labels WHERE key = ? AND value = ?)", key, value));
     return query.newestFirst(sql, page, RunQueries::stored);
   }
 

@@ -13,7 +13,6 @@ CREATE INDEX runs_by_position ON runs (position);
 -- Apart from `runs`, so that a filter scans narrow rows; and the profile apart from the rest.
 CREATE TABLE run_bodies (id TEXT PRIMARY KEY, body BLOB NOT NULL);
 CREATE TABLE profiled_runs (id TEXT PRIMARY KEY, body BLOB NOT NULL);
--- Ordered by label, so that a filter's probes for every run stay within a few pages.
 CREATE TABLE labels (run TEXT, key TEXT, value TEXT, PRIMARY KEY (key, value, run)) WITHOUT ROWID;
 -- The ids and fingerprints of every form in which a run has come.
 CREATE TABLE marks (mark TEXT, run TEXT, PRIMARY KEY (mark, run)) WITHOUT ROWID;

@@ -75,6 +75,7 @@ final class HistoryBenchmark {
             "runs?limit=1000",
             "runs?cluster=c7&verdict=suspect",
             "runs?label=commit=none",
+            "runs?label=image=v1",
             "runs?verdict=waived",
             "series?limit=1000",
             "series/ID",

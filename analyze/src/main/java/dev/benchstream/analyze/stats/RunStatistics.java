@@ -13,13 +13,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a run's requests add up to. Each counts once, and their order changes nothing. */
 public final class RunStatistics {
   private static final int MOST_ERROR_KINDS = 32;
-  private static final int WORTH_ALL_CORES = 50_000;
   // Nothing real is larger, and sums of what is could overflow.
   private static final double LARGEST_MEASUREMENT = 1e15;
   // Room for the rounding of a latency that equals its time to first token.
@@ -171,11 +169,12 @@ public final class RunStatistics {
   /** Every distribution, and the throughputs over the span of the successes. */
   public Map<Metric, Distribution> metrics() {
     Map<Metric, Distribution> metrics = new EnumMap<>(Metric.class);
-    Stream<Map.Entry<Metric, Sample>> filled =
-        samples.entrySet().stream().filter(entry -> entry.getValue().count() > 0).toList().stream();
-    (records() < WORTH_ALL_CORES ? filled : filled.parallel())
-        .map(entry -> Map.entry(entry.getKey(), entry.getValue().distribution(entry.getKey())))
-        .forEachOrdered(entry -> metrics.put(entry.getKey(), entry.getValue()));
+    samples.forEach(
+        (metric, sample) -> {
+          if (sample.count() > 0) {
+            metrics.put(metric, sample.distribution(metric));
+          }
+        });
     Sample latency = samples.get(Metric.REQUEST_LATENCY);
     long failed = count(Request.Outcome.FAILED);
     if (latency != null && failed > 0) {
