@@ -2,8 +2,8 @@
 FROM maven:3.9-eclipse-temurin-17 AS build
 WORKDIR /build
 COPY . .
-RUN --mount=type=cache,target=/root/.m2 mvn -B -q -Dquick -DskipTests package
-RUN mkdir app && tar -xzf src/target/benchstream-*.tar.gz -C app --strip-components=1
+RUN --mount=type=cache,target=/root/.m2 mvn -B -q -Dquick -Dmaven.test.skip package
+RUN mkdir app && tar -xzf src/target/quick/benchstream-*.tar.gz -C app --strip-components=1
 
 # Not Alpine: the launcher needs bash.
 FROM eclipse-temurin:17-jre
