@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchstream.analyze.aggregate.Aggregator;
 import dev.benchstream.analyze.aggregate.Copies;
+import dev.benchstream.ingest.find.FailedAttempt;
 import dev.benchstream.ingest.find.FindOptions;
 import dev.benchstream.ingest.find.Finds;
 import dev.benchstream.ingest.find.FoundRun;
@@ -23,9 +24,17 @@ import java.util.Map;
  * The runs in some files, from the pipeline's own stages but with no broker.
  *
  * @param entries in benchmark order
+ * @param attempts the folders in which a benchmark was started, and left no result
  */
 public record LocalRuns(
-    List<Entry> entries, List<Rejection> rejected, List<Finds.Skipped> skipped) {
+    List<Entry> entries,
+    List<Rejection> rejected,
+    List<Finds.Skipped> skipped,
+    List<FailedAttempt> attempts) {
+  public LocalRuns(List<Entry> entries, List<Rejection> rejected, List<Finds.Skipped> skipped) {
+    this(entries, rejected, skipped, List.of());
+  }
+
   /** A run with every file that belongs to it, copies included. */
   public record Entry(Run run, List<String> files) {
     /** As {@code check --json} prints it. */
@@ -63,7 +72,7 @@ public record LocalRuns(
                             .distinct()
                             .toList()))
             .toList();
-    return new LocalRuns(entries, rejected, finds.skipped());
+    return new LocalRuns(entries, rejected, finds.skipped(), finds.attempts());
   }
 
   public List<Run> runs() {

@@ -1,10 +1,12 @@
 package dev.benchstream.cli;
 
+import dev.benchstream.ingest.find.FailedAttempt;
 import dev.benchstream.ingest.find.Finds;
 import dev.benchstream.ingest.find.RunFinder;
 import dev.benchstream.publish.Destination;
 import dev.benchstream.publish.Publication;
 import dev.benchstream.schemas.text.Json;
+import dev.benchstream.schemas.text.Text;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
@@ -51,9 +53,22 @@ final class PublishCommand implements Subcommand {
 
   private Publication send(Terminal terminal, Supplier<Destination> connect) {
     try (Finds finds = RunFinder.find(paths, options.findOptions());
-        Destination destination = finds.runs().isEmpty() ? Destination.NOWHERE : connect.get();
-        ProgressLine progress = new ProgressLine(terminal, finds.runs().size())) {
+        Destination destination = count(finds) == 0 ? Destination.NOWHERE : connect.get();
+        ProgressLine progress = new ProgressLine(terminal, count(finds))) {
+      finds.attempts().stream()
+          .filter(attempt -> !attempt.isIdentified())
+          .forEach(
+              attempt ->
+                  terminal.warn(
+                      "a benchmark failed in "
+                          + Text.printable(attempt.folder())
+                          + ", but its series is unknown; publish that folder with --model, --concurrency, --input-tokens and the like"));
       return Publication.send(finds, destination, terminal.clock(), progress);
     }
+  }
+
+  private static int count(Finds finds) {
+    return finds.runs().size()
+        + (int) finds.attempts().stream().filter(FailedAttempt::isIdentified).count();
   }
 }

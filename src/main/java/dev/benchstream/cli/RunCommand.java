@@ -43,6 +43,9 @@ final class RunCommand implements Subcommand {
   /** As a shell answers. */
   private static final int CANNOT_START = 127;
 
+  /** The exit codes after HUP, INT and TERM. */
+  private static final Set<Integer> STOPPED = Set.of(129, 130, 143);
+
   private static final Set<String> OWN_FLAGS = Set.of("--dir", "--wait");
 
   @Parameters(
@@ -99,12 +102,23 @@ final class RunCommand implements Subcommand {
             terminal.clock());
     Following following = Following.start(follower, null, terminal::warn);
     try (Benchmark benchmark = new Benchmark(command, following::giveUp, terminal.clock())) {
-      int exit = benchmark.run();
+      int exit = execute(benchmark, terminal);
+      // The signal that ended the command may not have been noticed here yet.
+      if (benchmark.wasStopped() || STOPPED.contains(exit)) {
+        follower.benchmarkStopped();
+      } else if (exit != 0) {
+        follower.benchmarkFailed(arguments, "it exited with code " + exit);
+      }
       following.end(true);
       report(terminal, following, artifacts);
       return exit;
+    }
+  }
+
+  private int execute(Benchmark benchmark, Terminal terminal) throws InterruptedException {
+    try {
+      return benchmark.run();
     } catch (IOException e) {
-      following.giveUp();
       terminal.warn("cannot start " + Text.quote(command.get(0)) + ": " + Faults.describe(e));
       return CANNOT_START;
     }

@@ -24,6 +24,7 @@ public final class Benchmark implements AutoCloseable {
   private final Clock clock;
   private final Signals signals;
   private volatile @Nullable Instant ended;
+  private volatile boolean stopped;
   private @Nullable Process process;
   private @Nullable Process witness;
 
@@ -40,6 +41,11 @@ public final class Benchmark implements AutoCloseable {
     int exit = start().waitFor();
     ended = clock.instant();
     return exit;
+  }
+
+  /** Whether this process was asked to end while the command ran, as by Ctrl-C. */
+  public boolean wasStopped() {
+    return stopped;
   }
 
   private synchronized Process start() throws IOException {
@@ -60,6 +66,7 @@ public final class Benchmark implements AutoCloseable {
       impatience.run();
       return;
     }
+    stopped |= !signal.equals("USR1");
     try {
       if (witness != null && witness.waitFor(SAME_SIGNAL.toMillis(), TimeUnit.MILLISECONDS)) {
         witness = newWitness();

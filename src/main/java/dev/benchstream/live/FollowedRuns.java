@@ -2,6 +2,7 @@ package dev.benchstream.live;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.benchstream.ingest.find.FailedAttempt;
 import dev.benchstream.ingest.find.FoundRun;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.publish.Destination;
@@ -105,6 +106,16 @@ final class FollowedRuns {
       destination.flush();
       open.remove(run.id());
       done.put(run.id(), new Done(whole, rejected, files));
+    }
+  }
+
+  /** Records a benchmark that left no result, once. */
+  void fail(FailedAttempt attempt, Destination destination) {
+    if (!done.containsKey(attempt.identity())) {
+      List<Rejection> rejected = new ArrayList<>();
+      Optional<SentRun> sent = SentRun.send(attempt, destination, clock, rejected::add);
+      destination.flush();
+      sent.ifPresent(run -> done.put(attempt.identity(), new Done(run, rejected, Map.of())));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.benchstream.live;
 
+import dev.benchstream.ingest.find.FailedAttempt;
 import dev.benchstream.ingest.find.FindOptions;
 import dev.benchstream.ingest.find.Finds;
 import dev.benchstream.ingest.find.RunFinder;
@@ -29,6 +30,8 @@ public final class Follower implements AutoCloseable {
   private final Clock clock;
   private final FollowedRuns runs;
   private final Changes changes;
+  private final Settings early;
+  private volatile Ending ending = Ending.UNKNOWN;
 
   /** {@code early} describes runs until their summary does. */
   public Follower(
@@ -40,9 +43,20 @@ public final class Follower implements AutoCloseable {
     this.artifacts = artifacts;
     this.options = options;
     this.clock = clock;
+    this.early = early;
     link = new Link(connect);
     runs = new FollowedRuns(options.cluster(), early, clock);
     changes = new Changes(clock.instant());
+  }
+
+  /** Says that the benchmark was stopped on purpose, so what it left undone did not fail. */
+  public void benchmarkStopped() {
+    ending = Ending.STOPPED;
+  }
+
+  /** Says that the benchmark failed; {@code how} is a clause, such as "it exited with code 1". */
+  public void benchmarkFailed(BenchmarkArguments command, String how) {
+    ending = new Ending.Failed(command.points(), how, clock.instant());
   }
 
   /** Sends what is new, and finishes each run whose summary has come. */
@@ -85,6 +99,9 @@ public final class Follower implements AutoCloseable {
   private Publication search(Map<Path, FileStamp> files, Phase phase) {
     try (Finds finds = RunFinder.findAmong(artifacts.root(), files.keySet(), options)) {
       finds.runs().forEach(run -> runs.consider(run, files, phase, link));
+      if (phase == Phase.OVER) {
+        failures(finds).forEach(attempt -> runs.fail(attempt, link));
+      }
       // Until the end, a file that cannot be read may be one that is being written.
       List<Rejection> unreadable = phase == Phase.OVER ? finds.rejections() : List.of();
       return new Publication(
@@ -92,6 +109,24 @@ public final class Follower implements AutoCloseable {
           finds.skipped(),
           Stream.concat(unreadable.stream(), runs.rejected().stream()).toList());
     }
+  }
+
+  private List<FailedAttempt> failures(Finds finds) {
+    List<FailedAttempt> found =
+        finds.attempts().stream().map(attempt -> attempt.knowing(early)).toList();
+    if (!(ending instanceof Ending.Failed failed)) {
+      return ending == Ending.STOPPED
+          ? List.of()
+          : found.stream().filter(FailedAttempt::isIdentified).toList();
+    }
+    if (finds.runs().isEmpty()
+        && runs.sent().stream().allMatch(run -> run.records() == 0 && run.summary() == null)
+        && found.stream().noneMatch(FailedAttempt::isIdentified)) {
+      return failed.attempts(artifacts.root(), options);
+    }
+    return found.stream()
+        .map(attempt -> attempt.shownBy(failed.how() + ", and " + attempt.evidence()))
+        .toList();
   }
 
   private UserError startOver(UserError failure) {

@@ -2,6 +2,7 @@ package dev.benchstream.publish;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.benchstream.ingest.find.FailedAttempt;
 import dev.benchstream.ingest.find.Finds;
 import dev.benchstream.ingest.find.FoundRun;
 import dev.benchstream.schemas.Rejection;
@@ -33,6 +34,10 @@ public record Publication(
     for (FoundRun run : finds.runs()) {
       SentRun.send(run, watched, clock, rejected::add).ifPresent(runs::add);
     }
+    finds.attempts().stream()
+        .filter(FailedAttempt::isIdentified)
+        .forEach(
+            attempt -> SentRun.send(attempt, watched, clock, rejected::add).ifPresent(runs::add));
     destination.flush();
     return new Publication(List.copyOf(runs), finds.skipped(), List.copyOf(rejected));
   }

@@ -27,12 +27,12 @@ public record RunKey(String text) {
         .stream()
             .flatMap(chunk -> chunk.read(RecordBatch.Purpose.SEND).records().stream())
             .findFirst()
-            .map(
-                first ->
-                    new RunKey(
-                        Base64.getUrlEncoder()
-                            .withoutPadding()
-                            .encodeToString(first.identity().getBytes(UTF_8))));
+            .map(first -> of(first.identity()));
+  }
+
+  static RunKey of(String identity) {
+    return new RunKey(
+        Base64.getUrlEncoder().withoutPadding().encodeToString(identity.getBytes(UTF_8)));
   }
 
   public String runId(String cluster) {

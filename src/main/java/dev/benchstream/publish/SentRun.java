@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.benchstream.ingest.find.FailedAttempt;
 import dev.benchstream.ingest.find.FoundRun;
 import dev.benchstream.ingest.normalize.Normalizer;
 import dev.benchstream.schemas.Description;
@@ -60,6 +61,14 @@ public record SentRun(
       }
     }
     return last == null ? Optional.empty() : of(last, run.files(), bytes, rejected);
+  }
+
+  /** Hands over the one record of a benchmark that left no result. */
+  public static Optional<SentRun> send(
+      FailedAttempt attempt, Destination destination, Clock clock, Consumer<Rejection> rejected) {
+    RawRecord finish = attempt.toRecord(clock);
+    destination.send(finish);
+    return of(finish, List.of(attempt.folder()), requireNonNull(finish.value()).length, rejected);
   }
 
   /** Reads a finish record back, as the pipeline will. */

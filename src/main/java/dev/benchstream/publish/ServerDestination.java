@@ -3,6 +3,7 @@ package dev.benchstream.publish;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchstream.client.ApiClient;
+import dev.benchstream.ingest.find.FailedAttempt;
 import dev.benchstream.ingest.raw.Envelope;
 import dev.benchstream.ingest.raw.RunEncoder;
 import dev.benchstream.schemas.RawRecord;
@@ -54,7 +55,8 @@ final class ServerDestination implements Destination {
     }
     flush();
     if (Envelopes.read(value, null).orElseThrow().kind() == Envelope.Kind.FINISH) {
-      post("finish", keys.get(id), null, value);
+      String attempt = record.headers().get(FailedAttempt.IDENTITY);
+      post("finish", attempt == null ? keys.get(id) : RunKey.of(attempt), null, value);
     } else if (keys.containsKey(id)) {
       post("start", keys.get(id), null, value);
     } else {

@@ -11,10 +11,12 @@ public final class Finds implements AutoCloseable {
   public record Skipped(String file, String reason) {}
 
   private final List<FoundRun> runs;
+  private final List<FailedAttempt> attempts;
   private final Ledger ledger;
   private final Spool spool;
 
-  Finds(List<FoundRun> runs, Ledger ledger, Spool spool) {
+  Finds(List<FoundRun> runs, List<FailedAttempt> attempts, Ledger ledger, Spool spool) {
+    this.attempts = attempts;
     this.runs = runs;
     this.ledger = ledger;
     this.spool = spool;
@@ -23,6 +25,11 @@ public final class Finds implements AutoCloseable {
   /** In order of benchmark time. */
   public List<FoundRun> runs() {
     return runs;
+  }
+
+  /** The folders in which a benchmark was started, and left no result. */
+  public List<FailedAttempt> attempts() {
+    return attempts;
   }
 
   /** Of whole files. Bad lines turn up when their run is read. */

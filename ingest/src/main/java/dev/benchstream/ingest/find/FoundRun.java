@@ -77,11 +77,7 @@ public final class FoundRun {
 
   /** The same run, with more said about it. */
   public FoundRun knowing(Settings more) {
-    Settings all = new Settings().offerAll(context.settings()).offerAll(more);
-    return new FoundRun(
-        parts,
-        new RunContext(context.cluster(), all, context.directory(), context.backfill()),
-        findings);
+    return new FoundRun(parts, WorkloadGuess.refine(context, more), findings);
   }
 
   /** For a caller that reads the run's lines itself, as they are written. It knows no summary. */

@@ -3,6 +3,7 @@ package dev.benchstream.ingest.find;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.ingest.identity.Stamp;
+import dev.benchstream.ingest.raw.RunContext;
 import dev.benchstream.schemas.Finding;
 import dev.benchstream.schemas.Source;
 import dev.benchstream.schemas.UserError;
@@ -11,13 +12,15 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 
 /** Finds every run below some paths, once, whatever its files are called. */
 public final class RunFinder {
   private final Spool spool = new Spool();
   private final Ledger ledger = new Ledger();
   private final Classifier classifier = new Classifier(spool, ledger);
-  private final Walker walker = new Walker(spool, ledger, classifier::accept);
+  private final AttemptTraces traces = new AttemptTraces();
+  private final Walker walker = new Walker(spool, ledger, this::visit);
   private final FolderRules folderRules = new FolderRules(ledger);
   private final SideFiles sideFiles = new SideFiles(ledger);
   private final FindOptions options;
@@ -49,25 +52,53 @@ public final class RunFinder {
     return finder.finds();
   }
 
+  private void visit(SourceFile file, Head head) {
+    traces.notice(file, head);
+    classifier.accept(file, head);
+  }
+
   private Finds finds() {
     List<FoundRun> runs = new ArrayList<>();
-    for (Candidate run : Matching.runs(classifier.parts())) {
+    List<Candidate> parts = classifier.parts();
+    List<Candidate> found = Matching.runs(parts);
+    WorkloadGuess guess = new WorkloadGuess(found);
+    for (Candidate run : found) {
       try {
         if (run.records == null && run.summary == null) {
           throw new UserError("it describes a run that left neither requests nor a summary");
         }
-        runs.add(described(run));
+        runs.add(described(run, guess));
       } catch (UserError e) {
         ledger.reject(run.home.shown(), e);
       }
     }
     runs.sort(Comparator.comparing(FoundRun::time).thenComparing(FoundRun::id));
-    return new Finds(List.copyOf(runs), ledger, spool);
+    return new Finds(
+        List.copyOf(runs), traces.attempts(parts, left -> described(left, guess)), ledger, spool);
   }
 
-  private FoundRun described(Candidate run) {
-    Settings local = new Settings();
+  private FoundRun described(Candidate run, WorkloadGuess guess) {
     List<Finding> findings = new ArrayList<>();
+    Settings local = surroundings(run, findings);
+    guess.offerTo(local, run);
+    return new FoundRun(run, options.context(run.home.folder().path(), local), findings);
+  }
+
+  private RunContext described(List<AttemptTraces.Trace> left, WorkloadGuess guess) {
+    Folder folder = left.get(0).folder();
+    Settings local = surroundings(new Candidate(left.get(0).file(), null, null), new ArrayList<>());
+    left.stream()
+        .map(AttemptTraces.Trace::config)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .ifPresentOrElse(
+            config -> local.offerAll(config.settings()), () -> guess.offerTo(local, folder, null));
+    return options.context(folder.path(), local);
+  }
+
+  /** What flags, the path and the files around a run say about it. */
+  private Settings surroundings(Candidate run, List<Finding> findings) {
+    Settings local = new Settings().offerAll(options.given());
     PathLabels pathLabels = options.pathLabels();
     if (pathLabels != null
         && !pathLabels.offerTo(local, run.home.relative())
@@ -83,6 +114,6 @@ public final class RunFinder {
         Field.TIME,
         Stamp.ofEpochSeconds(run.home.modified().toEpochMilli() / 1e3).orElse(null),
         new Source(Source.Kind.FILE_TIME, "when the file was last changed"));
-    return new FoundRun(run, options.context(run.home.folder().path(), local), findings);
+    return local;
   }
 }

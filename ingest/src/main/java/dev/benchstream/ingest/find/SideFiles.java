@@ -22,7 +22,7 @@ final class SideFiles {
   static final String MANIFEST = "phase_manifest.json";
   static final int PROMPT_BYTES = 4 << 20;
   private static final String DEPLOYMENT = "deployment_config.json";
-  private static final String PROMPTS = "inputs.json";
+
   private static final AllowList FIELDS =
       new AllowList()
           .names("", "kind mode phases.phase_kind")
@@ -62,7 +62,7 @@ final class SideFiles {
     } else if (!run.hasExactSummary() && run.config == null) {
       // The directory's name has lost the model's slashes.
       folder
-          .file(PROMPTS)
+          .file(WorkloadGuess.PROMPTS)
           .ifPresent(file -> settings.offerAll(read(file, SideFiles::firstPayload)));
     }
   }

@@ -26,7 +26,9 @@ public enum Field implements Word {
   LENGTH_SPREAD,
   DATASET,
   TIME,
-  TIMEZONE;
+  TIMEZONE,
+  /** The load generator, for a run that left no document to name it. */
+  TOOL;
 
   /**
    * The {@link #LOAD} of a run whose phases had different loads, which no directory's name may

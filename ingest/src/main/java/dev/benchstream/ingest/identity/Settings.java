@@ -14,6 +14,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -57,6 +59,22 @@ public final class Settings {
   public Settings offerAll(Settings other) {
     other.byName.forEach(this::put);
     return this;
+  }
+
+  /** A copy with the settings that pass a test of name and setting. */
+  public Settings filtered(BiPredicate<String, Setting> test) {
+    Settings copy = new Settings().offerAll(this);
+    copy.byName.entrySet().removeIf(entry -> !test.test(entry.getKey(), entry.getValue()));
+    return copy;
+  }
+
+  /** A copy whose settings have other sources. */
+  public Settings attributed(UnaryOperator<Source> source) {
+    Settings copy = new Settings();
+    byName.forEach(
+        (name, setting) ->
+            copy.put(name, new Setting(setting.value, source.apply(setting.source))));
+    return copy;
   }
 
   private Settings put(String name, Setting offered) {

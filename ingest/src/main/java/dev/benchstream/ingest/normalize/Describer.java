@@ -46,7 +46,10 @@ final class Describer {
 
   Description description() {
     // Only aiperf writes records that can come without a document.
-    String tool = accounts.isEmpty() ? "aiperf" : accounts.get(0).tool();
+    String tool =
+        accounts.isEmpty()
+            ? Objects.requireNonNullElse(settings.text(Field.TOOL), "aiperf")
+            : accounts.get(0).tool();
     return new Description(
         envelope.context().cluster(),
         settings.labels(),

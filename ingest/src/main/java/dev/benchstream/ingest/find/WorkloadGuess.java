@@ -1,0 +1,197 @@
+package dev.benchstream.ingest.find;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.benchstream.ingest.identity.DirectoryName;
+import dev.benchstream.ingest.identity.Field;
+import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.ingest.json.AllowList;
+import dev.benchstream.ingest.json.LenientJson;
+import dev.benchstream.ingest.json.Node;
+import dev.benchstream.ingest.raw.RunContext;
+import dev.benchstream.schemas.Source;
+import dev.benchstream.schemas.UserError;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Works out what a run was meant to do when it failed before writing its settings. It must join its
+ * series, or nobody is told that the server is dead. Any other source overrides a guess.
+ */
+final class WorkloadGuess {
+  static final String PROMPTS = "inputs.json";
+
+  private static final String GUESSED = "guessed from ";
+  private static final Source NEIGHBOURS = guessedFrom("the other points of its sweep");
+  private static final Source PAYLOADS = guessedFrom(PROMPTS);
+  private static final Source FAILURES = guessedFrom("the failed requests");
+  private static final Set<Field> OF_ONE_POINT =
+      EnumSet.of(Field.LOAD, Field.CONCURRENCY, Field.REQUEST_RATE, Field.TIME, Field.TIMEZONE);
+  private static final int SAMPLE = 20;
+
+  /** A prompt that is generated for a length can be a token or two off. */
+  private static final int LENGTH_TOLERANCE = 2;
+
+  private static final AllowList LINE =
+      new AllowList().numbers("", "metrics.error_isl.value").presence("", "error");
+  private static final AllowList PROMPT =
+      new AllowList()
+          .text("payload payloads", "model")
+          .numbers("payload payloads", "stream max_tokens max_completion_tokens")
+          .keys("payload payloads", "messages prompt")
+          .keys("", "session_id");
+
+  private final Map<Folder, List<Candidate>> finishedByParent = new HashMap<>();
+
+  WorkloadGuess(List<Candidate> found) {
+    for (Candidate run : found) {
+      if (run.hasExactSummary() && isNamedByLoad(run.home.folder())) {
+        finishedByParent
+            .computeIfAbsent(parent(run.home.folder()), unused -> new ArrayList<>())
+            .add(run);
+      }
+    }
+  }
+
+  private static Source guessedFrom(String place) {
+    return new Source(Source.Kind.TOOL_DEFAULT, GUESSED + place);
+  }
+
+  /** Settings that name the data set are complete, so no guess may fill their gaps. */
+  static RunContext refine(RunContext known, Settings more) {
+    boolean complete = more.get(Field.DATASET).isPresent();
+    Settings all =
+        known
+            .settings()
+            .filtered((name, said) -> !complete || !said.source().place().startsWith(GUESSED));
+    return new RunContext(known.cluster(), all.offerAll(more), known.directory(), known.backfill());
+  }
+
+  /**
+   * Does nothing unless the run has no settings of its own, and began with nothing but failures.
+   */
+  void offerTo(Settings settings, Candidate run) {
+    RecordFile records = run.records;
+    if (records == null
+        || records.first().succeeded()
+        || run.hasExactSummary()
+        || run.config != null) {
+      return;
+    }
+    List<Node> lines = sample(records.file(), LINE, null);
+    if (!lines.isEmpty() && lines.stream().allMatch(line -> line.at("error").isTrue())) {
+      offerTo(
+          settings, run.home.folder(), usual(lines, LENGTH_TOLERANCE, "metrics.error_isl.value"));
+    }
+  }
+
+  /** {@code inputTokens} is the length of the prompts that were sent, if they had one. */
+  void offerTo(Settings settings, Folder folder, @Nullable Double inputTokens) {
+    List<Node> prompts = folder.file(PROMPTS).map(f -> sample(f, PROMPT, "data")).orElse(List.of());
+    List<Node> payloads =
+        prompts.stream().map(item -> item.first("payloads", "payload").firstItem()).toList();
+    if (!prompts.isEmpty()) {
+      Node payload = payloads.get(0);
+      settings
+          .offer(Field.TOOL, prompts.get(0).hasAny("session_id") ? null : "genai-perf", PAYLOADS)
+          .offer(Field.MODEL, payload.at("model").text(), new Source(Source.Kind.FILE, PROMPTS));
+    }
+    if (offerNeighbours(settings, folder)) {
+      return;
+    }
+    if (!prompts.isEmpty()) {
+      Node payload = payloads.get(0);
+      String endpoint =
+          payload.hasAny("messages") ? "chat" : payload.hasAny("prompt") ? "completions" : null;
+      settings
+          .offer(Field.ENDPOINT_TYPE, endpoint, PAYLOADS)
+          .offer(Field.STREAMING, endpoint == null ? null : payload.at("stream").isTrue(), PAYLOADS)
+          .offer(
+              Field.OUTPUT_TOKENS,
+              usual(payloads, 0, "max_completion_tokens", "max_tokens"),
+              PAYLOADS);
+    }
+    if (settings.get(Field.DATASET).isEmpty()) {
+      settings.offer(Field.INPUT_TOKENS, inputTokens, FAILURES);
+      if (settings.get(Field.INPUT_TOKENS).isPresent()) {
+        settings.offer(Field.DATASET, "synthetic", guessedFrom("the prompts' fixed length"));
+      }
+    }
+  }
+
+  /** Folders that lie side by side and are named by their load are one sweep's. */
+  private boolean offerNeighbours(Settings settings, Folder folder) {
+    if (!isNamedByLoad(folder)) {
+      return false;
+    }
+    String model = settings.text(Field.MODEL);
+    List<Settings> neighbours =
+        finishedByParent.getOrDefault(parent(folder), List.of()).stream()
+            .filter(run -> withoutNumbers(run.home.folder()).equals(withoutNumbers(folder)))
+            .map(run -> shared(Objects.requireNonNull(run.summary)))
+            .filter(shared -> model == null || model.equals(shared.text(Field.MODEL)))
+            .toList();
+    boolean agree = neighbours.stream().map(Settings::all).distinct().count() == 1;
+    if (agree) {
+      settings.offerAll(neighbours.get(0));
+    }
+    return agree;
+  }
+
+  /** The folder's name up to its load, which the points of one sweep have in common. */
+  private static String withoutNumbers(Folder folder) {
+    return folder.name().replaceAll("(concurrency|request_rate)[-_]?[\\d.]+", "$1");
+  }
+
+  private static Settings shared(Digest summary) {
+    return summary
+        .settings()
+        .filtered((name, said) -> Field.named(name).filter(OF_ONE_POINT::contains).isEmpty())
+        .attributed(source -> NEIGHBOURS)
+        .offer(Field.TOOL, summary.tool(), NEIGHBOURS);
+  }
+
+  private static boolean isNamedByLoad(Folder folder) {
+    return !DirectoryName.telling(List.of(folder.name())).isEmpty();
+  }
+
+  private static Folder parent(Folder folder) {
+    return folder.upwards().get(1);
+  }
+
+  /** The median of a number that every item has; null if it varies by more than the tolerance. */
+  private static @Nullable Double usual(List<Node> items, int tolerance, String... paths) {
+    double[] values =
+        items.stream().mapToDouble(item -> item.first(paths).json().asDouble(0)).sorted().toArray();
+    double median = values[values.length / 2];
+    return values[0] >= 1
+            && values[values.length - 1] <= Integer.MAX_VALUE
+            && median - values[0] <= tolerance
+            && values[values.length - 1] - median <= tolerance
+        ? median
+        : null;
+  }
+
+  /** The first objects of a file's lines, or of the list under a key. */
+  private static List<Node> sample(SourceFile file, AllowList fields, @Nullable String key) {
+    List<Node> items = new ArrayList<>();
+    try (JsonParser parser = LenientJson.FACTORY.createParser(file.openText())) {
+      boolean found =
+          key == null
+              || (parser.nextToken() == JsonToken.START_OBJECT && LenientJson.seek(parser, key));
+      while (found && items.size() < SAMPLE && parser.nextToken() == JsonToken.START_OBJECT) {
+        items.add(Node.root(fields.filter(parser)));
+      }
+    } catch (IOException | UserError e) {
+      // A file that was cut short tells as much as was read.
+    }
+    return items;
+  }
+}
