@@ -899,6 +899,7 @@ components:
         leading: {type: boolean, description: On the frontier of all curves of its workload}
         checks: {type: array, items: {$ref: "#/components/schemas/SloCheck"}}
         meets: {type: [boolean, "null"]}
+        offered_load: {type: [number, "null"], description: "The rate that was asked for, if less was served"}
     SloCheck:
       type: object
       required: [slo, unit, value, met]

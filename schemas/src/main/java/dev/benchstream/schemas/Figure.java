@@ -2,7 +2,7 @@ package dev.benchstream.schemas;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.internal.Strings;
 import java.util.Optional;
 
 /** One number of a run: {@code time_to_first_token.p99}, or a bare metric for its average. */
@@ -22,7 +22,7 @@ public record Figure(Metric metric, Stat stat) {
             () ->
                 new UserError(
                     "unknown metric "
-                        + Text.quote(name)
+                        + Strings.quote(name)
                         + "; expected a name such as output_token_throughput or time_to_first_token.p99"));
   }
 

@@ -15,7 +15,13 @@ public record Finding(String code, String message) {
   public static final String CANCELLED = "cancelled";
   public static final String RECORDS_DISAGREE = "records_disagree";
 
-  /** What this finding makes of its run. Any code that is not named above only warns. */
+  // Warnings that other code acts on.
+  public static final String IMPLAUSIBLE_TIME = "implausible_time";
+  public static final String RATE_NOT_SENT = "rate_not_sent";
+  public static final String RATE_NOT_SERVED = "rate_not_served";
+  public static final String TOKENS_BUNCHED = "tokens_bunched";
+
+  /** What this finding makes of its run. Any code that is not named here only warns. */
   public Validity effect() {
     return switch (code) {
       case ALL_FAILED, EMPTY_RESPONSES, LOAD_NOT_REACHED, SHORT_OUTPUTS, CACHE_REUSE ->

@@ -1,6 +1,6 @@
 package dev.benchstream.schemas;
 
-import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.internal.Strings;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +24,7 @@ public final class Labels {
     for (String pair : pairs) {
       int equals = pair.indexOf('=');
       if (equals < 0) {
-        throw new UserError("label " + Text.quote(pair) + " is not of the form KEY=VALUE");
+        throw new UserError("label " + Strings.quote(pair) + " is not of the form KEY=VALUE");
       }
       labels.put(pair.substring(0, equals), pair.substring(equals + 1));
     }
@@ -40,7 +40,7 @@ public final class Labels {
           if (!KEY.matcher(key).matches()) {
             throw new UserError(
                 "label name "
-                    + Text.quote(key)
+                    + Strings.quote(key)
                     + " must be up to 64 letters, digits, '_', '.' or '-', and start with a letter");
           }
           if (value.length() > MAX_VALUE_LENGTH) {
@@ -59,7 +59,7 @@ public final class Labels {
     if (!CLUSTER.matcher(cluster).matches()) {
       throw new UserError(
           "cluster name "
-              + Text.quote(cluster)
+              + Strings.quote(cluster)
               + " must be 1 to 128 letters, digits, '_', '.', ':' or '-'");
     }
     return cluster;

@@ -1,6 +1,6 @@
 package dev.benchstream.schemas;
 
-import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.internal.Strings;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -58,7 +58,7 @@ public record Workload(
 
   private static void put(Map<String, String> fields, String name, @Nullable Object value) {
     if (value != null) {
-      fields.put(name, value instanceof Double number ? Text.exact(number) : value.toString());
+      fields.put(name, value instanceof Double number ? Strings.exact(number) : value.toString());
     }
   }
 }

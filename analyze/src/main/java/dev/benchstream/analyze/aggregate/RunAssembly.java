@@ -6,7 +6,6 @@ import dev.benchstream.analyze.validity.Soundness;
 import dev.benchstream.schemas.Description;
 import dev.benchstream.schemas.Distribution;
 import dev.benchstream.schemas.Finding;
-import dev.benchstream.schemas.Ids;
 import dev.benchstream.schemas.Metric;
 import dev.benchstream.schemas.Provenance;
 import dev.benchstream.schemas.Request;
@@ -16,11 +15,10 @@ import dev.benchstream.schemas.Source;
 import dev.benchstream.schemas.Summary;
 import dev.benchstream.schemas.Validity;
 import dev.benchstream.schemas.text.Text;
-import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +26,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one run of a description, its requests and the tool's summary. */
@@ -40,23 +37,30 @@ final class RunAssembly {
   private final Description description;
   private final RunStatistics statistics;
   private final @Nullable Summary summary;
+  private final @Nullable ClockFault clockFault;
 
   RunAssembly(Description description, RunStatistics statistics, @Nullable Summary summary) {
     this.description = description;
     this.statistics = statistics;
     this.summary = summary;
+    clockFault = ClockFault.in(statistics, description).orElse(null);
   }
 
   Run run(String id, List<Finding> known, boolean finished, Instant now, boolean withProfile) {
     boolean hasRecords = statistics.records() > 0;
     List<Finding> findings = new ArrayList<>(known);
     Map<Metric, Distribution> metrics = statistics.metrics();
+    if (clockFault != null) {
+      findings.add(clockFault.finding());
+      clockFault.correct(metrics);
+    }
     Optional<Finding> disagreement =
         hasRecords && summary != null ? disagreement(summary, metrics) : Optional.empty();
-    disagreement.ifPresent(findings::add);
     if (summary != null && disagreement.isEmpty()) {
       addFrom(summary, metrics);
     }
+    // Stopping a run is cause enough for its records and summary to differ.
+    disagreement.filter(unused -> summary != null && !summary.cancelled()).ifPresent(findings::add);
     if (summary != null && summary.cancelled()) {
       findings.add(
           new Finding(
@@ -85,6 +89,7 @@ final class RunAssembly {
 
     Map<String, Source> sources = new TreeMap<>(description.sources());
     Instant time = time(sources, now);
+    TimeRule.check(time, now).ifPresent(findings::add);
     Map<String, Distribution> named = new TreeMap<>();
     metrics.forEach((metric, distribution) -> named.put(metric.word(), distribution));
     Provenance provenance =
@@ -96,7 +101,7 @@ final class RunAssembly {
             summary == null || summary.rounded() || disagreement.isPresent()
                 ? null
                 : summary.fingerprint(),
-            figures(metrics.get(Metric.REQUEST_LATENCY)));
+            Fingerprints.ofFigures(description.tool(), metrics));
     return new Run(
         id,
         description.cluster(),
@@ -122,6 +127,7 @@ final class RunAssembly {
       return summary.requests();
     }
     boolean failures = description.recordsFailures();
+    long failed = statistics.count(Request.Outcome.FAILED);
     // Older tools write no record for a warm-up request, so none is no proof that there was none.
     Long warmup =
         statistics.warmup() > 0
@@ -131,7 +137,7 @@ final class RunAssembly {
                 : description.plan().warmupRequests();
     return new RequestCounts(
         statistics.count(Request.Outcome.OK),
-        failures ? statistics.count(Request.Outcome.FAILED) : null,
+        failures || failed > 0 ? failed : null,
         failures ? statistics.count(Request.Outcome.CANCELLED) : null,
         warmup);
   }
@@ -143,6 +149,12 @@ final class RunAssembly {
         statistics.count(Request.Outcome.FAILED) + statistics.count(Request.Outcome.CANCELLED);
     Double ours = mean(fromRecords.get(Metric.REQUEST_LATENCY));
     Double theirs = mean(summary.metrics().get(Metric.REQUEST_LATENCY.word()));
+    // genai-perf takes a stream that ends in an error for a success.
+    if (!description.recordsFailures()
+        && others > 0
+        && (told.ok() == null || (told.ok() >= ok && told.ok() <= ok + others))) {
+      return Optional.empty();
+    }
     String what;
     if (told.ok() != null && told.ok() != ok) {
       what = Text.format("The records hold %d successes, the summary %d", ok, told.ok());
@@ -170,23 +182,24 @@ final class RunAssembly {
   }
 
   /** The summary gives throughput, and whatever the records cannot reproduce exactly. */
-  private static void addFrom(Summary summary, Map<Metric, Distribution> metrics) {
+  private void addFrom(Summary summary, Map<Metric, Distribution> metrics) {
+    Map<Metric, Distribution> told = new EnumMap<>(Metric.class);
     summary
         .metrics()
         .forEach(
-            (name, theirs) ->
-                Metric.named(name)
-                    .ifPresent(
-                        metric -> {
-                          Distribution ours = metrics.get(metric);
-                          boolean oursIsExact =
-                              ours != null
-                                  && ours.approximate() == null
-                                  && Request.METRICS.contains(metric);
-                          if (ours == null || (!oursIsExact && !summary.rounded())) {
-                            metrics.put(metric, theirs);
-                          }
-                        }));
+            (name, theirs) -> Metric.named(name).ifPresent(metric -> told.put(metric, theirs)));
+    if (clockFault != null) {
+      clockFault.correct(told);
+    }
+    told.forEach(
+        (metric, theirs) -> {
+          Distribution ours = metrics.get(metric);
+          boolean oursIsExact =
+              ours != null && ours.approximate() == null && Request.METRICS.contains(metric);
+          if (ours == null || (!oursIsExact && !summary.rounded())) {
+            metrics.put(metric, theirs);
+          }
+        });
   }
 
   private static void addErrorRate(RequestCounts counts, Map<Metric, Distribution> metrics) {
@@ -210,22 +223,11 @@ final class RunAssembly {
       return now;
     }
     sources.put("time", new Source(Source.Kind.RECORDS, "the first measured request"));
-    return statistics.course().start();
-  }
-
-  private static @Nullable String figures(@Nullable Distribution latency) {
-    // Constant latencies are too plain to tell one run from another.
-    if (latency == null
-        || latency.min() == null
-        || latency.max() == null
-        || latency.avg() == null
-        || latency.min().equals(latency.max())) {
-      return null;
+    if (clockFault == null) {
+      return statistics.course().start();
     }
-    return Ids.of(
-        Stream.of(latency.min(), latency.max(), latency.avg())
-            .map(value -> new BigDecimal(value).setScale(2, RoundingMode.HALF_EVEN).toPlainString())
-            .toArray(String[]::new));
+    boolean named = source != null && source.kind().compareTo(Source.Kind.FILE) <= 0;
+    return clockFault.start(named ? description.time() : null);
   }
 
   private static @Nullable Double mean(@Nullable Distribution distribution) {
@@ -243,6 +245,7 @@ final class RunAssembly {
   private static List<Finding> ordered(List<Finding> findings) {
     Set<String> codes = new HashSet<>();
     return findings.stream()
+        .distinct()
         .filter(finding -> finding.effect() == Validity.VALID || codes.add(finding.code()))
         .sorted(Comparator.comparing(Finding::effect).reversed())
         .toList();

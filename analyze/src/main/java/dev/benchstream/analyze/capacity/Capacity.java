@@ -23,12 +23,18 @@ public record Capacity(Outcome outcome, @Nullable Double load, String summary) {
     UNKNOWN
   }
 
-  /** Takes at least one point, the lowest load first. */
+  /** Takes at least one point, the lowest load that was asked for first. */
   static Capacity of(String axis, List<Point> points) {
-    for (int i = points.size() - 1; i >= 0; i--) {
-      if (Boolean.TRUE.equals(points.get(i).meets())) {
-        return found(axis, points, i);
+    int best = -1;
+    for (int i = 0; i < points.size(); i++) {
+      // A higher rate that was asked for may have been served at a lower one.
+      if (Boolean.TRUE.equals(points.get(i).meets())
+          && (best < 0 || points.get(i).load() > points.get(best).load())) {
+        best = i;
       }
+    }
+    if (best >= 0) {
+      return found(axis, points, best);
     }
     return points.stream()
         .filter(point -> point.meets() == null)
@@ -50,7 +56,9 @@ public record Capacity(Outcome outcome, @Nullable Double load, String summary) {
     summary.append(
         index + 1 < points.size()
             ? "; " + obstacle(axis, points.get(index + 1)) + "."
-            : ", the highest load with a sound run; the limit may be higher.");
+            : best.offeredLoad() != null
+                ? "."
+                : ", the highest load with a sound run; the limit may be higher.");
     points.subList(0, index).stream()
         .filter(lower -> Boolean.FALSE.equals(lower.meets()))
         .findFirst()
@@ -64,6 +72,9 @@ public record Capacity(Outcome outcome, @Nullable Double load, String summary) {
   }
 
   private static String obstacle(String axis, Point point) {
+    if (Boolean.TRUE.equals(point.meets())) {
+      return "asking for more gave " + name(axis, point);
+    }
     Point.Check check =
         point.checks().stream()
             .filter(each -> Objects.equals(each.met(), point.meets()))
@@ -87,6 +98,9 @@ public record Capacity(Outcome outcome, @Nullable Double load, String summary) {
 
   private static String name(String axis, Point point) {
     String load = Text.exact(point.load());
+    if (point.offeredLoad() != null) {
+      return load + " req/s (served, of " + Text.exact(point.offeredLoad()) + " asked for)";
+    }
     return axis.equals(Deployment.RATE) ? load + " req/s" : "concurrency " + load;
   }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param name what tells it from the sweep's other curves
  * @param fields all that its runs have in common
  * @param axis {@code concurrency} or {@code request_rate}
- * @param points the lowest load first
+ * @param points the lowest load that was asked for first
  * @param capacity null without SLOs
  */
 public record Curve(

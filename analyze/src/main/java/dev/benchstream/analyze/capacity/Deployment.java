@@ -4,6 +4,8 @@ import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.series.SeriesKeys;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Workload;
+import dev.benchstream.schemas.internal.WorkloadSetting;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -35,8 +37,8 @@ record Deployment(String axis, SortedMap<String, String> fields) {
   static Deployment of(Run run, Policy policy, @Nullable String by) {
     SortedMap<String, String> fields = new TreeMap<>(SeriesKeys.of(run, policy).fields());
     // Beside a rate, concurrency is only a cap, and stays part of the deployment.
-    String axis = fields.containsKey(RATE) ? RATE : CONCURRENCY;
-    fields.keySet().removeAll(List.of("series", axis));
+    String axis = run.workload().requestRate() != null ? RATE : CONCURRENCY;
+    fields.keySet().removeAll(List.of("series", axis, WorkloadSetting.SWEEP_POSITION.label()));
     Stream.concat(Stream.of("prefill_gpus", "decode_gpus"), Stream.ofNullable(by))
         .forEach(label -> fields.computeIfAbsent(label, key -> SeriesKeys.label(run, key)));
     return new Deployment(axis, fields);
@@ -56,7 +58,8 @@ record Deployment(String axis, SortedMap<String, String> fields) {
 
   /** Only then do their points compete for one frontier. */
   boolean servesTheSameAs(Deployment other) {
-    return WORKLOAD.stream()
+    return Stream.concat(
+            WORKLOAD.stream(), Arrays.stream(WorkloadSetting.values()).map(WorkloadSetting::label))
         .allMatch(field -> Objects.equals(fields.get(field), other.fields.get(field)));
   }
 

@@ -1,16 +1,23 @@
 package dev.benchstream.analyze.capacity;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.benchstream.analyze.detect.Robust;
 import dev.benchstream.analyze.policy.Slo;
 import dev.benchstream.schemas.Figure;
+import dev.benchstream.schemas.Finding;
 import dev.benchstream.schemas.Metric;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Stat;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -62,8 +69,9 @@ final class Repeats {
     boolean plotted = whyNotPlotted().isEmpty();
     List<Repeats> better = rivals.stream().filter(rival -> rival.beats(this)).toList();
     List<Point.Check> checks = checks(errorBudgetPercent);
+    double served = requireNonNull(median(this::servedLoad));
     return new Point(
-        load,
+        served,
         runs.stream().map(Run::id).toList(),
         Collections.max(runs, Run.BY_TIME).time(),
         perUser,
@@ -73,7 +81,19 @@ final class Repeats {
         plotted && better.stream().noneMatch(rival -> rival.deployment.equals(deployment)),
         plotted && better.isEmpty(),
         checks,
-        meets(checks));
+        meets(checks),
+        served < load ? load : null);
+  }
+
+  private double servedLoad(Run run) {
+    Double throughput = run.value(Metric.REQUEST_THROUGHPUT, Stat.AVG);
+    boolean fellShort =
+        run.findings().stream()
+            .map(Finding::code)
+            .anyMatch(Set.of(Finding.RATE_NOT_SENT, Finding.RATE_NOT_SERVED)::contains);
+    return fellShort && throughput != null
+        ? BigDecimal.valueOf(throughput).round(new MathContext(3, RoundingMode.DOWN)).doubleValue()
+        : load;
   }
 
   private boolean beats(Repeats other) {

@@ -4,17 +4,17 @@ import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.schemas.Ids;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.internal.WorkloadSetting;
 import dev.benchstream.schemas.text.Text;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -39,29 +39,77 @@ public final class SeriesKeys {
 
   /** Every run has a series, even one too vaguely described to be judged on speed. */
   public static Series of(Run run, Policy policy) {
-    SortedMap<String, String> identity = run.workload().fields();
+    Map<String, String> identity = run.workload().fields();
     identity.computeIfPresent(
         "model", (key, name) -> policy.modelAliases().getOrDefault(name, name));
-    List<String> labels = new ArrayList<>();
     for (String key : policy.allIdentityLabels()) {
       String value = label(run, key);
       if (value != null) {
         identity.put(key, key.equals("gpus") ? count(value) : value);
-        labels.add(key);
       }
     }
-    String workloadId =
-        Ids.of(
-            identity.entrySet().stream()
-                .flatMap(e -> Stream.of(e.getKey(), e.getValue()))
-                .toArray(String[]::new));
+    for (WorkloadSetting setting : WorkloadSetting.values()) {
+      identity.compute(setting.label(), (key, none) -> label(run, key));
+    }
+    if (identity.containsKey(WorkloadSetting.SWEEP_POSITION.label())) {
+      identity.remove("request_rate");
+    }
+    List<String> labels =
+        policy.allIdentityLabels().stream().filter(identity::containsKey).toList();
     return scoped(
-        workloadId,
-        name(identity, labels),
+        workloadId(identity),
+        SeriesNames.of(identity, labels),
         run.cluster(),
         label(run, "branch"),
         run.tool(),
         Collections.unmodifiableMap(identity));
+  }
+
+  private static String workloadId(Map<String, String> identity) {
+    return Ids.of(
+        identity.entrySet().stream()
+            .sorted(Map.Entry.comparingByKey())
+            .flatMap(e -> Stream.of(e.getKey(), e.getValue()))
+            .toArray(String[]::new));
+  }
+
+  /**
+   * The series in which a publisher that reads fewer settings files the same runs, the likeliest
+   * first. They need not exist, and bear this series' name.
+   */
+  public static List<Series> predecessors(Series series) {
+    Map<String, String> identity = new TreeMap<>(series.identity());
+    Set<Map<String, String>> earlier = new LinkedHashSet<>();
+    identity.keySet().removeIf(WorkloadSetting::isLabel);
+    earlier.add(new TreeMap<>(identity));
+    if (series.tool().equals("guidellm")) {
+      identity.remove("endpoint_type");
+      identity.remove("streaming", "false");
+      identity.computeIfPresent("dataset", (key, name) -> name.equals("synthetic") ? name : null);
+      earlier.add(new TreeMap<>(identity));
+      identity
+          .keySet()
+          .removeAll(List.of("dataset", "input_tokens", "output_tokens", "length_spread"));
+    } else if (series.tool().equals("sglang")) {
+      identity.replace("streaming", "true");
+    } else if (series.tool().equals("vllm")) {
+      identity.computeIfPresent(
+          "endpoint_type",
+          (key, kind) -> Set.of("chat", "embeddings").contains(kind) ? kind : "completions");
+    }
+    earlier.add(identity);
+    return earlier.stream()
+        .filter(fields -> !fields.equals(series.identity()))
+        .map(
+            fields ->
+                scoped(
+                    workloadId(fields),
+                    series.name(),
+                    series.cluster(),
+                    series.branch(),
+                    series.tool(),
+                    Collections.unmodifiableMap(fields)))
+        .toList();
   }
 
   /** The series that the same runs would be in with another {@code branch} label, or with none. */
@@ -129,33 +177,5 @@ public final class SeriesKeys {
 
   private static String count(String value) {
     return NUMBER.matcher(value).matches() ? Text.exact(Double.parseDouble(value)) : value;
-  }
-
-  private static String name(Map<String, String> identity, List<String> labels) {
-    StringJoiner name = new StringJoiner(", ");
-    name.add(identity.getOrDefault("model", "unknown model"));
-    if (identity.containsKey("request_rate")) {
-      name.add(identity.get("request_rate") + " req/s");
-    }
-    if (identity.containsKey("concurrency")) {
-      name.add("concurrency " + identity.get("concurrency"));
-    } else if (Set.of("fixed_schedule", "unlimited").contains(identity.getOrDefault("load", ""))) {
-      name.add(identity.getOrDefault("load", "").replace('_', ' '));
-    }
-    if (identity.containsKey("input_tokens") || identity.containsKey("output_tokens")) {
-      name.add(
-          identity.getOrDefault("input_tokens", "?")
-              + "/"
-              + identity.getOrDefault("output_tokens", "?")
-              + " tokens");
-    }
-    if (!identity.getOrDefault("dataset", "synthetic").equals("synthetic")) {
-      name.add(identity.get("dataset"));
-    }
-    if ("false".equals(identity.get("streaming"))) {
-      name.add("not streaming");
-    }
-    labels.forEach(key -> name.add(key + "=" + identity.get(key)));
-    return name.toString();
   }
 }

@@ -20,16 +20,19 @@ public final class Siblings {
    */
   public record Sibling(Series series, List<Difference> differences) {}
 
-  /** Fewest differing fields first, and among those the closest numbers. */
+  /** The series that it came from first, then the fewest differing fields and closest numbers. */
   public static List<Sibling> nearest(Series series, Collection<Series> candidates, int limit) {
     Map<String, String> own = comparedFields(series);
+    List<String> predecessors = SeriesKeys.predecessors(series).stream().map(Series::id).toList();
     return candidates.stream()
         .filter(other -> !other.id().equals(series.id()))
         .filter(other -> Objects.equals(other.identity().get("model"), own.get("model")))
         .distinct()
         .map(other -> new Sibling(other, Difference.between(comparedFields(other), own)))
         .sorted(
-            Comparator.<Sibling>comparingInt(sibling -> sibling.differences().size())
+            Comparator.<Sibling, Boolean>comparing(
+                    sibling -> !predecessors.contains(sibling.series().id()))
+                .thenComparingInt(sibling -> sibling.differences().size())
                 .thenComparingDouble(
                     sibling -> sibling.differences().stream().mapToDouble(Siblings::distance).sum())
                 .thenComparing(sibling -> sibling.series().id()))

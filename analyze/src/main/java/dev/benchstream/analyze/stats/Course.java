@@ -1,5 +1,6 @@
 package dev.benchstream.analyze.stats;
 
+import dev.benchstream.analyze.internal.Traffic;
 import dev.benchstream.schemas.Activity;
 import dev.benchstream.schemas.Profile;
 import dev.benchstream.schemas.Request;
@@ -122,19 +123,11 @@ public final class Course {
 
   /** The most requests in flight at once. One that starts as another ends does not overlap it. */
   public int peakInFlight() {
-    long[] sent = Arrays.copyOf(starts, size);
-    long[] done = Arrays.copyOf(ends, size);
-    Arrays.sort(sent);
-    Arrays.sort(done);
-    int peak = Math.min(size, 1);
-    int ended = 0;
-    for (int started = 0; started < size; started++) {
-      while (ended < size && done[ended] <= sent[started]) {
-        ended++;
-      }
-      peak = Math.max(peak, started + 1 - ended);
-    }
-    return peak;
+    return isEmpty() ? 0 : traffic().peakInFlight();
+  }
+
+  Traffic traffic() {
+    return new Traffic(Arrays.copyOf(starts, size), Arrays.copyOf(ends, size));
   }
 
   long bytes() {

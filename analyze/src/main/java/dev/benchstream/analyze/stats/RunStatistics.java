@@ -1,5 +1,6 @@
 package dev.benchstream.analyze.stats;
 
+import dev.benchstream.analyze.internal.Traffic;
 import dev.benchstream.schemas.Distribution;
 import dev.benchstream.schemas.Ids;
 import dev.benchstream.schemas.LongSet;
@@ -22,6 +23,9 @@ public final class RunStatistics {
   private static final double LARGEST_MEASUREMENT = 1e15;
   // Room for the rounding of a latency that equals its time to first token.
   private static final double TIMING_SLACK_MILLIS = 1e-3;
+  // A stamp before 2001 is a 0, or counts from the machine's start.
+  private static final long FIRST_DATED_NANOS = 1_000_000_000_000_000_000L;
+
   private static final List<Metric> OUTLINED =
       List.of(Metric.TIME_TO_FIRST_TOKEN, Metric.INTER_TOKEN_LATENCY, Metric.REQUEST_LATENCY);
 
@@ -32,14 +36,14 @@ public final class RunStatistics {
   private final Map<Metric, Sample> samples = new EnumMap<>(Metric.class);
   private final Map<Request.Outcome, Long> outcomes = new EnumMap<>(Request.Outcome.class);
   private final TreeMap<String, Long> errors = new TreeMap<>();
-  private final Course course = new Course();
+  private final Era dated = new Era();
+  private final Era undated = new Era();
+  private @Nullable Traffic traffic;
   private long warmup;
   private long hollow;
   private boolean multiTurn;
   private long earliestStart = Long.MAX_VALUE;
   private long earliestId;
-  private long firstServed = Long.MAX_VALUE;
-  private long lastServed = Long.MIN_VALUE;
 
   /** False if the request has been counted before. */
   public boolean add(Request request) {
@@ -70,7 +74,9 @@ public final class RunStatistics {
       measuredPrompts.add(request.prompt());
     }
     if (request.startNanos() != null && request.endNanos() != null) {
-      course.add(request, request.startNanos(), request.endNanos());
+      (request.startNanos() < FIRST_DATED_NANOS ? undated : dated)
+          .add(request, request.startNanos(), request.endNanos());
+      traffic = null;
     }
     if (request.outcome() == Request.Outcome.OK) {
       addSuccess(request);
@@ -96,12 +102,6 @@ public final class RunStatistics {
     }
     if (isHollow(request)) {
       hollow++;
-    }
-    if (request.startNanos() != null && request.requestLatency() != null) {
-      firstServed = Math.min(firstServed, request.startNanos());
-      // The tools end a run at its last content, not at the stream's closing message.
-      lastServed =
-          Math.max(lastServed, request.startNanos() + Math.round(request.requestLatency() * 1e6));
     }
   }
 
@@ -156,7 +156,35 @@ public final class RunStatistics {
   }
 
   public Course course() {
-    return course;
+    return era().course();
+  }
+
+  private Era era() {
+    return dated.course().isEmpty() ? undated : dated;
+  }
+
+  /**
+   * How many requests are left out of {@link #course}, as their stamps are no dates and the others'
+   * are.
+   */
+  public long strayStamps() {
+    return dated.course().isEmpty() ? 0 : undated.requests();
+  }
+
+  /** Needs a {@link #course} that is not empty. */
+  public Traffic traffic() {
+    if (traffic == null) {
+      traffic = course().traffic();
+    }
+    return traffic;
+  }
+
+  /** The share of a metric's values that are below the limit, rounded down to a whole percent. */
+  public double shareBelow(Metric metric, double limit) {
+    Sample sample = samples.get(metric);
+    return sample == null
+        ? 0
+        : sample.outline().stream().skip(1).filter(value -> value < limit).count() / 100.0;
   }
 
   /** Names the earliest request; null without timestamps. */
@@ -181,8 +209,8 @@ public final class RunStatistics {
       metrics.put(
           Metric.ADJ_REQUEST_LATENCY, latency.withFailures(Metric.ADJ_REQUEST_LATENCY, failed));
     }
-    if (lastServed > firstServed) {
-      addThroughputs(metrics, (lastServed - firstServed) / 1e9);
+    if (era().servedSeconds() > 0) {
+      addThroughputs(metrics, era().servedSeconds());
     }
     return metrics;
   }
@@ -224,7 +252,7 @@ public final class RunStatistics {
         outlines.put(metric.word(), sample.outline());
       }
     }
-    return new Profile(course.timeline(failuresRecorded), outlines);
+    return new Profile(course().timeline(failuresRecorded), outlines);
   }
 
   /** Roughly how much of the heap this takes. */
@@ -232,7 +260,8 @@ public final class RunStatistics {
     return seen.bytes()
         + measuredPrompts.bytes()
         + 4 * warmupPrompts.bytes()
-        + course.bytes()
+        + dated.course().bytes()
+        + undated.course().bytes()
         + samples.values().stream().mapToLong(Sample::bytes).sum();
   }
 }

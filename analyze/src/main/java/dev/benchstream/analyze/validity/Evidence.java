@@ -1,12 +1,16 @@
 package dev.benchstream.analyze.validity;
 
+import dev.benchstream.analyze.internal.Traffic;
 import dev.benchstream.analyze.stats.RunStatistics;
 import dev.benchstream.schemas.Description;
 import dev.benchstream.schemas.Distribution;
 import dev.benchstream.schemas.Metric;
 import dev.benchstream.schemas.Request;
 import dev.benchstream.schemas.RequestCounts;
+import dev.benchstream.schemas.Stat;
 import dev.benchstream.schemas.Summary;
+import dev.benchstream.schemas.internal.SoundnessFigure;
+import dev.benchstream.schemas.internal.WorkloadSetting;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +34,60 @@ public record Evidence(
   private static final double ROUNDING = 0.005;
 
   @Nullable Double average(Metric metric) {
+    return value(metric, Stat.AVG);
+  }
+
+  @Nullable Double value(Metric metric, Stat stat) {
     Distribution distribution = metrics.get(metric);
-    return distribution == null ? null : distribution.avg();
+    return distribution == null ? null : distribution.get(stat);
+  }
+
+  @Nullable Double figure(SoundnessFigure figure) {
+    Distribution told = summary == null ? null : summary.metrics().get(figure.key());
+    return told == null ? null : told.avg();
+  }
+
+  @Nullable String setting(WorkloadSetting setting) {
+    return description.labels().get(setting.label());
+  }
+
+  /** Null unless the requests have timestamps. */
+  @Nullable Traffic traffic() {
+    return records == null || records.course().isEmpty() ? null : records.traffic();
+  }
+
+  @Nullable Double seconds() {
+    Double duration = average(Metric.BENCHMARK_DURATION);
+    Double throughput = average(Metric.REQUEST_THROUGHPUT);
+    if (duration != null || throughput == null || throughput <= 0 || requests.ok() == null) {
+      return duration;
+    }
+    return requests.ok() / (1 - droppedShare()) / throughput;
+  }
+
+  /** From its parts where the tool leaves it out, as vLLM does by default. */
+  @Nullable Double meanLatencyMillis() {
+    Double latency = average(Metric.REQUEST_LATENCY);
+    Double firstToken = average(Metric.TIME_TO_FIRST_TOKEN);
+    Double perToken = average(Metric.INTER_TOKEN_LATENCY);
+    Double length = average(Metric.OUTPUT_SEQUENCE_LENGTH);
+    if (latency != null || firstToken == null || perToken == null || length == null) {
+      return latency;
+    }
+    return firstToken + perToken * (length - 1);
+  }
+
+  /**
+   * The share of a metric's values that are below the limit. From a summary it is the highest
+   * percentile that is, and so may be too low.
+   */
+  double shareBelow(Metric metric, double limit) {
+    double told = 0;
+    for (Stat stat : Stat.PERCENTILES) {
+      Double value = value(metric, stat);
+      told = value != null && value < limit ? Math.max(told, stat.percent() / 100.0) : told;
+    }
+    return told == 0 || records == null ? told : Math.max(told, records.shareBelow(metric, limit));
   }
 
   /** The share of replies that genai-perf left out of its latency and token figures as empty. */

@@ -4,7 +4,10 @@ import dev.benchstream.analyze.stats.RunStatistics;
 import dev.benchstream.schemas.Finding;
 import dev.benchstream.schemas.Metric;
 import dev.benchstream.schemas.Request;
+import dev.benchstream.schemas.Stat;
+import dev.benchstream.schemas.Validity;
 import dev.benchstream.schemas.Workload;
+import dev.benchstream.schemas.internal.WorkloadSetting;
 import dev.benchstream.schemas.text.Text;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +21,11 @@ final class ReplyRules {
   private static final double NOTABLY_SHORT = 0.9;
 
   private static final double WELL_SHORT = 0.8;
+
+  /** No tokenizer accounts for a reply that has less than this share of its enforced length. */
+  private static final double CUT_SHORT = 0.5;
+
+  private static final double MOST_CUT_SHARE = 0.05;
 
   private ReplyRules() {}
 
@@ -55,6 +63,10 @@ final class ReplyRules {
     if ((length != null && length < 1) || (tokens != null && tokens <= 0)) {
       return Optional.of("successes with less than one output token each");
     }
+    double empty = run.shareBelow(Metric.OUTPUT_SEQUENCE_LENGTH, 1);
+    if (empty > MOST_HOLLOW_SHARE) {
+      return Optional.of("no token in at least " + Text.percent(100 * empty) + " of its successes");
+    }
     if (latency != null && latency <= 0) {
       return Optional.of("a mean latency of " + Text.number(latency) + " ms");
     }
@@ -68,7 +80,56 @@ final class ReplyRules {
     return Optional.empty();
   }
 
+  /** The tools leave the TTFT of a reply without a first token at 0, which pulls the mean down. */
+  static Optional<Finding> missingFirstTokens(Evidence run) {
+    Double median = run.value(Metric.TIME_TO_FIRST_TOKEN, Stat.P50);
+    return median == null || median > 0
+        ? Optional.empty()
+        : Optional.of(
+            new Finding(
+                Finding.EMPTY_RESPONSES,
+                "The median time to first token is 0 ms, so at least half of the successes had no first token."
+                    + " Check the server's log and the endpoint type."));
+  }
+
   static Optional<Finding> shortOutputs(Evidence run) {
+    Optional<Finding> mean = shortOnAverage(run);
+    return mean.filter(finding -> finding.effect() != Validity.VALID)
+        .or(() -> someCutShort(run))
+        .or(() -> mean);
+  }
+
+  private static Optional<Finding> someCutShort(Evidence run) {
+    Workload workload = run.description().workload();
+    Double asked = workload.outputTokens();
+    if (!run.description().plan().lengthEnforced() || run.droppedShare() > 0) {
+      return Optional.empty();
+    }
+    double share =
+        asked != null && hasFixedLength(run)
+            ? run.shareBelow(Metric.OUTPUT_SEQUENCE_LENGTH, CUT_SHORT * asked)
+            : run.shareBelow(Metric.OSL_MISMATCH_DIFF_PCT, 100 * (CUT_SHORT - 1));
+    if (share == 0) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Finding(
+            share >= MOST_CUT_SHARE ? Finding.SHORT_OUTPUTS : "output_shortfall",
+            Text.format(
+                "At least %.0f%% of the replies have under half of their enforced length, which a mean hides."
+                    + " Check the server's log for aborted streams, and any proxy's time-outs.",
+                100 * share)));
+  }
+
+  private static boolean hasFixedLength(Evidence run) {
+    Workload workload = run.description().workload();
+    return workload.outputTokens() != null
+        && (workload.lengthSpread() == null
+            || workload.lengthSpread().matches("input \\w+ [\\d.]+"))
+        && run.setting(WorkloadSetting.LENGTH_RANGE) == null;
+  }
+
+  private static Optional<Finding> shortOnAverage(Evidence run) {
     Double delivered = run.average(Metric.OUTPUT_SEQUENCE_LENGTH);
     Double asked = askedLength(run);
     if (delivered == null || asked == null || delivered >= NOTABLY_SHORT * asked) {
@@ -102,8 +163,7 @@ final class ReplyRules {
     Workload workload = run.description().workload();
     Double delivered = run.average(Metric.OUTPUT_SEQUENCE_LENGTH);
     Double mismatch = run.average(Metric.OSL_MISMATCH_DIFF_PCT);
-    boolean fixed = workload.outputTokens() != null && workload.lengthSpread() == null;
-    if (!fixed && delivered != null && mismatch != null && mismatch > -100) {
+    if (!hasFixedLength(run) && delivered != null && mismatch != null && mismatch > -100) {
       return delivered / (1 + mismatch / 100);
     }
     return workload.outputTokens();

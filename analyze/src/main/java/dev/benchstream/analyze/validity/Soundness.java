@@ -17,8 +17,12 @@ public final class Soundness {
   private static final List<Function<Evidence, Optional<Finding>>> RULES =
       List.of(
           ReplyRules::hollowSuccesses,
+          ReplyRules::missingFirstTokens,
           LoadRule::check,
+          RateRule::check,
           ReplyRules::shortOutputs,
+          TokenRules::unconfirmed,
+          TokenRules::bunched,
           CacheRules::coldCache,
           CacheRules::warmupOverlap,
           ReplyRules::droppedReplies,

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.policy.Slo;
 import dev.benchstream.schemas.Finding;
+import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.schemas.Workload;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -219,5 +221,52 @@ class SweepTest {
 
     assertThat(sweep.perUserFrom()).isEqualTo(UserSpeed.INTER_TOKEN_LATENCY);
     assertThat(points(sweep)).extracting(Point::tokensPerUser).containsExactly(100.0, 50.0);
+  }
+
+  private static Run paced(double asked, double served, String finding, String position) {
+    Run run =
+        TestRuns.run("r" + asked)
+            .finding(finding)
+            .label("workload.sweep_position", position)
+            .figure("request_throughput", served)
+            .figure(TTFT, 100)
+            .build();
+    Workload workload =
+        new Workload(
+            "m", "chat", true, Workload.Load.REQUEST_RATE, null, asked, null, null, null, null);
+    return new Run(
+        run.id(),
+        run.cluster(),
+        run.labels(),
+        run.tool(),
+        null,
+        run.time(),
+        workload,
+        run.requests(),
+        run.errors(),
+        run.validity(),
+        run.findings(),
+        run.metrics(),
+        run.sources(),
+        false,
+        run.provenance(),
+        null);
+  }
+
+  @Test
+  void onlyTheRateThatWasServedCounts() {
+    List<Run> runs =
+        List.of(
+            paced(0.5, 0.48, "too_few_for_p99", "3"),
+            paced(10, 0.5449, Finding.RATE_NOT_SERVED, "4"),
+            paced(20, 0.51, Finding.RATE_NOT_SENT, "5"));
+    Curve curve = Sweep.of(runs, asking(TTFT + "<500ms"), Policy.DEFAULT).curves().get(0);
+
+    assertThat(curve.points()).extracting(Point::load).containsExactly(0.5, 0.544, 0.51);
+    assertThat(curve.points()).extracting(Point::offeredLoad).containsExactly(null, 10.0, 20.0);
+    assertThat(curve.capacity().load()).isEqualTo(0.544);
+    assertThat(curve.capacity().summary())
+        .isEqualTo(
+            "Meets the SLO up to 0.544 req/s (served, of 10 asked for); asking for more gave 0.51 req/s (served, of 20 asked for).");
   }
 }

@@ -7,6 +7,7 @@ import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.schemas.Series;
 import dev.benchstream.schemas.TestRuns;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class SeriesKeysTest {
@@ -67,5 +68,42 @@ class SeriesKeysTest {
         .extracting(sibling -> sibling.differences().toString())
         .containsExactly(
             "[tool: genai-perf -> aiperf]", "[concurrency: 64 -> 256]", "[concurrency: 8 -> 256]");
+  }
+
+  @Test
+  void aPlainRunKeepsTheIdUnderWhichItWasStored() {
+    assertThat(of(run().label("users", "4").label("workload.other", "x")).id())
+        .isEqualTo("9d9b0f65d21f2626b289");
+  }
+
+  @Test
+  void aSettingStartsASeriesThatIsNamedAfterItAndLinkedToThePlainOne() {
+    Series plain = of(run());
+    Series prefixed = of(run().label("workload.prefix", "count=2 length=2000"));
+
+    assertThat(prefixed.id()).isNotEqualTo(plain.id());
+    assertThat(prefixed.name()).isEqualTo(plain.name() + ", prefix count=2 length=2000");
+    assertThat(SeriesKeys.predecessors(prefixed))
+        .extracting(Series::id)
+        .containsExactly(plain.id());
+    assertThat(SeriesKeys.predecessors(plain)).isEmpty();
+    Series elsewhere = of(run().label("workload.prefix", "count=2 length=2000").cluster("west"));
+    assertThat(Siblings.nearest(prefixed, List.of(elsewhere, plain), 1).get(0).series())
+        .isEqualTo(plain);
+  }
+
+  @Test
+  void aNameShowsTheEndpointAndTheSpreadOfLengths() {
+    assertThat(
+            SeriesNames.of(
+                Map.of(
+                    "model",
+                    "m",
+                    "endpoint_type",
+                    "completions",
+                    "length_spread",
+                    "input stddev 20"),
+                List.of()))
+        .isEqualTo("m, input stddev 20, completions");
   }
 }
