@@ -63,8 +63,8 @@ final class EventRoutes {
             .description("Event streams cut off for not reading")
             .register(wiring.meters());
     // Both last as long as what they listen to.
-    catalog.listen(this::announce);
-    live.listen(window -> broadcast(() -> StreamEvent.of(window)));
+    catalog.changes().subscribe(this::announce);
+    live.updates().subscribe(window -> broadcast(() -> StreamEvent.of(window)));
   }
 
   List<Route> routes() {

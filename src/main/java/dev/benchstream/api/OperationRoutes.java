@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.benchstream.access.Grant;
 import dev.benchstream.catalog.Catalog;
+import dev.benchstream.catalog.Snapshot;
+import dev.benchstream.http.HttpError;
 import dev.benchstream.http.Reply;
 import dev.benchstream.http.Route;
 import dev.benchstream.pipeline.Wiring;
+import dev.benchstream.pipeline.internal.Health;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,9 +24,11 @@ final class OperationRoutes {
   private final Catalog catalog;
   private final PrometheusMeterRegistry meters;
   private final CatalogGauges gauges;
+  private final Health health;
 
   OperationRoutes(Wiring wiring, PrometheusMeterRegistry meters) {
     catalog = wiring.catalog();
+    health = wiring.health();
     this.meters = meters;
     gauges = new CatalogGauges(catalog, meters, wiring.clock());
   }
@@ -35,19 +40,22 @@ final class OperationRoutes {
             "/healthz",
             Grant.Need.NOTHING,
             call -> Mono.just(Reply.json(Map.of("status", "alive")))),
-        // Asks a real question, so that a probe also finds a damaged file.
-        Route.get(
-            "/readyz",
-            Grant.Need.NOTHING,
-            call ->
-                catalog.read(
-                    snapshot -> {
-                      snapshot.positions();
-                      return Reply.json(Map.of("status", "ready"));
-                    })),
+        Route.get("/readyz", Grant.Need.NOTHING, call -> readiness()),
         Route.get("/metrics", Grant.Need.READ, call -> metrics()),
         Route.get("/api/v1/whoami", Grant.Need.NOTHING, call -> Reply.json(call.grant())),
         Route.get("/api/v1/openapi.yaml", Grant.Need.NOTHING, call -> description()));
+  }
+
+  private Reply readiness() {
+    // Asks a real question, so that a probe also finds a damaged file.
+    catalog.read(Snapshot::positions);
+    List<String> stuck = health.stuck();
+    if (!stuck.isEmpty()) {
+      throw new HttpError(
+          503,
+          "these stages make no progress: " + String.join(", ", stuck) + ". The log has the cause");
+    }
+    return Reply.json(Map.of("status", "ready"));
   }
 
   private synchronized Reply metrics() {

@@ -31,7 +31,7 @@ final class TrailRoutes {
 
   TrailRoutes(LiveRuns live) {
     this.live = live;
-    live.listen(this::record);
+    live.updates().subscribe(this::record);
   }
 
   List<Route> routes() {

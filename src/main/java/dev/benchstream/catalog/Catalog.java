@@ -1,6 +1,7 @@
 package dev.benchstream.catalog;
 
 import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.catalog.internal.ReaderPool;
 import dev.benchstream.kafka.Message;
 import dev.benchstream.schemas.Ids;
 import dev.benchstream.schemas.Topic;
@@ -10,27 +11,37 @@ import dev.benchstream.schemas.text.Faults;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import reactor.core.Disposable;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
+import reactor.core.scheduler.Schedulers;
 
 /**
  * The history topics, folded into tables that can be queried. It is disposable: deleted or damaged,
  * it starts empty and is read from Kafka again. Every server on a cluster folds the same one.
  */
 public final class Catalog implements AutoCloseable {
-  /** The topics that it is made from. */
+  /** The topics that it is made from. A new history topic needs only its case in {@link Fold}. */
   public static final List<Topic> TOPICS =
+      Stream.concat(
+              Arrays.stream(Topic.values()).filter(Topic::isHistory), Stream.of(Topic.REJECTED))
+          .toList();
+
+  /** Fixed, so that an event stream's bookmark outlives an upgrade that adds a topic. */
+  private static final List<Topic> NAMING_THE_LOG =
       List.of(
           Topic.RUNS,
           Topic.DECISIONS,
@@ -38,6 +49,8 @@ public final class Catalog implements AutoCloseable {
           Topic.SERIES,
           Topic.INCIDENTS,
           Topic.REJECTED);
+
+  private static final int MOST_UNTAKEN_CHANGES = 16_384;
 
   private static final Logger LOG = LoggerFactory.getLogger(Catalog.class);
 
@@ -49,8 +62,11 @@ public final class Catalog implements AutoCloseable {
   /** Held for writing only while the file is replaced or closed. */
   private final ReadWriteLock use = new ReentrantReadWriteLock();
 
-  private final List<Consumer<Change>> listeners = new CopyOnWriteArrayList<>();
-  private final Object progress = new Object();
+  private final Sinks.Many<Change> changes = Sinks.many().multicast().directBestEffort();
+
+  /** Signals that {@link #ready} or {@link #positions} may have changed. */
+  private final Sinks.Many<Boolean> progress = Sinks.many().replay().latestOrDefault(false);
+
   private Database database;
   private volatile Map<Topic, Long> positions = Map.of();
   private volatile boolean ready;
@@ -68,10 +84,13 @@ public final class Catalog implements AutoCloseable {
   public Catalog(Path file, Map<Topic, String> topicIds, Policy policy) {
     this.file = file;
     this.policy = policy;
-    logId = Ids.of(TOPICS.stream().map(topicIds::get).toArray(String[]::new)).substring(0, 8);
+    logId =
+        Ids.of(NAMING_THE_LOG.stream().map(topicIds::get).toArray(String[]::new)).substring(0, 8);
     // The schemas are in it because an older version skips the records that it cannot read.
     stamp =
-        logId + policy.identityFingerprint() + Codec.ALL.stream().map(Codec::fingerprint).toList();
+        TOPICS.stream().map(topicIds::get).toList()
+            + policy.identityFingerprint()
+            + Codec.ALL.stream().map(Codec::fingerprint).toList();
     database = Database.open(file, stamp);
   }
 
@@ -85,21 +104,57 @@ public final class Catalog implements AutoCloseable {
   }
 
   /**
-   * Listeners hear of changes once they can be read, on the writer's thread, and must not block.
+   * What the catalog takes in from now on, once it can be read and before {@link #positions} says
+   * so. It comes on the writer's thread, which must not be blocked. A subscriber that falls far
+   * behind gets an error, never a gap.
    */
+  public Flux<Change> changes() {
+    return changes.asFlux().onBackpressureBuffer(MOST_UNTAKEN_CHANGES);
+  }
+
+  /**
+   * Listens to {@link #changes}.
+   *
+   * @deprecated subscribe to that
+   */
+  @Deprecated
+  @SuppressWarnings("InlineMeSuggester")
   public Disposable listen(Consumer<Change> listener) {
-    listeners.add(listener);
-    return () -> listeners.remove(listener);
+    return changes().subscribe(listener);
+  }
+
+  /** Whether it is ready: now, and at each change. */
+  public Flux<Boolean> readiness() {
+    return progress
+        .asFlux()
+        .distinctUntilChanged()
+        .onBackpressureBuffer()
+        .publishOn(Schedulers.parallel());
+  }
+
+  /** Completes once everything before these offsets can be read. */
+  public Mono<Void> whenReached(Map<Topic, Long> offsets) {
+    return progress
+        .asFlux()
+        .any(unused -> ready && reached(offsets))
+        .publishOn(Schedulers.parallel())
+        .then();
   }
 
   /** Answers questions about one moment. Do not call it from within itself. */
   public <T> T read(Function<Snapshot, T> questions) {
+    return read(ReaderPool.API, questions);
+  }
+
+  /** The same on a stage's own connection. */
+  public <T> T read(ReaderPool pool, Function<Snapshot, T> questions) {
+
     return using(
         () -> {
           if (!ready) {
             throw new NotReady();
           }
-          return database.read(sql -> questions.apply(new Snapshot(sql, policy)));
+          return database.read(pool, sql -> questions.apply(new Snapshot(sql, policy)));
         });
   }
 
@@ -114,21 +169,7 @@ public final class Catalog implements AutoCloseable {
 
   /** Blocks until everything before these offsets can be read. */
   public void await(Map<Topic, Long> offsets, Duration patience) {
-    long deadline = System.nanoTime() + patience.toNanos();
-    synchronized (progress) {
-      while (!ready || !reached(offsets)) {
-        long left = deadline - System.nanoTime();
-        if (left <= 0) {
-          throw new NotReady();
-        }
-        try {
-          TimeUnit.NANOSECONDS.timedWait(progress, left);
-        } catch (InterruptedException e) {
-          Thread.currentThread().interrupt();
-          throw new NotReady();
-        }
-      }
-    }
+    whenReached(offsets).timeout(patience, Mono.error(NotReady::new)).block();
   }
 
   public boolean reached(Map<Topic, Long> offsets) {
@@ -155,7 +196,7 @@ public final class Catalog implements AutoCloseable {
   private void replaceFile() {
     use.writeLock().lock();
     try {
-      ready = false;
+      setReady(false);
       LOG.warn("rebuilding the catalog from Kafka: it is damaged");
       database.close();
       database = Database.create(file, stamp);
@@ -174,23 +215,22 @@ public final class Catalog implements AutoCloseable {
     if (messages.isEmpty()) {
       return;
     }
-    List<Change> changes = using(() -> database.write(sql -> new Fold(sql, policy).all(messages)));
+    List<Change> found = using(() -> database.write(sql -> new Fold(sql, policy).all(messages)));
     Map<Topic, Long> advanced = new EnumMap<>(positions);
     messages.forEach(message -> advanced.put(message.topic(), message.offset() + 1));
-    // Listeners first: whoever waits for these positions may then rely on having been told.
+    // Changes first: whoever waits for these positions may then rely on having been told.
     if (ready) {
-      changes.forEach(change -> listeners.forEach(listener -> listener.accept(change)));
+      found.forEach(changes::tryEmitNext);
     }
     positions = advanced;
-    wakeWaiters();
+    signalProgress();
   }
 
   /** For the writer: all that Kafka held when it began has been folded. */
   public void caughtUp() {
     if (!ready && !damaged) {
-      ready = true;
-      listeners.forEach(listener -> listener.accept(new Change.CaughtUp()));
-      wakeWaiters();
+      setReady(true);
+      changes.tryEmitNext(new Change.CaughtUp());
     }
   }
 
@@ -199,10 +239,14 @@ public final class Catalog implements AutoCloseable {
     using(() -> database.write(sql -> sql.update("DELETE FROM rejections WHERE time < ?", time)));
   }
 
-  private void wakeWaiters() {
-    synchronized (progress) {
-      progress.notifyAll();
-    }
+  private void setReady(boolean now) {
+    ready = now;
+    signalProgress();
+  }
+
+  // Any reader's thread may find damage, and a sink takes one signal at a time.
+  private synchronized void signalProgress() {
+    progress.tryEmitNext(ready);
   }
 
   private <T> T using(Supplier<T> work) {
@@ -214,7 +258,7 @@ public final class Catalog implements AutoCloseable {
         throw new IllegalStateException("the catalog failed: " + Faults.describe(e), e);
       }
       damaged = true;
-      ready = false;
+      setReady(false);
       throw new NotReady();
     } finally {
       use.readLock().unlock();
@@ -225,7 +269,7 @@ public final class Catalog implements AutoCloseable {
   public void close() {
     use.writeLock().lock();
     try {
-      ready = false;
+      setReady(false);
       database.close();
     } finally {
       use.writeLock().unlock();

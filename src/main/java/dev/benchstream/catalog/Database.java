@@ -3,6 +3,7 @@ package dev.benchstream.catalog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.benchstream.catalog.internal.ReaderPool;
 import dev.benchstream.schemas.Ids;
 import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.text.Faults;
@@ -11,21 +12,24 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The SQLite file: one writer and a few readers, each of which sees a consistent moment. */
 final class Database implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Database.class);
-  private static final int READERS = 4;
+
   private static final String TABLES = tables();
 
   private final Sql writer;
-  private final BlockingQueue<Sql> readers = new ArrayBlockingQueue<>(READERS, true);
+  private final Map<ReaderPool, BlockingQueue<Sql>> pools = new EnumMap<>(ReaderPool.class);
 
   /** Opens the file if it was made for this stamp and these tables; otherwise starts afresh. */
   static Database open(Path file, String stamp) {
@@ -63,8 +67,11 @@ final class Database implements AutoCloseable {
   private Database(Path file) {
     writer = connect(file);
     // All now: a connection made after someone deleted the file would make an empty one.
-    for (int i = 0; i < READERS; i++) {
-      readers.add(connect(file));
+    for (ReaderPool pool : ReaderPool.values()) {
+      pools.put(
+          pool,
+          new ArrayBlockingQueue<>(
+              pool.size(), true, Stream.generate(() -> connect(file)).limit(pool.size()).toList()));
     }
   }
 
@@ -82,7 +89,8 @@ final class Database implements AutoCloseable {
     return inTransaction(writer, work);
   }
 
-  <T> T read(Function<Sql, T> work) {
+  <T> T read(ReaderPool pool, Function<Sql, T> work) {
+    BlockingQueue<Sql> readers = requireNonNull(pools.get(pool));
     Sql reader;
     try {
       reader = readers.take();
@@ -123,7 +131,7 @@ final class Database implements AutoCloseable {
 
   @Override
   public void close() {
-    readers.forEach(Sql::close);
+    pools.values().forEach(readers -> readers.forEach(Sql::close));
     writer.close();
   }
 }

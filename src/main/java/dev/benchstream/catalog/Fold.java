@@ -94,6 +94,17 @@ final class Fold {
 
   private void verdict(Verdict verdict, Message message) {
     long basis = Stamps.basisOf(message);
+    // A repeat adds no verdict, but its basis counts: else an older, different one could follow it.
+    sql.update(
+        "UPDATE latest_verdicts SET basis = ?, runs_read = ? WHERE run = ? AND basis < ?"
+            + " AND (SELECT body FROM verdicts v WHERE v.position = latest_verdicts.position) = ?",
+        basis,
+        Stamps.runsReadOf(message),
+        verdict.run(),
+        basis,
+        message.value());
+    // Ignore a verdict based on fewer runs than the stored one: it comes from a server that was
+    // frozen.
     boolean staleOrRepeated =
         sql.first(
                 row -> true,
@@ -103,6 +114,7 @@ final class Fold {
                 message.value())
             .isPresent();
     if (!staleOrRepeated) {
+
       sql.update(
           "INSERT INTO verdicts VALUES (?, ?, ?)",
           message.offset(),

@@ -1,6 +1,5 @@
 package dev.benchstream.catalog;
 
-import dev.benchstream.alert.Onsets;
 import dev.benchstream.schemas.Incident;
 import dev.benchstream.schemas.IncidentEvent;
 import dev.benchstream.schemas.avro.Codec;
@@ -80,7 +79,7 @@ public final class IncidentQueries {
             onset.plus(NEAR),
             incident.series())
         .stream()
-        .filter(other -> Onsets.shared(incident, other))
+        .filter(incident::beganWith)
         .toList();
   }
 

@@ -8,6 +8,8 @@ import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
 import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.text.Json;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -39,13 +41,18 @@ final class RunFold {
     if (forms.equals(List.of(merged))) {
       return Optional.empty();
     }
+    Instant arrived =
+        forms.stream()
+            .flatMap(form -> stored.firstArrival(form.id()).stream())
+            .min(Comparator.naturalOrder())
+            .orElse(message.time());
     Set<String> affected = new HashSet<>();
     for (Run form : forms) {
       affected.add(remove(form, merged.id()));
     }
     Series series = SeriesKeys.of(merged, policy);
     affected.add(series.id());
-    insert(merged, series, message.offset());
+    insert(merged, series, message.offset(), arrived);
     return Optional.of(
         new Change.RunStored(message.offset(), merged.withProfile(null), series.id(), affected));
   }
@@ -86,17 +93,18 @@ final class RunFold {
     return SeriesKeys.of(run, policy).id();
   }
 
-  private void insert(Run run, Series series, long position) {
+  private void insert(Run run, Series series, long position, Instant arrived) {
     String model = series.identity().get("model");
     sql.update(
-        "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         run.id(),
         position,
         run.time(),
         run.cluster(),
         model,
         series.id(),
-        run.validity());
+        run.validity(),
+        arrived);
     sql.update(
         "INSERT INTO run_bodies VALUES (?, ?)", run.id(), Codec.RUNS.encode(run.withProfile(null)));
     if (run.profile() != null) {

@@ -7,6 +7,7 @@ import dev.benchstream.schemas.Verdict;
 import dev.benchstream.schemas.avro.Codec;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -80,6 +81,14 @@ public final class RunQueries {
             SELECT + " WHERE r.id IN (SELECT run FROM marks WHERE mark = ?)",
             id)
         .map(found -> new StoredRun(withProfile(found.run()), found.series(), found.verdict()));
+  }
+
+  /** When the first form of the run reached the runs topic, by that record's timestamp. */
+  public Optional<Instant> firstArrival(String id) {
+    return sql.first(
+        row -> Instant.ofEpochMilli(row.getLong(1)),
+        "SELECT arrived FROM runs WHERE id = ?",
+        presentId(id));
   }
 
   Optional<String> seriesOf(String id) {

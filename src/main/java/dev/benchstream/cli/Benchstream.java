@@ -1,15 +1,5 @@
 package dev.benchstream.cli;
 
-import dev.benchstream.cli.decide.DecisionCommands;
-import dev.benchstream.cli.judge.BacktestCommand;
-import dev.benchstream.cli.judge.CompareCommand;
-import dev.benchstream.cli.judge.GateCommand;
-import dev.benchstream.cli.state.DecisionsCommand;
-import dev.benchstream.cli.state.ExplainCommand;
-import dev.benchstream.cli.state.IncidentsCommand;
-import dev.benchstream.cli.state.RunsCommand;
-import dev.benchstream.cli.state.SeriesCommand;
-import dev.benchstream.cli.state.TailCommand;
 import dev.benchstream.schemas.Figure;
 import dev.benchstream.schemas.Selector;
 import dev.benchstream.schemas.UserError;
@@ -22,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.ServiceLoader;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -35,7 +26,7 @@ import picocli.CommandLine.Command;
     versionProvider = Benchstream.Version.class)
 public final class Benchstream {
   /** By name, and created only when needed: describing all of them would slow every start. */
-  private static Map<String, Supplier<Subcommand>> subcommands() {
+  private static Map<String, Supplier<Subcommand>> subcommands(String wanted) {
     Map<String, Supplier<Subcommand>> all = new LinkedHashMap<>();
     // Serving.
     all.put("demo", DemoCommand::new);
@@ -46,26 +37,14 @@ public final class Benchstream {
     all.put("publish", PublishCommand::new);
     all.put("run", RunCommand::new);
 
-    // Judging files.
-    all.put("compare", CompareCommand::new);
-    all.put("gate", GateCommand::new);
-    all.put("backtest", BacktestCommand::new);
-
     all.put("capacity", CapacityCommand::new);
-    // The server's state.
-    all.put("runs", RunsCommand::new);
-    all.put("series", SeriesCommand::new);
-    all.put("incidents", IncidentsCommand::new);
-    all.put("explain", ExplainCommand::new);
-    all.put("decisions", DecisionsCommand::new);
-    all.put("tail", TailCommand::new);
-
-    // Decisions.
-    DecisionCommands.addTo(all);
-
     // Operating.
     all.put("alerts", AlertsCommand::new);
 
+    // Looking for the groups opens every jar, which the commands above need not wait for.
+    if (!all.containsKey(wanted)) {
+      ServiceLoader.load(CommandGroup.class).forEach(group -> group.addTo(all));
+    }
     return all;
   }
 
@@ -73,7 +52,7 @@ public final class Benchstream {
 
   public static int execute(Terminal terminal, String... args) {
     CommandLine line = new CommandLine(new Benchstream());
-    Map<String, Supplier<Subcommand>> all = subcommands();
+    Map<String, Supplier<Subcommand>> all = subcommands(args.length > 0 ? args[0] : "");
     boolean named = args.length > 0 && all.containsKey(args[0]);
     all.forEach(
         (name, command) -> {

@@ -59,13 +59,13 @@ public record TopicSettings(
     return prefix + topic.word();
   }
 
-  /** Null for ever. */
+  /** Null for history, which is kept for ever. */
   public @Nullable Duration retention(Topic topic) {
     return switch (topic) {
       case RAW, REQUESTS -> requestsRetention;
       case WINDOWS -> windowsRetention;
       case REJECTED -> rejectedRetention;
-      case RUNS, DECISIONS, VERDICTS, SERIES, INCIDENTS -> null;
+      default -> null;
     };
   }
 }

@@ -72,8 +72,10 @@ final class Clients {
             FETCH_BYTES,
             "max.partition.fetch.bytes",
             FETCH_BYTES / 2,
+            // Fetch limits count compressed bytes, so the readers count what they unpack, one by
+            // one.
             "max.poll.records",
-            2_000,
+            1,
             "fetch.max.wait.ms",
             200,
             "receive.buffer.bytes",

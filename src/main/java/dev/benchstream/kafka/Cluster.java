@@ -158,11 +158,15 @@ public final class Cluster implements AutoCloseable {
 
   /** The offset that the next record of each one-partition topic will get. */
   public Map<Topic, Long> ends(Collection<Topic> topics) {
-    Map<TopicPartition, Long> ends = endsOf(topics.stream().map(this::onlyPartition).toList());
-    return topics.stream()
-        .collect(
-            Collectors.toMap(
-                topic -> topic, topic -> requireNonNull(ends.get(onlyPartition(topic)))));
+    return answer(endsOf(topics));
+  }
+
+  /** As {@link #ends}, without blocking. */
+  public Mono<Map<Topic, Long>> whenEnds(Collection<Topic> topics) {
+    return Mono.defer(
+            () -> Mono.fromFuture(endsOf(topics).toCompletionStage().toCompletableFuture(), true))
+        .onErrorMap(this::refusal)
+        .publishOn(Schedulers.parallel());
   }
 
   /** Makes a group that is new start at the topic's present end, not at the dawn of history. */
@@ -171,7 +175,7 @@ public final class Cluster implements AutoCloseable {
     TopicPartition partition = onlyPartition(topic);
     if (answer(admin.listConsumerGroupOffsets(id).partitionsToOffsetAndMetadata()).get(partition)
         == null) {
-      long end = requireNonNull(endsOf(List.of(partition)).get(partition));
+      long end = requireNonNull(ends(List.of(topic)).get(topic));
       // Refused when another server has joined the group meanwhile, having done this itself.
       answerUnless(
           UnknownMemberIdException.class,
@@ -179,15 +183,19 @@ public final class Cluster implements AutoCloseable {
     }
   }
 
-  private Map<TopicPartition, Long> endsOf(List<TopicPartition> partitions) {
-    return answer(
-            admin
-                .listOffsets(
-                    partitions.stream().collect(Collectors.toMap(p -> p, p -> OffsetSpec.latest())))
-                .all())
-        .entrySet()
-        .stream()
-        .collect(Collectors.toMap(Map.Entry::getKey, entry -> entry.getValue().offset()));
+  private KafkaFuture<Map<Topic, Long>> endsOf(Collection<Topic> topics) {
+    return admin
+        .listOffsets(
+            topics.stream()
+                .collect(Collectors.toMap(this::onlyPartition, topic -> OffsetSpec.latest())))
+        .all()
+        .thenApply(
+            ends ->
+                topics.stream()
+                    .collect(
+                        Collectors.toMap(
+                            topic -> topic,
+                            topic -> requireNonNull(ends.get(onlyPartition(topic))).offset())));
   }
 
   private TopicPartition onlyPartition(Topic topic) {
@@ -205,14 +213,18 @@ public final class Cluster implements AutoCloseable {
       Thread.currentThread().interrupt();
       throw new UserError("stopped while waiting for " + settings, e);
     } catch (ExecutionException e) {
-      throw new UserError(
-          e.getCause() instanceof org.apache.kafka.common.errors.TimeoutException
-              ? "cannot reach "
-                  + settings
-                  + ": no answer in time. Check that it is running, and any --kafka-config"
-              : settings + " refused: " + Faults.describe(e),
-          e.getCause() == null ? e : e.getCause());
+      throw refusal(e.getCause() == null ? e : e.getCause());
     }
+  }
+
+  private UserError refusal(Throwable cause) {
+    return new UserError(
+        cause instanceof org.apache.kafka.common.errors.TimeoutException
+            ? "cannot reach "
+                + settings
+                + ": no answer in time. Check that it is running, and any --kafka-config"
+            : settings + " refused: " + Faults.describe(cause),
+        cause);
   }
 
   private <T> Optional<T> answerUnless(Class<? extends Exception> expected, KafkaFuture<T> future) {

@@ -1,5 +1,6 @@
 package dev.benchstream.kafka;
 
+import dev.benchstream.config.TopicSettings;
 import dev.benchstream.schemas.Topic;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,7 +14,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.RangeAssignor;
@@ -23,10 +23,12 @@ import org.jspecify.annotations.Nullable;
 /** One member of a consumer group, reading its share of a topic. For one thread at a time. */
 public final class GroupReader implements AutoCloseable {
   private final Topic topic;
+  private final TopicSettings topics;
   private final String name;
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final Set<Integer> lost = new HashSet<>();
-  private final Map<Integer, Long> committed = new HashMap<>();
+  private final Map<TopicPartition, Long> committed = new HashMap<>();
+  private final List<Message> gathered = new ArrayList<>();
   private boolean membershipOnly;
   private boolean joined;
 
@@ -51,7 +53,17 @@ public final class GroupReader implements AutoCloseable {
    *     its turn
    */
   public GroupReader(KafkaSettings settings, Topic topic, String group, @Nullable String instance) {
-    this.topic = topic;
+    this(settings, List.of(topic), group, instance);
+  }
+
+  /**
+   * Joins a group for the first of these topics. It subscribes to the others only because Kafka
+   * forgets a group's offsets in topics that it is not subscribed to.
+   */
+  public GroupReader(
+      KafkaSettings settings, List<Topic> subscribed, String group, @Nullable String instance) {
+    topic = subscribed.get(0);
+    topics = settings.topics();
     name = settings.topics().name(topic);
     Map<String, Object> config =
         new HashMap<>(
@@ -67,12 +79,14 @@ public final class GroupReader implements AutoCloseable {
     }
     consumer = Clients.consumer(settings, config);
     consumer.subscribe(
-        List.of(name),
+        subscribed.stream().map(topics::name).toList(),
         new ConsumerRebalanceListener() {
           @Override
           public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
             partitions.forEach(partition -> lost.add(partition.partition()));
             committed.clear();
+            // Their next owner reads them again, even if that is this member.
+            gathered.clear();
             joined = false;
           }
 
@@ -92,12 +106,22 @@ public final class GroupReader implements AutoCloseable {
     return this;
   }
 
+  /** Stays in the group without reading. */
+  public void idle() {
+    consumer.pause(consumer.assignment());
+    // Partitions that come within this poll are not paused, so what they give is kept.
+    Polling.gather(consumer, Duration.ZERO, unused -> topic, gathered);
+  }
+
   public Batch poll(Duration wait) {
-    List<Message> messages = new ArrayList<>();
-    for (ConsumerRecord<byte[], byte[]> record : consumer.poll(wait)) {
-      messages.add(Message.of(topic, record));
+    if (!membershipOnly) {
+      consumer.resume(consumer.paused());
     }
-    Set<TopicPartition> assigned = consumer.assignment();
+    Polling.gather(consumer, gathered.isEmpty() ? wait : Duration.ZERO, unused -> topic, gathered);
+    List<Message> messages = List.copyOf(gathered);
+    gathered.clear();
+    Set<TopicPartition> assigned = assigned();
+
     Batch batch =
         new Batch(
             messages,
@@ -106,6 +130,17 @@ public final class GroupReader implements AutoCloseable {
             !joined ? OptionalLong.empty() : lag(assigned, messages.size()));
     lost.clear();
     return batch;
+  }
+
+  private Set<TopicPartition> assigned() {
+    return consumer.assignment().stream()
+        .filter(partition -> partition.topic().equals(name))
+        .collect(Collectors.toSet());
+  }
+
+  /** The sum of the next offsets in this member's partitions. Ask only while the lag is known. */
+  public long position() {
+    return assigned().stream().mapToLong(consumer::position).sum();
   }
 
   private OptionalLong lag(Set<TopicPartition> partitions, int inHand) {
@@ -123,13 +158,22 @@ public final class GroupReader implements AutoCloseable {
    * is lost only means that more is read again.
    */
   public void commit(Map<Integer, Long> offsets) {
+    commit(topic, offsets);
+  }
+
+  /** The same for any of the subscribed topics. */
+  public void commit(Topic in, Map<Integer, Long> offsets) {
     Map<TopicPartition, OffsetAndMetadata> changed = new HashMap<>();
     offsets.forEach(
-        (partition, offset) -> {
-          if (!offset.equals(committed.put(partition, offset))) {
-            changed.put(new TopicPartition(name, partition), new OffsetAndMetadata(offset));
+        (number, offset) -> {
+          TopicPartition partition = new TopicPartition(topics.name(in), number);
+          // Work on a partition may end after it has gone to another member.
+          if (consumer.assignment().contains(partition)
+              && !offset.equals(committed.put(partition, offset))) {
+            changed.put(partition, new OffsetAndMetadata(offset));
           }
         });
+
     if (!changed.isEmpty()) {
       consumer.commitAsync(
           changed,
@@ -143,7 +187,12 @@ public final class GroupReader implements AutoCloseable {
 
   /** The group's offset in a one-partition topic. */
   public OptionalLong committed() {
-    TopicPartition only = new TopicPartition(name, 0);
+    return committed(topic);
+  }
+
+  /** The same for any of the subscribed topics. */
+  public OptionalLong committed(Topic in) {
+    TopicPartition only = new TopicPartition(topics.name(in), 0);
     OffsetAndMetadata offset = consumer.committed(Set.of(only)).get(only);
     return offset == null ? OptionalLong.empty() : OptionalLong.of(offset.offset());
   }

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.CloseOptions;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 
@@ -40,9 +39,8 @@ public final class LogReader implements AutoCloseable {
 
   public List<Message> poll(Duration wait) {
     List<Message> messages = new ArrayList<>();
-    for (ConsumerRecord<byte[], byte[]> record : consumer.poll(wait)) {
-      messages.add(Message.of(requireNonNull(byName.get(record.topic())), record));
-    }
+    Polling.gather(consumer, wait, name -> requireNonNull(byName.get(name)), messages);
+
     return messages;
   }
 

@@ -21,6 +21,8 @@ public record Message(
     Map<String, String> headers,
     Instant time) {
 
+  private static final int OVERHEAD_BYTES = 160;
+
   static Message of(Topic topic, ConsumerRecord<byte[], byte[]> record) {
     Map<String, String> headers = new HashMap<>();
     for (Header header : record.headers()) {
@@ -36,6 +38,15 @@ public record Message(
         record.value(),
         headers,
         Instant.ofEpochMilli(record.timestamp()));
+  }
+
+  /** Roughly the heap that it takes. */
+  public long bytes() {
+    long text = key == null ? 0 : key.length();
+    for (Map.Entry<String, String> header : headers.entrySet()) {
+      text += OVERHEAD_BYTES + header.getKey().length() + header.getValue().length();
+    }
+    return OVERHEAD_BYTES + text + (value == null ? 0 : value.length);
   }
 
   /** Names the record in a rejection: {@code raw-3@120}. */

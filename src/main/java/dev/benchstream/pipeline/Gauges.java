@@ -3,9 +3,6 @@ package dev.benchstream.pipeline;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.util.Map;
-import java.util.OptionalLong;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -16,12 +13,11 @@ final class Gauges {
   final Counter rejections;
   final AtomicLong openRuns = new AtomicLong();
   final AtomicLong seriesToJudge = new AtomicLong();
-  final AtomicBoolean judging = new AtomicBoolean();
-  private final MeterRegistry meters;
-  private final Map<String, Double> lags = new ConcurrentHashMap<>();
+  final AtomicLong unjudgeableSeries = new AtomicLong();
+  private final AtomicBoolean judging = new AtomicBoolean();
 
   Gauges(MeterRegistry meters) {
-    this.meters = meters;
+
     records =
         Counter.builder("benchstream.records")
             .description("Requests that this server has counted")
@@ -43,15 +39,15 @@ final class Gauges {
     Gauge.builder("benchstream.judge.backlog.series", seriesToJudge::get)
         .description("Series waiting to be judged")
         .register(meters);
+    Gauge.builder("benchstream.judge.unjudgeable.series", unjudgeableSeries::get)
+        .description("Series on which the judge failed, so that their new runs have no verdict")
+        .register(meters);
   }
 
-  /** An unknown lag is NaN, not 0. */
-  void lag(String stage, OptionalLong lag) {
-    if (lags.put(stage, lag.isPresent() ? (double) lag.getAsLong() : Double.NaN) == null) {
-      Gauge.builder("benchstream.lag.records", () -> lags.getOrDefault(stage, Double.NaN))
-          .tag("stage", stage)
-          .description("Kafka records that a stage of this server has yet to read")
-          .register(meters);
-    }
+  /** The judge's figures are those of the server in charge, and 0 on the others. */
+  void judging(boolean inCharge) {
+    judging.set(inCharge);
+    seriesToJudge.set(0);
+    unjudgeableSeries.set(0);
   }
 }

@@ -8,14 +8,15 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import reactor.core.Disposable;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Sinks;
 
 /** The latest window of each run that is arriving, at any server. */
 public final class LiveRuns {
   private final Map<String, Window> latest = new ConcurrentHashMap<>();
-  private final List<Consumer<Window>> listeners = new CopyOnWriteArrayList<>();
+  private final Sinks.Many<Window> updates = Sinks.many().multicast().directBestEffort();
   private final Clock clock;
   private final Duration silence;
 
@@ -30,13 +31,26 @@ public final class LiveRuns {
     } else {
       latest.put(window.run(), window);
     }
-    listeners.forEach(listener -> listener.accept(window));
+    updates.tryEmitNext(window);
   }
 
-  /** Listeners must not block. */
+  /**
+   * Each window as it comes, on a thread that must not be blocked. A subscriber without demand
+   * misses it; the next one replaces it anyway.
+   */
+  public Flux<Window> updates() {
+    return updates.asFlux();
+  }
+
+  /**
+   * Listens to {@link #updates}.
+   *
+   * @deprecated subscribe to that
+   */
+  @Deprecated
+  @SuppressWarnings("InlineMeSuggester")
   public Disposable listen(Consumer<Window> listener) {
-    listeners.add(listener);
-    return () -> listeners.remove(listener);
+    return updates().subscribe(listener);
   }
 
   public List<Window> windows() {

@@ -2,45 +2,166 @@ package dev.benchstream.pipeline;
 
 import dev.benchstream.alert.Notifier;
 import dev.benchstream.analyze.aggregate.LogAggregator;
+import dev.benchstream.catalog.Catalog;
+import dev.benchstream.ingest.normalize.Normalizer;
+import dev.benchstream.kafka.internal.Sources;
 import dev.benchstream.schemas.Topic;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 /**
- * The running stages of one server. Servers on one Kafka cluster share the work by consumer groups.
+ * Every chain of one server. Servers on one Kafka cluster share the work by consumer groups.
+ *
+ * <pre>
+ * history  → fold                                     on every server
+ * raw      → normalize → send → commit                for this server's partitions
+ * requests → aggregate → send → commit                likewise
+ * catalog changes → settle → judge → send             on the one owner
+ * events          → settle → deliver → commit         on each channel's one owner
+ * </pre>
  */
 public final class Pipeline implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofSeconds(5);
+  private static final long BYTES_IN_FLIGHT = 8 << 20;
 
-  private final Stage follow;
-  private final List<Stage> workers = new ArrayList<>();
+  private final Wiring wiring;
+  private final Catalog catalog;
+  private final Gauges gauges;
+  private final Sources sources;
+  private final Supervisor supervisor;
 
   public Pipeline(
       Wiring wiring, LiveRuns live, List<Notifier> notifiers, LogAggregator.Limits limits) {
+    this.wiring = wiring;
+    catalog = wiring.catalog();
     // Before the judge starts, so that a new channel misses nothing that this server finds.
     notifiers.forEach(
-        notifier ->
-            wiring.cluster().startNewGroupAtEnd(NotifyStage.group(notifier), Topic.INCIDENTS));
-    Gauges gauges = new Gauges(wiring.meters());
-    follow = new Stage("catalog", () -> new FollowStage(wiring, live));
-    workers.add(new Stage("normalize", () -> new NormalizeStage(wiring, gauges)));
-    workers.add(new Stage("aggregate", () -> new AggregateStage(wiring, gauges, limits)));
-    workers.add(new Stage("judge", () -> new JudgeStage(wiring, gauges)));
-    for (Notifier notifier : notifiers) {
-      workers.add(
-          new Stage(NotifyStage.group(notifier), () -> new NotifyStage(wiring, gauges, notifier)));
-    }
+        channel ->
+            DeliverStep.TOPICS.forEach(
+                topic -> wiring.cluster().startNewGroupAtEnd(group(channel), topic)));
+    gauges = new Gauges(wiring.meters());
+    sources = new Sources(wiring.kafka(), wiring.instance());
+    supervisor = new Supervisor(wiring.health());
+    supervisor.run("catalog", stage -> fold(stage, live));
+    supervisor.run("kafka", this::probe);
+    whileReady("normalize", this::normalize);
+    whileReady("aggregate", stage -> aggregate(stage, limits));
+    whileReady("judge", this::judge);
+    notifiers.forEach(channel -> whileReady(group(channel), stage -> deliver(stage, channel)));
+  }
+
+  private Flux<?> fold(Stage stage, LiveRuns live) {
+    return stage
+        .call(() -> new FoldStep(wiring, live))
+        .flatMapMany(
+            step ->
+                sources
+                    .follow(step.from(), BYTES_IN_FLIGHT)
+                    .concatMap(batch -> stage.run(() -> step.fold(batch, stage.health())), 4));
+  }
+
+  /** A consumer cannot tell an absent broker from a quiet topic, so this asks. */
+  private Flux<?> probe(Stage stage) {
+    return wiring
+        .cluster()
+        .whenEnds(Wiring.HISTORY)
+        .doOnNext(
+            ends ->
+                wiring
+                    .health()
+                    .of("catalog")
+                    .lag(
+                        (double)
+                            Math.max(
+                                0,
+                                Settling.sum(ends, Wiring.HISTORY)
+                                    - Settling.sum(catalog.positions(), Wiring.HISTORY))))
+        .doOnNext(ends -> stage.idle())
+        .repeatWhen(answers -> answers.delayElements(Duration.ofSeconds(1)));
+  }
+
+  private Flux<?> normalize(Stage stage) {
+    return sources
+        .share(Topic.RAW, stage.name(), BYTES_IN_FLIGHT)
+        .doOnNext(stage::read)
+        .transform(
+            batches -> Normalizer.spread(batches, batch -> NormalizeStep.normalize(batch, gauges)))
+        .transform(new Sending(wiring.sender(), stage)::overlapped)
+        .doOnNext(stage::commit);
+  }
+
+  private Flux<?> aggregate(Stage stage, LogAggregator.Limits limits) {
+    return Flux.usingWhen(
+        Mono.fromSupplier(() -> new AggregateStep(wiring, gauges, stage, limits)),
+        step ->
+            sources
+                .share(Topic.REQUESTS, stage.name(), BYTES_IN_FLIGHT)
+                .doOnNext(stage::read)
+                .concatMap(step::aggregate, 4)
+                .transform(new Sending(wiring.sender(), stage)::overlapped)
+                .doOnNext(stage::commit),
+        AggregateStep::close);
+  }
+
+  private Flux<?> judge(Stage stage) {
+    return sources.whileOwner(
+        List.of(Topic.RUNS),
+        stage.name(),
+        stage::idle,
+        tenure -> {
+          JudgeStep step = new JudgeStep(wiring, gauges);
+          Flux<Void> rounds =
+              new Settling(catalog, stage)
+                  .series(step)
+                  .delayUntil(series -> wiring.whenCaughtUp(Wiring.HISTORY))
+                  .flatMap(series -> stage.call(() -> step.judge(series)))
+                  .flatMapIterable(groups -> groups)
+                  .concatMap(new Sending(wiring.sender(), stage)::acknowledged)
+                  .repeat();
+          return Flux.merge(catalog.changes().doOnNext(step::note).then(), rounds)
+              .doFirst(() -> gauges.judging(true))
+              .doFinally(end -> gauges.judging(false));
+        });
+  }
+
+  private Flux<?> deliver(Stage stage, Notifier channel) {
+    DeliverStep step = new DeliverStep(catalog, stage, channel);
+    Settling settling = new Settling(catalog, stage);
+    return sources.whileOwner(
+        DeliverStep.TOPICS,
+        stage.name(),
+        stage::idle,
+        tenure ->
+            Mono.fromSupplier(tenure::offsets)
+                .delayUntil(delivered -> settling.events(delivered, channel.settle()))
+                .flatMap(step::deliver)
+                .doOnNext(tenure::commit)
+                .repeat()
+                .mergeWith(
+                    Mono.when(channel.keepAlive(), stage.watch(tenure, catalog))
+                        .then(Mono.empty())));
+  }
+
+  /** A server whose catalog is catching up holds no partition: the others can do the work. */
+  private void whileReady(String name, Function<Stage, Flux<?>> chain) {
+    supervisor.run(
+        name,
+        stage ->
+            catalog
+                .readiness()
+                .doOnNext(ready -> stage.health().waiting(!ready))
+                .switchMap(ready -> ready ? chain.apply(stage) : Flux.empty()));
+  }
+
+  private static String group(Notifier channel) {
+    return "notify." + channel.name();
   }
 
   @Override
   public void close() {
-    workers.forEach(Stage::stop);
-    long deadline = System.nanoTime() + PATIENCE.toNanos();
-    workers.forEach(
-        stage -> stage.awaitEnd(Duration.ofNanos(Math.max(0, deadline - System.nanoTime()))));
-    // Last, since the others may be waiting for it.
-    follow.stop();
-    follow.awaitEnd(PATIENCE);
+    supervisor.close();
+    sources.close();
   }
 }

@@ -1,100 +1,68 @@
 package dev.benchstream.pipeline;
 
 import dev.benchstream.catalog.Catalog;
-import dev.benchstream.schemas.text.Faults;
+import dev.benchstream.kafka.internal.Batch;
+import dev.benchstream.kafka.internal.Tenure;
+import dev.benchstream.pipeline.internal.StageHealth;
+import dev.benchstream.schemas.Topic;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import java.util.function.Supplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Scheduler;
-import reactor.core.scheduler.Schedulers;
-import reactor.util.retry.Retry;
 
-/**
- * One loop of the pipeline, on a thread of its own. After a failure it starts again from what is
- * committed, so the work must be safe to repeat.
- */
-final class Stage {
-  private static final Logger LOG = LoggerFactory.getLogger(Stage.class);
-  private static final Duration FIRST_RETRY = Duration.ofMillis(200);
-  private static final Duration LONGEST_RETRY = Duration.ofSeconds(5);
-
-  /** One life of a stage, from a start to a failure or the end. */
-  interface Life<B> extends AutoCloseable {
-    /** Blocks briefly for the next batch. It is asked for only when the last one is done with. */
-    B next();
-
-    /** Completes when all that the batch gave is acknowledged. */
-    Mono<Void> process(B batch);
-
-    @Override
-    void close();
+/** One chain's own thread for libraries that block, and its health. */
+record Stage(String name, Scheduler thread, StageHealth health) {
+  /** Runs work that may block. One stage's calls never overlap, even across a restart. */
+  <T> Mono<T> call(Callable<T> work) {
+    return Mono.fromCallable(work).subscribeOn(thread);
   }
 
-  private final String name;
-  private final Scheduler thread;
-  private final CompletableFuture<?> ended;
-  private volatile boolean stopping;
-  private volatile String lastFault = "";
-
-  <B> Stage(String name, Supplier<Life<B>> lives) {
-    this.name = name;
-    thread =
-        Schedulers.fromExecutorService(
-            Executors.newSingleThreadExecutor(
-                task -> {
-                  Thread worker = new Thread(task, "benchstream-" + name);
-                  worker.setDaemon(true);
-                  return worker;
-                }));
-    ended =
-        Mono.using(lives::get, this::live, Life::close)
-            .subscribeOn(thread)
-            .doOnError(this::report)
-            .onErrorComplete(fault -> stopping)
-            .retryWhen(Retry.backoff(Long.MAX_VALUE, FIRST_RETRY).maxBackoff(LONGEST_RETRY))
-            .toFuture();
+  Mono<Void> run(Runnable work) {
+    return Mono.<Void>fromRunnable(work).subscribeOn(thread);
   }
 
-  private <B> Mono<Void> live(Life<B> life) {
-    // Acknowledgements come on other threads; Kafka's consumers must stay on this one.
-    return Mono.fromSupplier(life::next)
-        .flatMap(life::process)
-        .publishOn(thread)
-        .doOnSuccess(done -> lastFault = "")
-        .repeat(() -> !stopping)
+  /** Notes a batch as it is read. */
+  void read(Batch batch) {
+    Batch.Progress progress = batch.progress();
+    health.lag(
+        progress == null ? Double.NaN : (double) (progress.unread() + progress.uncommitted()));
+  }
+
+  /** Commits a batch whose output is acknowledged. */
+  void commit(Output done) {
+    Batch batch = done.batch();
+    batch.commit(done.offsets());
+    health.position(batch.progress() == null ? Double.NaN : (double) batch.progress().position());
+    if (!batch.messages().isEmpty() || batch.reachesTheEnd()) {
+      health.progressed();
+    }
+  }
+
+  /** Notes that the stage is well and has nothing to do. */
+  void idle() {
+    health.position(0);
+    health.lag(0);
+    health.progressed();
+  }
+
+  /**
+   * Keeps reporting how far an owner's offsets are behind the catalog. A receiver that is down
+   * shows as lag: it is no fault of this server.
+   */
+  Mono<Void> watch(Tenure tenure, Catalog catalog) {
+    return Flux.interval(Duration.ZERO, Duration.ofMillis(100))
+        .doOnNext(
+            tick -> {
+              Map<Topic, Long> offsets = tenure.offsets();
+              long position = Settling.sum(offsets, offsets.keySet());
+              health.position((double) position);
+              health.lag(
+                  (double)
+                      Math.max(0, Settling.sum(catalog.positions(), offsets.keySet()) - position));
+              health.progressed();
+            })
         .then();
-  }
-
-  private void report(Throwable fault) {
-    String cause = Faults.describe(fault);
-    if (!stopping && !cause.equals(lastFault) && !(fault instanceof Catalog.NotReady)) {
-      LOG.warn("{} starts again: {}", name, cause);
-      LOG.debug("the failure in full", fault);
-    }
-    lastFault = cause;
-  }
-
-  /** Asks the stage to end after the batch in hand. */
-  void stop() {
-    stopping = true;
-  }
-
-  /** Gives up on a stage that is stuck on an absent broker: nothing uncommitted is lost. */
-  void awaitEnd(Duration patience) {
-    try {
-      ended.get(patience.toMillis(), TimeUnit.MILLISECONDS);
-    } catch (ExecutionException | TimeoutException e) {
-      LOG.debug("{} did not end by itself", name, e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
-    thread.dispose();
   }
 }

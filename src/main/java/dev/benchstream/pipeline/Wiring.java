@@ -2,9 +2,9 @@ package dev.benchstream.pipeline;
 
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.kafka.Cluster;
-import dev.benchstream.kafka.GroupReader;
 import dev.benchstream.kafka.KafkaSettings;
 import dev.benchstream.kafka.Sender;
+import dev.benchstream.pipeline.internal.Health;
 import dev.benchstream.schemas.Topic;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
 
 /**
  * What the stages share.
@@ -26,13 +27,36 @@ public record Wiring(
     Catalog catalog,
     @Nullable String instance,
     Clock clock,
-    MeterRegistry meters) {
+    MeterRegistry meters,
+    Health health) {
+  static final List<Topic> HISTORY = Catalog.TOPICS.stream().filter(Topic::isHistory).toList();
 
-  static final Duration POLL = Duration.ofMillis(100);
   private static final Duration PATIENCE = Duration.ofSeconds(20);
 
-  GroupReader join(Topic topic, String group) {
-    return new GroupReader(kafka, topic, group, instance);
+  public Wiring(
+      KafkaSettings kafka,
+      Cluster cluster,
+      Map<Topic, String> topicIds,
+      Sender sender,
+      Catalog catalog,
+      @Nullable String instance,
+      Clock clock,
+      MeterRegistry meters) {
+    this(
+        kafka,
+        cluster,
+        topicIds,
+        sender,
+        catalog,
+        instance,
+        clock,
+        meters,
+        new Health(meters, System::nanoTime));
+  }
+
+  /** Completes once the catalog has all that these topics hold now. */
+  Mono<Void> whenCaughtUp(List<Topic> topics) {
+    return cluster.whenEnds(topics).flatMap(catalog::whenReached);
   }
 
   /** Blocks until the catalog has all that these topics hold now. */

@@ -6,7 +6,8 @@ CREATE TABLE positions (topic TEXT PRIMARY KEY, next INTEGER NOT NULL);
 
 CREATE TABLE runs (
   id TEXT PRIMARY KEY, position INTEGER NOT NULL, time INTEGER NOT NULL,
-  cluster TEXT NOT NULL, model TEXT, series TEXT NOT NULL, validity TEXT NOT NULL);
+  cluster TEXT NOT NULL, model TEXT, series TEXT NOT NULL, validity TEXT NOT NULL,
+  arrived INTEGER NOT NULL);
 CREATE INDEX runs_by_time ON runs (time, id);
 CREATE INDEX runs_by_series ON runs (series, time, id);
 CREATE INDEX runs_by_position ON runs (position);

@@ -3,6 +3,8 @@ package dev.benchstream.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.kafka.Message;
 import dev.benchstream.schemas.IncidentEvent;
 import dev.benchstream.schemas.Provenance;
 import dev.benchstream.schemas.Ruling;
@@ -15,10 +17,12 @@ import dev.benchstream.server.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -110,6 +114,69 @@ class CatalogTest {
       assertThat(server.judged(1).at("/0/id").asText()).isEqualTo("live");
       assertThat(server.get("/api/v1/runs/summary").get("excluded").asBoolean()).isTrue();
     }
+  }
+
+  @Test
+  void aRepeatedVerdictRaisesTheBasisThatALateOneMustBeat() {
+    try (Catalog catalog = emptyCatalog()) {
+      catalog.fold(
+          List.of(
+              verdictAt(0, Ruling.PASS, 9),
+              verdictAt(1, Ruling.PASS, 11),
+              verdictAt(2, Ruling.SUSPECT, 10)));
+
+      List<Verdict> kept = catalog.read(snapshot -> snapshot.runs().verdictsOf("run"));
+      assertThat(kept).extracting(Verdict::verdict).containsExactly(Ruling.PASS);
+    }
+  }
+
+  @Test
+  void aRunKeepsTheTimeOfItsFirstArrivalWhenItIsPublishedAgain() {
+    Instant first = Instant.parse("2026-03-01T00:00:00Z");
+    Run run = Histories.day("east", 0, 1).build();
+    Run changed = Histories.day("east", 0, 1).backfill().build();
+    try (Catalog catalog = emptyCatalog()) {
+      catalog.fold(
+          List.of(
+              new Message(Topic.RUNS, 0, 0, run.id(), Codec.RUNS.encode(run), Map.of(), first),
+              new Message(
+                  Topic.RUNS,
+                  0,
+                  1,
+                  run.id(),
+                  Codec.RUNS.encode(changed),
+                  Map.of(),
+                  first.plusSeconds(60))));
+
+      catalog.read(
+          snapshot -> {
+            assertThat(snapshot.runs().get(run.id()).orElseThrow().run().backfill()).isTrue();
+            return assertThat(snapshot.runs().firstArrival(run.id())).contains(first);
+          });
+    }
+  }
+
+  private Catalog emptyCatalog() {
+    Catalog catalog =
+        new Catalog(
+            data.resolve("alone.db"),
+            Catalog.TOPICS.stream().collect(Collectors.toMap(topic -> topic, Topic::name)),
+            Policy.DEFAULT);
+    catalog.resume(Map.of());
+    catalog.caughtUp();
+    return catalog;
+  }
+
+  private static Message verdictAt(long offset, Ruling ruling, long basis) {
+    Verdict verdict = new Verdict("run", "series", ruling, "", List.of(), List.of(), false, null);
+    return new Message(
+        Topic.VERDICTS,
+        0,
+        offset,
+        "run",
+        Codec.VERDICTS.encode(verdict),
+        Stamps.judgement(basis, 0),
+        Instant.EPOCH);
   }
 
   @Test

@@ -1,66 +1,103 @@
 package dev.benchstream.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.client.ApiClient;
-import dev.benchstream.kafka.Cluster;
 import dev.benchstream.kafka.KafkaSettings;
+import dev.benchstream.kafka.TopicEnds;
+import dev.benchstream.pipeline.Delivered;
 import dev.benchstream.schemas.Topic;
 import dev.benchstream.schemas.UserError;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Tells when servers have nothing left to do, so that a test can say that something did not happen.
+ * Each stage reports the offsets before which all is dealt with and its output acknowledged. If
+ * those are the topics' ends, and the ends did not move meanwhile, nothing more will come.
  */
 public final class Drain {
-  /**
-   * Longer than the pipeline's pauses between one stage's output and the next one's noticing it.
-   */
-  private static final Duration STILL = Duration.ofMillis(800);
+  private static final Pattern POSITION =
+      Pattern.compile("benchstream_stage_position_records\\{stage=\"(.+)\"} (\\S+)");
+  private static final List<Topic> HISTORY =
+      Arrays.stream(Topic.values()).filter(Topic::isHistory).toList();
 
   private Drain() {}
 
   public static void await(KafkaSettings kafka, ApiClient... servers) {
-    try (Cluster cluster = new Cluster(kafka)) {
-      AtomicReference<Map<Topic, Long>> ends = new AtomicReference<>();
+    try (TopicEnds topics = new TopicEnds(kafka)) {
       org.awaitility.Awaitility.await("the pipeline is idle")
           .atMost(Duration.ofMinutes(4))
-          .during(STILL)
+          .pollInterval(Duration.ofMillis(50))
           .ignoreExceptionsInstanceOf(UserError.class)
-          .until(
+          .untilAsserted(
               () -> {
-                Map<Topic, Long> now = cluster.ends(Catalog.TOPICS);
-                return now.equals(ends.getAndSet(now))
-                    && Arrays.stream(servers).allMatch(Drain::isIdle)
-                    && Arrays.stream(servers)
-                            .mapToDouble(server -> metric(server, "benchstream_judge_in_charge"))
-                            .sum()
-                        == 1;
+                Map<Topic, Long> ends = topics.now();
+                assertReached(ends, servers);
+                assertThat(topics.now()).isEqualTo(ends);
               });
     }
   }
 
-  private static boolean isIdle(ApiClient server) {
-    server.get("/readyz");
-    return metric(server, "benchstream_lag_records|benchstream_judge_backlog_series") == 0;
+  private static void assertReached(Map<Topic, Long> ends, ApiClient... servers) {
+    Map<String, Double> shared = new HashMap<>();
+    for (ApiClient server : servers) {
+      server.get("/readyz");
+      Map<String, Double> own = new HashMap<>();
+      page(server).stream()
+          .map(POSITION::matcher)
+          .filter(Matcher::matches)
+          .forEach(line -> own.put(line.group(1), Double.valueOf(line.group(2))));
+      assertThat(own.remove("catalog")).as("catalog").isEqualTo(sum(ends, Catalog.TOPICS));
+      own.remove("kafka");
+      own.forEach((stage, position) -> shared.merge(stage, position, Double::sum));
+    }
+    assertThat(shared).containsKeys("normalize", "aggregate", "judge");
+    shared.forEach(
+        (stage, position) -> assertThat(position).as(stage).isEqualTo(sum(ends, inputOf(stage))));
+    assertThat(
+            Arrays.stream(servers)
+                .mapToDouble(server -> metric(server, "benchstream_judge_in_charge"))
+                .sum())
+        .isEqualTo(1);
   }
 
+  private static List<Topic> inputOf(String stage) {
+    return switch (stage) {
+      case "normalize" -> List.of(Topic.RAW);
+      case "aggregate" -> List.of(Topic.REQUESTS);
+      case "judge" -> HISTORY;
+      default -> Delivered.TOPICS;
+    };
+  }
+
+  private static double sum(Map<Topic, Long> ends, List<Topic> topics) {
+    return topics.stream().mapToDouble(ends::get).sum();
+  }
+
+  /** The sum of the samples of the metrics that the pattern names; NaN while one is unknown. */
   public static double metric(ApiClient server, String names) {
+    return page(server).stream()
+        .filter(line -> line.matches("(" + names + ")[ {].*"))
+        .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
+        .reduce(Double::sum)
+        .orElse(Double.NaN);
+  }
+
+  private static List<String> page(ApiClient server) {
     try (InputStream page = server.stream("/metrics", Map.of())) {
-      return new String(page.readAllBytes(), UTF_8)
-          .lines()
-          .filter(line -> line.matches("(" + names + ")[ {].*"))
-          .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
-          .reduce(Double::sum)
-          .orElse(Double.NaN);
+      return new String(page.readAllBytes(), UTF_8).lines().toList();
     } catch (IOException e) {
-      return Double.NaN;
+      return List.of();
     }
   }
 }

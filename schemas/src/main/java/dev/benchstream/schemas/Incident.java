@@ -1,5 +1,6 @@
 package dev.benchstream.schemas;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -62,4 +63,15 @@ public record Incident(
 
   /** A run, with its {@code commit} label. */
   public record RunRef(String run, Instant time, @Nullable String commit) {}
+
+  /** The same first bad commit or, if either lacks one, first bad runs that are close in time. */
+  public boolean beganWith(Incident other) {
+    RunRef theirs = other.firstBad();
+    if (firstBad.commit() != null && theirs.commit() != null) {
+      return firstBad.commit().equals(theirs.commit());
+    }
+    // Long enough for a sweep of loads and models, and well short of the next nightly.
+    return Duration.between(firstBad.time(), theirs.time()).abs().compareTo(Duration.ofHours(3))
+        <= 0;
+  }
 }

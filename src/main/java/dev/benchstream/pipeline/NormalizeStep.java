@@ -1,8 +1,9 @@
 package dev.benchstream.pipeline;
 
 import dev.benchstream.ingest.normalize.Normalizer;
-import dev.benchstream.kafka.GroupReader;
+import dev.benchstream.kafka.Message;
 import dev.benchstream.kafka.Sender;
+import dev.benchstream.kafka.internal.Batch;
 import dev.benchstream.schemas.Normalized;
 import dev.benchstream.schemas.RawRecord;
 import dev.benchstream.schemas.Rejection;
@@ -10,49 +11,29 @@ import dev.benchstream.schemas.Request;
 import dev.benchstream.schemas.RunEvent;
 import dev.benchstream.schemas.Topic;
 import dev.benchstream.schemas.avro.Codec;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
 
-/** Raw records in; run events and rejections out. It keeps nothing between batches. */
-final class NormalizeStage implements Stage.Life<GroupReader.Batch> {
-  private final GroupReader reader;
+/** Raw records in; run events and rejections out. It keeps nothing, so batches run in parallel. */
+final class NormalizeStep {
   private final Outbox outbox;
-  private final Gauges gauges;
-  private final Map<Integer, Long> done = new HashMap<>();
 
-  NormalizeStage(Wiring wiring, Gauges gauges) {
-    this.gauges = gauges;
-    outbox = new Outbox(wiring.sender(), gauges);
-    reader = wiring.join(Topic.RAW, "normalize");
+  private NormalizeStep(Gauges gauges) {
+    outbox = new Outbox(gauges);
   }
 
-  @Override
-  public GroupReader.Batch next() {
-    reader.commit(done);
-    done.clear();
-    GroupReader.Batch batch = reader.poll(Wiring.POLL);
-    gauges.lag("normalize", batch.lag());
-    return batch;
-  }
-
-  @Override
-  public Mono<Void> process(GroupReader.Batch batch) {
-    return Flux.fromIterable(batch.messages())
-        .doOnNext(message -> done.put(message.partition(), message.offset() + 1))
-        .concatMapIterable(
-            message ->
-                Normalizer.normalize(
-                    new RawRecord(
-                        message.key(), message.headers(), message.value(), message.time()),
-                    message.place()))
-        .doOnNext(this::send)
-        .then(Mono.defer(outbox::acknowledged));
+  static Output normalize(Batch batch, Gauges gauges) {
+    NormalizeStep step = new NormalizeStep(gauges);
+    for (Message message : batch.messages()) {
+      RawRecord record =
+          new RawRecord(message.key(), message.headers(), message.value(), message.time());
+      Normalizer.normalize(record, message.place()).forEach(step::send);
+    }
+    return new Output(batch, step.outbox.take(), batch.nextOffsets());
   }
 
   private void send(Normalized result) {
+
     if (result instanceof RunEvent event) {
       sendInParts(event);
     } else if (result instanceof Rejection rejection) {
@@ -64,7 +45,7 @@ final class NormalizeStage implements Stage.Life<GroupReader.Batch> {
   private void sendInParts(RunEvent event) {
     byte[] value = Codec.REQUESTS.encode(event);
     if (value.length <= Sender.MAX_VALUE_BYTES) {
-      outbox.send(Topic.REQUESTS, event.runId(), value);
+      outbox.add(new Outgoing(Topic.REQUESTS, event.runId(), value, Map.of()));
     } else if (event instanceof RunEvent.Requests batch
         && batch.requests().size() + batch.unreadable().size() > 1) {
       List<Request> requests = batch.requests();
@@ -90,10 +71,5 @@ final class NormalizeStage implements Stage.Life<GroupReader.Batch> {
               event.runId(),
               null));
     }
-  }
-
-  @Override
-  public void close() {
-    reader.close();
   }
 }

@@ -2,15 +2,14 @@ package dev.benchstream.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchstream.analyze.aggregate.Copies;
 import dev.benchstream.analyze.aggregate.EventLog;
 import dev.benchstream.analyze.aggregate.LogAggregator;
 import dev.benchstream.analyze.aggregate.Span;
 import dev.benchstream.catalog.Stamps;
-import dev.benchstream.catalog.StoredRun;
-import dev.benchstream.kafka.GroupReader;
+import dev.benchstream.catalog.internal.ReaderPool;
 import dev.benchstream.kafka.LogReader;
 import dev.benchstream.kafka.Message;
+import dev.benchstream.kafka.internal.Batch;
 import dev.benchstream.schemas.Rejection;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.RunEvent;
@@ -18,11 +17,10 @@ import dev.benchstream.schemas.Topic;
 import dev.benchstream.schemas.Window;
 import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.text.Faults;
-import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -31,64 +29,56 @@ import reactor.core.publisher.Mono;
  * Run events in; windows and runs out. It commits no further than the first event of its oldest
  * open run, so whoever has the partition next rebuilds those runs by reading again.
  */
-final class AggregateStage
-    implements Stage.Life<GroupReader.Batch>, LogAggregator.Output, EventLog {
-  /** How often open runs are looked over for windows to publish. */
-  private static final long WINDOW_NANOS = Duration.ofMillis(50).toNanos();
-
+final class AggregateStep implements LogAggregator.Output, EventLog {
   private final Wiring wiring;
   private final Gauges gauges;
+  private final Stage stage;
   private final String topicId;
-  private final GroupReader reader;
   private final Outbox outbox;
+  private final Repeats repeats;
   private final LogAggregator aggregator;
 
   /** By partition, the offset after the last event taken. */
   private final Map<Integer, Long> taken = new HashMap<>();
 
-  private CompletableFuture<Long> lastRunSent = CompletableFuture.completedFuture(-1L);
   private @Nullable LogReader rereader;
-  private long windowsDue = System.nanoTime();
 
-  AggregateStage(Wiring wiring, Gauges gauges, LogAggregator.Limits limits) {
+  AggregateStep(Wiring wiring, Gauges gauges, Stage stage, LogAggregator.Limits limits) {
     this.wiring = wiring;
     this.gauges = gauges;
+    this.stage = stage;
     topicId = requireNonNull(wiring.topicIds().get(Topic.REQUESTS));
-    outbox = new Outbox(wiring.sender(), gauges);
-    reader = wiring.join(Topic.REQUESTS, "aggregate");
+    outbox = new Outbox(gauges);
+    repeats = new Repeats(wiring.catalog(), topicId);
     aggregator = new LogAggregator(this, limits, wiring.clock(), this);
   }
 
-  @Override
-  public GroupReader.Batch next() {
-    Map<Integer, Long> needed = new HashMap<>();
-    taken.forEach(
-        (partition, next) ->
-            needed.put(partition, aggregator.oldestNeeded(partition).orElse(next)));
-    reader.commit(needed);
-    GroupReader.Batch batch = reader.poll(Wiring.POLL);
-    gauges.lag("aggregate", batch.lag());
-    return batch;
+  /** For one batch at a time. */
+  Mono<Output> aggregate(Batch batch) {
+    // A partition's last owner may have ended runs whose events are about to come again.
+    boolean takesOver =
+        batch.messages().stream()
+            .map(Message::partition)
+            .anyMatch(
+                partition -> batch.lost().contains(partition) || !taken.containsKey(partition));
+    Mono<Void> catalogKnows =
+        takesOver || repeats.isFarAhead() ? wiring.whenCaughtUp(List.of(Topic.RUNS)) : Mono.empty();
+    return catalogKnows.then(stage.call(() -> take(batch)));
   }
 
-  @Override
-  public Mono<Void> process(GroupReader.Batch batch) {
+  private Output take(Batch batch) {
     batch.lost().forEach(aggregator::forget);
     taken.keySet().removeAll(batch.lost());
-    if (batch.messages().stream().anyMatch(message -> !taken.containsKey(message.partition()))) {
-      // A partition's last owner may have ended runs whose events are about to come again.
-      wiring.catchUp(Topic.RUNS);
-    }
-    for (Message message : batch.messages()) {
-      take(message);
-      publishWindowsIfDue();
-    }
-    publishWindowsIfDue();
+    repeats.forgetStored();
+    batch.messages().forEach(this::take);
+    aggregator.publishWindows(System.nanoTime());
     if (batch.reachesTheEnd()) {
       aggregator.endSilentRuns();
     }
     gauges.openRuns.set(aggregator.openRuns());
-    return outbox.acknowledged();
+    Map<Integer, Long> needed = new HashMap<>(taken);
+    needed.replaceAll((partition, next) -> aggregator.oldestNeeded(partition).orElse(next));
+    return new Output(batch, outbox.take(), needed);
   }
 
   private void take(Message message) {
@@ -103,39 +93,16 @@ final class AggregateStage
     aggregator.accept(event, message.partition(), message.offset());
   }
 
-  private void publishWindowsIfDue() {
-    if (System.nanoTime() - windowsDue >= 0) {
-      windowsDue = System.nanoTime() + WINDOW_NANOS;
-      aggregator.publishWindows(System.nanoTime());
-    }
-  }
-
   @Override
   public void window(Window window) {
-    outbox.send(Codec.WINDOWS, window.run(), window, Map.of());
+    outbox.add(Outgoing.of(Codec.WINDOWS, window.run(), window, Map.of()));
   }
 
   @Override
   public void run(Run run, Span span) {
-    if (!addsNothing(run)) {
-      lastRunSent =
-          outbox.send(Topic.RUNS, run.id(), Codec.RUNS.encode(run), Stamps.span(topicId, span));
+    if (repeats.isNews(run, span)) {
+      outbox.add(Outgoing.of(Codec.RUNS, run.id(), run, Stamps.span(topicId, span)));
     }
-  }
-
-  // Publishing a whole results tree every night must not grow a topic that is kept for ever.
-  private boolean addsNothing(Run run) {
-    if (spanOfResult(run.id()).isEmpty()) {
-      return false;
-    }
-    wiring.catchUpTo(Topic.RUNS, lastRunSent.join());
-    return wiring
-        .catalog()
-        .read(catalog -> catalog.runs().get(run.id()))
-        .map(StoredRun::run)
-        .filter(
-            stored -> stored.provenance().finished() && Copies.merge(stored, run).equals(stored))
-        .isPresent();
   }
 
   @Override
@@ -146,7 +113,9 @@ final class AggregateStage
 
   @Override
   public Optional<Span> spanOfResult(String runId) {
-    return wiring.catalog().read(catalog -> catalog.runs().span(runId, topicId));
+    return wiring
+        .catalog()
+        .read(ReaderPool.AGGREGATE, catalog -> catalog.runs().span(runId, topicId));
   }
 
   @Override
@@ -160,6 +129,7 @@ final class AggregateStage
         span.first(),
         span.last(),
         message -> {
+          stage.health().progressed();
           if (runId.equals(message.key())) {
             // One that cannot be read was rejected when it first came.
             Codec.REQUESTS.decodeIfReadable(message.value()).ifPresent(events);
@@ -167,11 +137,14 @@ final class AggregateStage
         });
   }
 
-  @Override
-  public void close() {
-    reader.close();
-    if (rereader != null) {
-      rereader.close();
-    }
+  /** On the stage's thread, after any batch that is still being taken. */
+  Mono<Void> close() {
+    return stage.run(
+        () -> {
+          gauges.openRuns.set(0);
+          if (rereader != null) {
+            rereader.close();
+          }
+        });
   }
 }

@@ -7,12 +7,12 @@ import dev.benchstream.catalog.DecisionReach;
 import dev.benchstream.catalog.SeriesQueries;
 import dev.benchstream.catalog.Snapshot;
 import dev.benchstream.catalog.StoredRun;
-import dev.benchstream.kafka.GroupReader;
+import dev.benchstream.catalog.internal.ReaderPool;
 import dev.benchstream.schemas.Decision;
-import dev.benchstream.schemas.Topic;
 import dev.benchstream.schemas.Verdict;
 import dev.benchstream.schemas.avro.Codec;
-import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,48 +20,40 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import reactor.core.Disposable;
-import reactor.core.publisher.Mono;
 
 /**
- * Judges series from the catalog and publishes what differs. The one server that holds the runs
- * topic's partition does it; whoever takes over reviews every series, so no offset is kept.
+ * Judges series from the catalog, for one time as the judge. It starts by reviewing every series,
+ * so no offset is kept. Only {@link #note} is called from another thread, and it alone must not
+ * block.
  */
-final class JudgeStage implements Stage.Life<Set<String>> {
-  private static final Logger LOG = LoggerFactory.getLogger(JudgeStage.class);
+final class JudgeStep {
+  private static final Logger LOG = LoggerFactory.getLogger(JudgeStep.class);
   private static final int SERIES_PER_ROUND = 8;
 
   private final Wiring wiring;
   private final Gauges gauges;
   private final Judge judge;
-  private final GroupReader membership;
-  private final Outbox outbox;
   private final Agenda agenda = new Agenda(System::nanoTime);
   private final Queue<Decision> decided = new ConcurrentLinkedQueue<>();
-  private final Disposable listening;
-  private volatile boolean inCharge;
-  private volatile boolean reviewAll;
-  private boolean busy;
+  private final Set<Verdict> ownVerdicts = ConcurrentHashMap.newKeySet();
+  private final Set<String> unjudgeable = new HashSet<>();
+  private boolean reviewAll = true;
 
   private record Round(Map<String, String> stamp, Map<String, Judge.Changes> changes) {}
 
-  JudgeStage(Wiring wiring, Gauges gauges) {
+  JudgeStep(Wiring wiring, Gauges gauges) {
     this.wiring = wiring;
     this.gauges = gauges;
     judge = new Judge(wiring.catalog().policy());
-    outbox = new Outbox(wiring.sender(), gauges);
-    membership = wiring.join(Topic.RUNS, "judge").membershipOnly();
-    listening = wiring.catalog().listen(this::note);
   }
 
-  private void note(Change change) {
-    if (!inCharge) {
-      return;
-    }
+  void note(Change change) {
     if (change instanceof Change.RunStored stored) {
       stored.affected().forEach(agenda::changed);
     } else if (change instanceof Change.Decided decision) {
@@ -69,81 +61,79 @@ final class JudgeStage implements Stage.Life<Set<String>> {
     } else if (change instanceof Change.IncidentChanged incident) {
       // It may come from a former judge; if it is this one's own, looking again changes nothing.
       agenda.review(List.of(incident.event().incident().series()));
-    } else if (change instanceof Change.CaughtUp) {
-      reviewAll = true;
+    } else if (change instanceof Change.Judged judged && !ownVerdicts.remove(judged.verdict())) {
+      // A former judge's late verdict may have replaced one that this judge saw no need to repeat.
+      agenda.review(List.of(judged.verdict().series()));
     }
   }
 
-  @Override
-  public Set<String> next() {
-    GroupReader.Batch batch = membership.poll(busy ? Duration.ZERO : Wiring.POLL);
-    boolean assigned = !batch.assigned().isEmpty();
-    if (assigned != inCharge || !batch.lost().isEmpty()) {
-      inCharge = assigned;
-      reviewAll = assigned;
-      agenda.clear();
-    }
-    gauges.judging.set(inCharge);
-    if (!inCharge || !wiring.catalog().isReady()) {
-      busy = false;
-      gauges.seriesToJudge.set(0);
-      return Set.of();
-    }
+  /** Takes what has settled and is to be judged now, which may be nothing. */
+  Set<String> due() {
     if (reviewAll) {
       reviewAll = false;
-      agenda.review(wiring.catalog().read(catalog -> catalog.series().ids()));
+      agenda.review(read(catalog -> catalog.series().ids()));
     }
     while (!decided.isEmpty()) {
       Decision decision = decided.remove();
-      wiring
-          .catalog()
-          .read(catalog -> DecisionReach.series(decision, catalog))
-          .forEach(agenda::changed);
+      read(catalog -> DecisionReach.series(decision, catalog)).forEach(agenda::changed);
     }
     gauges.seriesToJudge.set(agenda.size());
-    Set<String> turn = agenda.take(SERIES_PER_ROUND, wiring.clock().instant());
-    busy = !turn.isEmpty();
-    return turn;
+    return agenda.take(SERIES_PER_ROUND, wiring.clock().instant());
   }
 
-  @Override
-  public Mono<Void> process(Set<String> series) {
-    if (series.isEmpty()) {
-      return Mono.empty();
-    }
-    wiring.catchUp(Topic.RUNS, Topic.DECISIONS, Topic.VERDICTS, Topic.SERIES, Topic.INCIDENTS);
-    Round round = wiring.catalog().read(catalog -> judge(series, catalog));
-    round.changes().forEach((id, changes) -> agenda.recheck(id, changes.recheckAt()));
-    Map<String, String> stamp = round.stamp();
-    // Incidents first, and the status last: after a crash between them, the next judge can still
-    // tell which runs are new and which policy came before.
-    for (Judge.Changes changes : round.changes().values()) {
-      changes
-          .events()
-          .forEach(event -> outbox.send(Codec.INCIDENTS, event.incident().id(), event, stamp));
-    }
-    outbox.acknowledged().block();
-    for (Judge.Changes changes : round.changes().values()) {
-      changes
-          .verdicts()
-          .forEach(verdict -> outbox.send(Codec.VERDICTS, verdict.run(), verdict, stamp));
-    }
-    outbox.acknowledged().block();
+  /** Asked when nothing is due: whether nothing that was noted is waiting to settle either. */
+  boolean isIdle() {
+    return decided.isEmpty() && agenda.size() == 0;
+  }
+
+  /**
+   * The records that differ from what is stored, in groups. Each group is acknowledged before the
+   * next is sent. The catalog has all that earlier rounds sent.
+   */
+  List<List<Outgoing>> judge(Set<String> series) {
+    ownVerdicts.clear();
+    Round round = read(catalog -> judge(series, catalog));
+    gauges.unjudgeableSeries.set(unjudgeable.size());
+    List<Outgoing> incidents = new ArrayList<>();
+    List<Outgoing> verdicts = new ArrayList<>();
+    List<Outgoing> statuses = new ArrayList<>();
     round
         .changes()
         .forEach(
             (id, changes) -> {
+              agenda.recheck(id, changes.recheckAt());
+              ownVerdicts.addAll(changes.verdicts());
+              changes
+                  .events()
+                  .forEach(
+                      event ->
+                          incidents.add(
+                              Outgoing.of(
+                                  Codec.INCIDENTS, event.incident().id(), event, round.stamp())));
+              changes
+                  .verdicts()
+                  .forEach(
+                      verdict ->
+                          verdicts.add(
+                              Outgoing.of(Codec.VERDICTS, verdict.run(), verdict, round.stamp())));
               if (changes.status() != null) {
-                outbox.send(Codec.SERIES, id, changes.status(), stamp);
+                statuses.add(Outgoing.of(Codec.SERIES, id, changes.status(), round.stamp()));
               }
             });
-    return outbox.acknowledged();
+    // Incidents first, and the status last: after a crash between them, the next judge can still
+    // tell which runs are new and which policy came before.
+    return List.of(incidents, verdicts, statuses);
+  }
+
+  private <T> T read(Function<Snapshot, T> questions) {
+    return wiring.catalog().read(ReaderPool.JUDGE, questions);
   }
 
   private Round judge(Set<String> ids, Snapshot catalog) {
     List<Decision> decisions = catalog.decisionsOnPresentRuns();
     Map<String, Judge.Changes> changes = new LinkedHashMap<>();
     for (String id : ids) {
+      unjudgeable.remove(id);
       catalog
           .series()
           .get(id)
@@ -158,6 +148,7 @@ final class JudgeStage implements Stage.Life<Set<String>> {
     try {
       return Optional.of(judge.rejudge(history, wiring.clock().instant()));
     } catch (RuntimeException e) {
+      unjudgeable.add(history.series().id());
       LOG.error(
           "series {} could not be judged; its new runs have no verdict", history.series().id(), e);
       return Optional.empty();
@@ -180,12 +171,5 @@ final class JudgeStage implements Stage.Life<Set<String>> {
         catalog.incidents().eventsOfSeries(id),
         verdicts,
         entry.status());
-  }
-
-  @Override
-  public void close() {
-    gauges.judging.set(false);
-    listening.dispose();
-    membership.close();
   }
 }

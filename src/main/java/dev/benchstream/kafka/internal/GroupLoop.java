@@ -1,0 +1,53 @@
+package dev.benchstream.kafka.internal;
+
+import dev.benchstream.kafka.GroupReader;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import reactor.core.publisher.FluxSink;
+
+/** Reads a member's share of a topic. Held back, it keeps its place in the group. */
+final class GroupLoop implements ConsumerLoop<Batch> {
+  private final GroupReader reader;
+  private final InFlight inFlight;
+  private final Map<Integer, Long> toCommit = new ConcurrentHashMap<>();
+
+  GroupLoop(GroupReader reader, long mostBytes) {
+    this.reader = reader;
+    inFlight = new InFlight(mostBytes);
+  }
+
+  @Override
+  public void turn(FluxSink<Batch> sink) {
+    reader.commit(toCommit);
+    if (!inFlight.admits(sink)) {
+      reader.idle();
+      return;
+    }
+    GroupReader.Batch polled = reader.poll(POLL);
+    toCommit.keySet().removeAll(polled.lost());
+    Runnable release = inFlight.add(polled.messages());
+    Batch.Progress progress =
+        polled.lag().isEmpty()
+            ? null
+            : new Batch.Progress(
+                reader.position(),
+                polled.lag().getAsLong() - polled.messages().size(),
+                inFlight.records());
+    sink.next(
+        new Batch(
+            polled.messages(),
+            polled.lost(),
+            progress,
+            offsets -> {
+              toCommit.putAll(offsets);
+              release.run();
+            }));
+  }
+
+  @Override
+  public void close() {
+    try (reader) {
+      reader.commit(toCommit);
+    }
+  }
+}

@@ -1,0 +1,59 @@
+package dev.benchstream.kafka.internal;
+
+import dev.benchstream.kafka.GroupReader;
+import dev.benchstream.schemas.Topic;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.FluxSink;
+
+/** Holds a place in a group without reading, and says after each poll whose turn it is. */
+final class OwnerLoop implements ConsumerLoop<Optional<Tenure>> {
+  private final GroupReader member;
+  private final List<Topic> topics;
+  private final Runnable standingBy;
+  private @Nullable Tenure tenure;
+
+  OwnerLoop(GroupReader member, List<Topic> topics, Runnable standingBy) {
+    this.member = member.membershipOnly();
+    this.topics = topics;
+    this.standingBy = standingBy;
+  }
+
+  @Override
+  public void turn(FluxSink<Optional<Tenure>> sink) {
+    commit();
+    GroupReader.Batch polled = member.poll(POLL);
+    if (!polled.lost().isEmpty() || polled.assigned().isEmpty()) {
+      tenure = null;
+      sink.next(Optional.empty());
+    }
+    if (tenure == null && !polled.assigned().isEmpty()) {
+      tenure =
+          new Tenure(
+              topics.stream()
+                  .collect(
+                      Collectors.toUnmodifiableMap(
+                          topic -> topic, topic -> member.committed(topic).orElse(0))));
+      sink.next(Optional.of(tenure));
+    }
+    if (tenure == null && polled.lag().isPresent()) {
+      standingBy.run();
+    }
+  }
+
+  private void commit() {
+    if (tenure != null) {
+      tenure.offsets().forEach((topic, offset) -> member.commit(topic, Map.of(0, offset)));
+    }
+  }
+
+  @Override
+  public void close() {
+    try (member) {
+      commit();
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package dev.benchstream.pipeline;
+
+import dev.benchstream.analyze.aggregate.Copies;
+import dev.benchstream.analyze.aggregate.Span;
+import dev.benchstream.catalog.Catalog;
+import dev.benchstream.catalog.RunQueries;
+import dev.benchstream.catalog.StoredRun;
+import dev.benchstream.catalog.internal.ReaderPool;
+import dev.benchstream.schemas.Run;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Tells a result that adds nothing to history, so that publishing a whole results tree every night
+ * does not grow a topic that is kept for ever.
+ */
+final class Repeats {
+  private static final int MOST_ON_THEIR_WAY = 1_000;
+
+  private record Sent(String run, Span span, List<String> marks) {}
+
+  private final Catalog catalog;
+  private final String topicId;
+
+  /** Results that the catalog may not have yet, oldest first. */
+  private final Deque<Sent> onTheirWay = new ArrayDeque<>();
+
+  Repeats(Catalog catalog, String topicId) {
+    this.catalog = catalog;
+    this.topicId = topicId;
+  }
+
+  /** Whether the result must be sent; if so, the caller sends it. */
+  boolean isNews(Run run, Span span) {
+    boolean repeat = catalog.read(ReaderPool.AGGREGATE, snapshot -> isRepeat(run, snapshot.runs()));
+    if (!repeat) {
+      onTheirWay.add(new Sent(run.id(), span, Copies.marks(run)));
+    }
+    return !repeat;
+  }
+
+  private boolean isRepeat(Run run, RunQueries runs) {
+    Optional<Run> same =
+        runs.span(run.id(), topicId)
+            .flatMap(known -> runs.get(run.id()))
+            .map(StoredRun::run)
+            .filter(
+                stored ->
+                    stored.provenance().finished() && Copies.merge(stored, run).equals(stored));
+    if (same.isEmpty()) {
+      return false;
+    }
+    // Another form of the run that is still on its way would change what is stored.
+    Set<String> marks = new HashSet<>(Copies.marks(run));
+    marks.addAll(Copies.marks(same.get()));
+    return onTheirWay.stream()
+        .allMatch(sent -> Collections.disjoint(sent.marks(), marks) || isStored(sent, runs));
+  }
+
+  void forgetStored() {
+    while (!onTheirWay.isEmpty()
+        && catalog.read(
+            ReaderPool.AGGREGATE, snapshot -> isStored(onTheirWay.element(), snapshot.runs()))) {
+      onTheirWay.remove();
+    }
+  }
+
+  /** Whether the catalog should be given time before more results are made. */
+  boolean isFarAhead() {
+    return onTheirWay.size() > MOST_ON_THEIR_WAY;
+  }
+
+  private boolean isStored(Sent sent, RunQueries runs) {
+    return runs.span(sent.run(), topicId)
+        .filter(
+            stored ->
+                stored.partition() != sent.span().partition()
+                    || stored.last() >= sent.span().last())
+        .isPresent();
+  }
+}

@@ -1,0 +1,40 @@
+package dev.benchstream.kafka;
+
+import dev.benchstream.schemas.Topic;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+
+/** Asks for the sum of the end offsets of each topic's partitions, windows aside. */
+public final class TopicEnds implements AutoCloseable {
+  private final KafkaSettings settings;
+  private final KafkaConsumer<byte[], byte[]> consumer;
+
+  public TopicEnds(KafkaSettings settings) {
+    this.settings = settings;
+    consumer = Clients.consumer(settings, Map.of());
+  }
+
+  public Map<Topic, Long> now() {
+    Map<TopicPartition, Topic> partitions = new HashMap<>();
+    for (Topic topic : Topic.values()) {
+      consumer
+          .partitionsFor(settings.topics().name(topic))
+          .forEach(
+              info -> partitions.put(new TopicPartition(info.topic(), info.partition()), topic));
+    }
+    Map<Topic, Long> ends = new EnumMap<>(Topic.class);
+    consumer
+        .endOffsets(partitions.keySet())
+        .forEach((partition, end) -> ends.merge(partitions.get(partition), end, Long::sum));
+    ends.remove(Topic.WINDOWS);
+    return ends;
+  }
+
+  @Override
+  public void close() {
+    consumer.close();
+  }
+}
