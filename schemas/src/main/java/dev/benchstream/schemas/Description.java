@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a run is, as opposed to what it measured.
  *
- * @param tool the tool family: aiperf, genai-perf, vllm, sglang, trtllm or guidellm
+ * @param tool the tool family: aiperf, genai-perf, vllm, sglang, trtllm, trtllm-bench, guidellm or
+ *     inference-perf
  * @param time when measuring began; the records' epoch stamps replace it unless a flag set it
  * @param sources by the names of {@link Workload#fields}, {@code time} and {@code label.NAME}
  * @param backfill the run is history, and nobody is to be notified about it

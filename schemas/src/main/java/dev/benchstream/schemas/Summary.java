@@ -9,7 +9,7 @@ import java.util.Map;
  * @param metrics by {@link Metric#word}; a metric that the run did not measure is absent
  * @param errors failures by HTTP status or exception type; never a message
  * @param cancelled the run was stopped before its end
- * @param rounded the figures were read from a CSV, which keeps two decimals and no identity
+ * @param rounded the figures were read from a CSV or a log, which keep two decimals
  */
 public record Summary(
     String fingerprint,

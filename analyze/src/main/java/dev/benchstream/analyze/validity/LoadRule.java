@@ -121,8 +121,12 @@ final class LoadRule {
         new Finding(
             barely && traffic != null ? Finding.LOAD_NOT_REACHED : "load_not_held",
             Text.format(
-                "Requests in flight averaged %s of %d configured. The client may be the bottleneck; give it more workers or connections.",
-                Text.number(mean), configured)));
+                "Requests in flight averaged %s of %d configured. %sThe client may be the bottleneck; give it more workers or connections.",
+                Text.number(mean),
+                configured,
+                run.requests().failed() == null
+                    ? "Check the tool's output for failures, which its result leaves out. "
+                    : "")));
   }
 
   private static @Nullable Double littlesLaw(Evidence run) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvParser;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import dev.benchstream.schemas.text.Encodings;
 import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.IOException;
@@ -14,10 +15,11 @@ import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Streams the rows of a CSV file as spreadsheets save it: in any usual encoding, with commas,
+ * Streams the rows of a CSV file as spreadsheets save it: in UTF-8 or UTF-16, with commas,
  * semicolons, tabs or bars, a {@code sep=} line, title rows and blank rows. Faults in the content
  * are {@link CsvFault}s.
  */
@@ -34,6 +36,9 @@ public final class CsvReader implements Closeable {
           .enable(CsvParser.Feature.TRIM_SPACES)
           .build();
 
+  /** What remains of a no-break space within a number, in a file that is not Unicode. */
+  private static final Pattern LOST_SPACE = Pattern.compile("(?<=\\d)\ufffd(?=\\d{3})");
+
   private final CsvParser parser;
   private final char delimiter;
 
@@ -45,7 +50,7 @@ public final class CsvReader implements Closeable {
 
   /** Closing the reader closes the stream. */
   public static CsvReader open(InputStream in) throws IOException {
-    BufferedReader text = new BufferedReader(new LenientReader(in), SAMPLE_CHARS);
+    BufferedReader text = new BufferedReader(Encodings.reader(in), SAMPLE_CHARS);
     text.mark(SAMPLE_CHARS + 1);
     char[] sample = new char[SAMPLE_CHARS];
     int length = 0;
@@ -116,7 +121,13 @@ public final class CsvReader implements Closeable {
   }
 
   private static String stripped(String cell) {
-    return cell.replace('\u00a0', ' ').replace('\u202f', ' ').strip();
+
+    return LOST_SPACE
+        .matcher(cell)
+        .replaceAll(" ")
+        .replace('\u00a0', ' ')
+        .replace('\u202f', ' ')
+        .strip();
   }
 
   @Override

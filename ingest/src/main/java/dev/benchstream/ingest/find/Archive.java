@@ -146,7 +146,8 @@ final class Archive {
       }
       Head head = new Head(file.name(), bytes);
       if (!head.isWorthReading() && !FolderRules.FILE_NAMES.contains(file.name())) {
-        visitor.accept(file, head);
+        // A log is searched as it passes, and not kept.
+        visitor.accept(file.withContent(() -> CloseShieldInputStream.wrap(in)), head);
         return;
       }
       SourceFile kept =

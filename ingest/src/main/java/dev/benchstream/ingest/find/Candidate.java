@@ -17,6 +17,9 @@ final class Candidate {
   @Nullable Digest summary;
   @Nullable Digest config;
 
+  /** How long the runs that follow it in its file took. */
+  double secondsOfLaterRuns;
+
   Candidate(SourceFile home, @Nullable Digest document, @Nullable RecordFile records) {
     this.home = home;
     this.records = records;

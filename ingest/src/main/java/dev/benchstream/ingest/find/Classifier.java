@@ -8,20 +8,22 @@ import dev.benchstream.ingest.csv.CsvFault;
 import dev.benchstream.ingest.format.CsvTables;
 import dev.benchstream.ingest.format.ToolDocument;
 import dev.benchstream.ingest.json.LenientJson;
-import dev.benchstream.ingest.json.Node;
 import dev.benchstream.ingest.record.LineChunks;
 import dev.benchstream.ingest.record.RecordBatch;
 import dev.benchstream.ingest.record.RecordLine;
+import dev.benchstream.schemas.Metric;
+import dev.benchstream.schemas.Stat;
 import dev.benchstream.schemas.UserError;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 
@@ -29,14 +31,14 @@ import org.yaml.snakeyaml.LoaderOptions;
 final class Classifier {
   private static final int PROBED_CHUNKS = 4;
   private static final int MAX_YAML_CHARS = 32 << 20;
-  private static final String UNRELATED = "not a result file";
+  private static final int LONGEST_RUN_SECONDS = 86_400;
 
   private record Table(SourceFile file, boolean namedAsResult) {}
 
   private final List<Table> tables = new ArrayList<>();
   private final List<Candidate> parts = new ArrayList<>();
-  private final List<SourceFile> cloudAiReports = new ArrayList<>();
-  private final Set<Folder> phaseFolders = new HashSet<>();
+  private final Set<String> named = new HashSet<>();
+  private final Redundancies redundancies;
   private final Set<String> seen = new HashSet<>();
   private final Spool spool;
   private final Ledger ledger;
@@ -44,6 +46,12 @@ final class Classifier {
   Classifier(Spool spool, Ledger ledger) {
     this.spool = spool;
     this.ledger = ledger;
+    redundancies = new Redundancies(ledger);
+  }
+
+  /** Notes a path that the user gave, as opposed to one that is found below it. */
+  void name(Path path) {
+    named.add(path.toString());
   }
 
   void accept(SourceFile file, Head head) {
@@ -58,24 +66,22 @@ final class Classifier {
   }
 
   private void classify(SourceFile file, Head head) throws IOException {
+    if (redundancies.claims(file, head)) {
+      return;
+    }
     if (head.isPrompts()) {
       ledger.skip(file.shown(), "prompts");
     } else if (head.isBlank() && head.hasResultName()) {
       throw new UserError("the file is empty");
     } else if (head.isJson()) {
       json(file, head);
-    } else if (head.isCloudAiReport()) {
-      cloudAiReports.add(file);
+
     } else if (head.isTable() || head.hasResultName()) {
       tables.add(new Table(file, head.hasResultName()));
     } else if (head.isGuidellmYaml()) {
       json(asJson(file), head);
     } else {
-      ledger.skip(
-          file.shown(),
-          FolderRules.FILE_NAMES.contains(file.name())
-              ? "labels for the runs below it"
-              : UNRELATED);
+      other(file, head);
     }
   }
 
@@ -85,15 +91,44 @@ final class Classifier {
       parts.add(new Candidate(file, null, new RecordFile(file, "aiperf", first)));
       return;
     }
-    new JsonResults(file, head, spool, ledger)
-        .read(
-            (part, document) -> {
-              parts.add(part);
-              if (Node.root(document.json()).at("input_config.phases").items().stream()
-                  .anyMatch(phase -> phase.at("name").word().equals(file.folder().name()))) {
-                phaseFolders.add(file.folder());
-              }
-            });
+    Map<Candidate, ToolDocument> found = new LinkedHashMap<>();
+    if (new JsonResults(file, head, spool, ledger).read(found::put)) {
+      addInOrder(found);
+    } else {
+      other(file, head);
+    }
+  }
+
+  private void other(SourceFile file, Head head) throws IOException {
+    if (!head.mayBeLog()) {
+      ledger.skip(
+          file.shown(),
+          FolderRules.FILE_NAMES.contains(file.name())
+              ? "labels for the runs below it"
+              : Ledger.UNRELATED);
+      return;
+    }
+    Map<Candidate, ToolDocument> found = new LinkedHashMap<>();
+    for (ToolDocument document : LogResults.read(file, named.contains(file.shown()), ledger)) {
+      found.put(new Candidate(file, Digest.of(document, spool), null), document);
+    }
+    addInOrder(found);
+  }
+
+  /** The runs of one file were appended one after the other, which orders those without a date. */
+  private void addInOrder(Map<Candidate, ToolDocument> found) {
+    double left = found.values().stream().mapToDouble(Classifier::seconds).sum();
+    for (Map.Entry<Candidate, ToolDocument> run : found.entrySet()) {
+      left -= seconds(run.getValue());
+      run.getKey().secondsOfLaterRuns = left;
+      parts.add(run.getKey());
+      redundancies.notice(run.getKey(), run.getValue());
+    }
+  }
+
+  private static double seconds(ToolDocument run) {
+    Double duration = run.account().figure(Metric.BENCHMARK_DURATION, Stat.AVG);
+    return duration == null ? 1 : Math.ceil(Math.max(1, Math.min(duration, LONGEST_RUN_SECONDS)));
   }
 
   private static @Nullable RecordLine firstRecord(SourceFile file) throws IOException {
@@ -138,7 +173,7 @@ final class Classifier {
           "no table with the columns Metric and avg, or Metric and Value, starts in the first 50 rows");
     }
     if (documents.isEmpty()) {
-      ledger.skip(table.file.shown(), UNRELATED);
+      ledger.skip(table.file.shown(), Ledger.UNRELATED);
     }
     for (ToolDocument document : documents) {
       parts.add(new Candidate(table.file, Digest.of(document, spool), null));
@@ -150,7 +185,7 @@ final class Classifier {
     limits.setCodePointLimit(MAX_YAML_CHARS);
     long from = spool.size();
     try (JsonParser in =
-            YAMLFactory.builder().loaderOptions(limits).build().createParser(yaml.openText());
+            YAMLFactory.builder().loaderOptions(limits).build().createParser(yaml.openDocument());
         JsonGenerator out =
             LenientJson.FACTORY
                 .createGenerator(spool)
@@ -166,43 +201,6 @@ final class Classifier {
   /** The parts of runs, once every file has been seen. */
   List<Candidate> parts() {
     readTables();
-    List<Candidate> kept = new ArrayList<>();
-    Set<Folder> withRecords =
-        parts.stream()
-            .filter(part -> part.records != null)
-            .map(part -> part.home.folder())
-            .collect(Collectors.toSet());
-    for (Candidate part : parts) {
-      if (isPhaseExport(part.home.folder()) && !withRecords.contains(part.home.folder())) {
-        part.files.forEach(
-            file -> ledger.skip(file, "one phase of a run, whose own summary is two folders up"));
-      } else {
-        kept.add(part);
-      }
-    }
-    cloudAiReports.forEach(this::dismissCloudAiReport);
-    return kept;
-  }
-
-  // By shape these cannot be told from a run's summary, and anyone may name a folder "phases".
-  private boolean isPhaseExport(Folder folder) {
-    List<Folder> above = folder.upwards();
-    return above.size() > 2
-        && above.get(1).name().equals("phases")
-        && (phaseFolders.contains(folder) || above.get(2).file(SideFiles.MANIFEST).isPresent());
-  }
-
-  private void dismissCloudAiReport(SourceFile report) {
-    String reason = "CloudAI's digest of a genai-perf CSV, which corrupts values of 1,000 and more";
-    if (parts.stream()
-        .anyMatch(
-            part ->
-                part.tool().equals("genai-perf")
-                    && part.home.folder().upwards().contains(report.folder()))) {
-      ledger.skip(report.shown(), reason);
-    } else {
-      ledger.reject(
-          report.shown(), null, reason + "; give the genai_perf_artifacts folder instead");
-    }
+    return redundancies.without(parts);
   }
 }

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * rest in the spool.
  *
  * @param fingerprint null for a document that holds only settings
- * @param figures what a summary and its CSV have in common; null without a latency
+ * @param figures what a summary and its CSV or log have in common; null if it has too few
  */
 record Digest(
     Content json,
@@ -47,19 +48,25 @@ record Digest(
   }
 
   private static @Nullable String figures(Account account) {
-    Double latency = account.figure(Metric.REQUEST_LATENCY, Stat.P99);
-    return latency == null
+    // A serving benchmark's log may show no latency, and need not show which of the three it is.
+    boolean serving = Set.of("vllm", "sglang", "trtllm").contains(account.tool());
+    Double first =
+        serving
+            ? account.figure(Metric.BENCHMARK_DURATION, Stat.AVG)
+            : account.figure(Metric.REQUEST_LATENCY, Stat.P99);
+    return first == null
         ? null
         : Stream.of(
-                latency,
+                first,
                 account.figure(Metric.REQUEST_THROUGHPUT, Stat.AVG),
-                account.figure(Metric.OUTPUT_TOKEN_THROUGHPUT, Stat.AVG))
+                account.figure(Metric.OUTPUT_TOKEN_THROUGHPUT, Stat.AVG),
+                serving ? account.figure(Metric.TIME_TO_FIRST_TOKEN, Stat.AVG) : null)
             .map(
                 value ->
                     value == null
                         ? ""
                         : new BigDecimal(value).setScale(2, RoundingMode.HALF_EVEN).toPlainString())
-            .collect(Collectors.joining(" ", account.tool(), ""));
+            .collect(Collectors.joining(" ", serving ? "serving" : account.tool(), ""));
   }
 
   ToolDocument load() throws IOException {

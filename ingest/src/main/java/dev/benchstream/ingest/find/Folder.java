@@ -68,6 +68,10 @@ final class Folder {
                     () -> Files.newInputStream(found)));
   }
 
+  boolean isOnDisk() {
+    return directory != null;
+  }
+
   String name() {
     return name;
   }

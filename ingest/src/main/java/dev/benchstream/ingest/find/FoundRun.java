@@ -3,7 +3,6 @@ package dev.benchstream.ingest.find;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchstream.ingest.format.ToolDocument;
-import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.ingest.normalize.Normalizer;
 import dev.benchstream.ingest.raw.RunContext;
@@ -15,7 +14,6 @@ import dev.benchstream.schemas.Normalized;
 import dev.benchstream.schemas.RawRecord;
 import dev.benchstream.schemas.Rejection;
 import dev.benchstream.schemas.RunEvent;
-import dev.benchstream.schemas.Source;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Clock;
@@ -48,12 +46,6 @@ public final class FoundRun {
             : RunEncoder.runId(
                 context.cluster(), requireNonNull(requireNonNull(parts.summary).fingerprint()));
     Settings settings = new Settings().offerAll(context.settings());
-    if (records != null) {
-      settings.offer(
-          Field.TIME,
-          records.first().sentAt().orElse(null),
-          new Source(Source.Kind.RECORDS, "the first request"));
-    }
     time =
         (parts.summary == null ? settings : settings.offerAll(parts.summary.settings()))
             .time()

@@ -19,14 +19,20 @@ final class Head {
           "(profile_export|[^.].*_aiperf|[^.].*_genai_perf)\\.(jsonl?|csv)(\\.gz|\\.zst)?");
   private static final Pattern SIDE_NAME =
       ignoringCase(
-          ".*(_raw\\.jsonl|(_timeslices|_aggregate|_collated|_aiperf_sweep|server_metrics(_export)?|_telemetry(_export)?)\\.(jsonl?|csv))(\\.gz|\\.zst)?");
+          ".*(_raw\\.jsonl|(_timeslices|_aggregate|_collated|_aiperf_sweep|server_metrics(_export)?|_telemetry(_export)?|\\.pytorch|_prometheus_metrics|(per_request|session)_lifecycle_metrics)\\.(jsonl?|csv))(\\.gz|\\.zst)?");
+  // Documents and source code quote result blocks.
+  private static final Pattern NOT_A_LOG =
+      ignoringCase(
+          ".*\\.(mdx?|rst|adoc|tex|html?|ipynb|py|sh|java|[jt]s|c|cc|cpp|h|go|rs|diff|patch|ya?ml|toml|xml|csv|tsv|jsonl?|ndjson)(\\.gz|\\.zst)?");
+
+  private static final Pattern JSON_START = Pattern.compile("\\s*(\\{|\\[\\s*\\{)");
   private static final Pattern PROMPTS = Pattern.compile("\\s*\\{\\s*\"data\"\\s*:\\s*\\[");
   private static final Pattern RECORD_LINE =
       Pattern.compile("^[ \\t]{0,8}\\{ ?\"", Pattern.MULTILINE);
   private static final Pattern RESULT_KEY =
       Pattern.compile(
           "\"(request_start_ns|input_config|mean_ttft_ms|total_output_tokens_retokenized"
-              + "|window_boundaries|response_timestamps|request_inputs|generative_benchmark|guidellm_version|num_prompts\"[^{}]{0,200}\"burstiness)\""
+              + "|window_boundaries|response_timestamps|request_inputs|generative_benchmark|load_summary|system_output_throughput_tok_s|guidellm_version|num_prompts\"[^{}]{0,200}\"burstiness)\""
               + "|\"(request_latency|request_throughput|time_to_first_token)\"\\s{0,9}:\\s{0,9}\\{");
   private static final Pattern TABLE_HEADER =
       Pattern.compile(
@@ -61,9 +67,7 @@ final class Head {
   }
 
   boolean isJson() {
-    String start = text.stripLeading();
-    return start.startsWith("{")
-        || start.startsWith("[")
+    return JSON_START.matcher(text).lookingAt()
         || (JSON_NAME.matcher(name).matches() && (looksLikeResult() || mayBeRecords()));
   }
 
@@ -92,9 +96,20 @@ final class Head {
         && !name.endsWith("_console.txt");
   }
 
+  boolean mayBeLog() {
+    return !text.contains("\0") && !isBlank() && !NOT_A_LOG.matcher(name).matches();
+  }
+
+  /** What {@code vllm bench sweep} writes beside the runs of each point. */
+  boolean isSweepSummary() {
+    return name.equals("summary.json")
+        && text.stripLeading().startsWith("[")
+        && text.contains("\"model_id\"");
+  }
+
   /** CloudAI's digest of a genai-perf CSV. */
   boolean isCloudAiReport() {
-    return text.contains("Output tokens per second per gpu") && isTable();
+    return text.contains("Output tokens per second per gpu") && !isJson() && isTable();
   }
 
   boolean isGuidellmYaml() {
@@ -114,6 +129,10 @@ final class Head {
   }
 
   boolean isWorthReading() {
-    return isJson() || isTable() || isGuidellmYaml() || hasResultName();
+    return isJson()
+        || isTable()
+        || isGuidellmYaml()
+        || hasResultName()
+        || name.endsWith("config.yaml");
   }
 }

@@ -61,7 +61,8 @@ final class JsonResults {
     this.ledger = ledger;
   }
 
-  void read(BiConsumer<Candidate, ToolDocument> found) throws IOException {
+  /** False if the file turned out to hold neither a result nor a fault. */
+  boolean read(BiConsumer<Candidate, ToolDocument> found) throws IOException {
     try {
       boolean again = true;
       while (again) {
@@ -72,9 +73,7 @@ final class JsonResults {
         trailing.close();
       }
     }
-    if (documents == 0 && faults == 0) {
-      ledger.skip(file.shown(), "not a result file");
-    }
+    return documents > 0 || faults > 0;
   }
 
   /** True if there was a fault, and the next line may hold another run. */
@@ -102,7 +101,7 @@ final class JsonResults {
   }
 
   private InputStream resumed() throws IOException {
-    InputStream in = Streams.buffered(file.openText());
+    InputStream in = Streams.buffered(file.openDocument());
     if (faults > 0) {
       in.skipNBytes(offset);
       baseOffset = offset;
@@ -184,7 +183,7 @@ final class JsonResults {
 
   private void cut(Format format, List<ObjectNode> runs, long end, CutRequests requests)
       throws IOException {
-    trailing = trailing == null ? file.openText() : trailing;
+    trailing = trailing == null ? file.openDocument() : trailing;
     trailing.skipNBytes(offset - trailingOffset);
     BoundedInputStream document =
         BoundedInputStream.builder()

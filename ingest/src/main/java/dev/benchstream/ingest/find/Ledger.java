@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What the search could not use. */
 final class Ledger {
+  static final String UNRELATED = "not a result file";
+
   final List<Rejection> rejections = new ArrayList<>();
   final List<Finds.Skipped> skipped = new ArrayList<>();
 

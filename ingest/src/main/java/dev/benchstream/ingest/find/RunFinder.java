@@ -31,6 +31,7 @@ public final class RunFinder {
 
   public static Finds find(List<Path> paths, FindOptions options) {
     RunFinder finder = new RunFinder(options);
+    paths.forEach(finder.classifier::name);
     paths.forEach(finder.walker::walk);
     return finder.finds();
   }
@@ -109,11 +110,27 @@ public final class RunFinder {
               "The run's path does not match --path-labels, so it gave no labels. The pattern starts below the path that is searched."));
     }
     folderRules.offerTo(local, run.home.folder());
+    if (run.records != null
+        && (run.summary == null || run.summary.settings().get(Field.TIME).isEmpty())) {
+      // The file's order tells where a run began even if its clock stepped back.
+      local.offer(
+          Field.TIME,
+          run.records
+              .first()
+              .sentAt()
+              .flatMap(sent -> Stamp.ofEpochSeconds(sent.toEpochMilli() / 1e3))
+              .orElse(null),
+          new Source(Source.Kind.RECORDS, "the first request"));
+    }
     sideFiles.offerTo(local, run);
     local.offer(
         Field.TIME,
-        Stamp.ofEpochSeconds(run.home.modified().toEpochMilli() / 1e3).orElse(null),
-        new Source(Source.Kind.FILE_TIME, "when the file was last changed"));
+        Stamp.ofEpochSeconds(run.home.modified().toEpochMilli() / 1e3 - run.secondsOfLaterRuns)
+            .orElse(null),
+        new Source(
+            Source.Kind.FILE_TIME,
+            "when the file was last changed"
+                + (run.secondsOfLaterRuns > 0 ? ", less the runs that follow in it" : "")));
     return local;
   }
 }

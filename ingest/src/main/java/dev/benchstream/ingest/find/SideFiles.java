@@ -56,7 +56,11 @@ final class SideFiles {
                     .stream())
         .findFirst()
         .ifPresent(settings::offerAll);
-    if (run.records == null) {
+    if (run.summary != null && run.tool().equals(InferencePerfConfig.TOOL)) {
+      folder
+          .file(InferencePerfConfig.nameBeside(run.home.name()))
+          .ifPresent(file -> settings.offerAll(config(file, run)));
+    } else if (run.records == null) {
       // It has epoch stamps, where the summary has local times.
       folder.file(MANIFEST).ifPresent(file -> settings.offerAll(read(file, SideFiles::manifest)));
     } else if (!run.hasExactSummary() && run.config == null) {
@@ -64,6 +68,15 @@ final class SideFiles {
       folder
           .file(WorkloadGuess.PROMPTS)
           .ifPresent(file -> settings.offerAll(read(file, SideFiles::firstPayload)));
+    }
+  }
+
+  /** Throws {@link UserError}, as without its settings a run would join the wrong series. */
+  private static Settings config(SourceFile file, Candidate run) {
+    try {
+      return InferencePerfConfig.read(file, run.home.name());
+    } catch (IOException | UserError e) {
+      throw new UserError(file.name() + " beside it: " + Ledger.describe(e), e);
     }
   }
 

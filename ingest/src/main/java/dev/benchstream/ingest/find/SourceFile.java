@@ -30,6 +30,11 @@ record SourceFile(
     return Streams.utf8(content.open());
   }
 
+  /** As {@link #openText}, but slower, since one stray byte must not cost a whole document. */
+  InputStream openDocument() throws IOException {
+    return Streams.validUtf8(content.open());
+  }
+
   /** What the files of one run have in common, unless they were renamed. */
   record Family(Folder folder, String stem) {}
 

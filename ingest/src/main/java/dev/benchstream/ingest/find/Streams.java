@@ -7,7 +7,6 @@ import dev.benchstream.schemas.text.Encodings;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
@@ -80,22 +79,24 @@ final class Streams {
     }
   }
 
-  /** As UTF-8 without a byte order mark. Closes the stream if it fails. */
+  /**
+   * As UTF-8 without a byte order mark, passed on unchecked if it is that already. Closes the
+   * stream if it fails.
+   */
   static InputStream utf8(InputStream stored) throws IOException {
     BufferedInputStream in = buffered(stored);
     try {
-      Encodings.Detected detected = Encodings.detect(peek(in, 4));
-      in.skipNBytes(detected.markLength());
-      return detected.charset().equals(UTF_8)
+      return Encodings.detect(peek(in, 4)).equals(new Encodings.Detected(UTF_8, 0))
           ? in
-          : ReaderInputStream.builder()
-              .setReader(new InputStreamReader(in, detected.charset()))
-              .setCharset(UTF_8)
-              .get();
+          : validUtf8(in);
     } catch (IOException e) {
       in.close();
       throw e;
     }
+  }
+
+  static InputStream validUtf8(InputStream stored) throws IOException {
+    return ReaderInputStream.builder().setReader(Encodings.reader(stored)).setCharset(UTF_8).get();
   }
 
   static BufferedInputStream buffered(InputStream in) {

@@ -5,6 +5,7 @@ import dev.benchstream.schemas.Distribution;
 import dev.benchstream.schemas.Ids;
 import dev.benchstream.schemas.Metric;
 import dev.benchstream.schemas.Stat;
+import dev.benchstream.schemas.internal.SoundnessFigure;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Arrays;
@@ -43,6 +44,30 @@ final class Figures {
   void add(Metric metric, @Nullable Double value) {
     if (value != null && Double.isFinite(value)) {
       metrics.putIfAbsent(metric.word(), Distribution.scalar(metric, value));
+    }
+  }
+
+  void note(SoundnessFigure figure, @Nullable Double value) {
+    if (value != null && Double.isFinite(value)) {
+      metrics.put(
+          figure.key(),
+          new Distribution(
+              figure.unit(),
+              null,
+              value,
+              null,
+              null,
+              null,
+              null,
+              null,
+              null,
+              null,
+              null,
+              null,
+              null,
+              null,
+              null,
+              null));
     }
   }
 

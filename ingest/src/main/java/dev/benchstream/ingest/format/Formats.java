@@ -15,6 +15,8 @@ public final class Formats {
           new PerfAnalyzerExport(),
           new ServingResult(),
           new GuidellmReport(),
+          new TrtllmBenchReport(),
+          new InferencePerfReport(),
           new AiperfRunConfig());
 
   private static final AllowList ANY = any();

@@ -2,47 +2,30 @@ package dev.benchstream.ingest.format;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
-import dev.benchstream.ingest.identity.Stamp;
 import dev.benchstream.ingest.json.AllowList;
 import dev.benchstream.ingest.json.LenientJson;
 import dev.benchstream.ingest.json.Node;
 import dev.benchstream.ingest.record.RecordLine;
 import dev.benchstream.schemas.Metric;
-import dev.benchstream.schemas.Plan;
 import dev.benchstream.schemas.Request;
 import dev.benchstream.schemas.RequestCounts;
 import dev.benchstream.schemas.Stat;
 import dev.benchstream.schemas.Summary;
-import dev.benchstream.schemas.Workload;
 import dev.benchstream.schemas.text.Text;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/**
- * guidellm's report, with one benchmark for each load level, in the layouts of 0.2 and of 0.4
- * onwards.
- */
+/** guidellm's report, with one benchmark for each load level, in the layouts of 0.2 to 0.7. */
 final class GuidellmReport implements Format {
-  private static final String[] STRATEGIES = {
-    "config.strategy", "scheduler.strategy", "args.strategy"
-  };
-  private static final String[] MODELS = {
-    "config.backend.model", "benchmarker.backend.model", "worker.backend_model"
-  };
-  private static final String[] DATA = {
-    "config.requests.data", "benchmarker.requests.data", "request_loader.data"
-  };
   private static final String[] TOTALS = {"metrics.request_totals", "request_totals"};
   // time_per_output_token_ms is not here: it includes the first token, so it is none of our
   // metrics.
@@ -75,22 +58,15 @@ final class GuidellmReport implements Format {
 
   private final AllowList allowList =
       new AllowList()
-          .text("", "metadata.guidellm_version args.model")
-          .text("benchmarks", "id_ config.id_ " + String.join(" ", MODELS))
-          .names(inBenchmarks(STRATEGIES), "type_")
-          .numbers(inBenchmarks(STRATEGIES), "streams rate max_concurrency")
-          .numbers(inBenchmarks(TOTALS), "successful errored incomplete")
-          .pairs(
-              inBenchmarks(DATA) + " args.data",
-              "prompt_tokens output_tokens prompt_tokens_stdev output_tokens_stdev")
+          .include(GuidellmSettings.ALLOWED)
+          .text("", "metadata.guidellm_version benchmarks.id_ benchmarks.config.id_")
+          .numbers(
+              "benchmarks.metrics.request_totals benchmarks.request_totals",
+              "successful errored incomplete")
           .numbers("benchmarks", "start_time duration")
           .numbers("benchmarks.metrics.*.successful", "mean median std_dev min max count")
           .numbers(
               "benchmarks.metrics.*.successful.percentiles", "p01 p05 p10 p25 p75 p90 p95 p99");
-
-  private static String inBenchmarks(String... paths) {
-    return Arrays.stream(paths).map(path -> "benchmarks." + path).collect(Collectors.joining(" "));
-  }
 
   @Override
   public AllowList allowList() {
@@ -104,7 +80,11 @@ final class GuidellmReport implements Format {
 
   @Override
   public List<ObjectNode> split(ObjectNode document) {
-    return Documents.oneForEach(document, "benchmarks");
+    List<ObjectNode> runs = Documents.oneForEach(document, "benchmarks");
+    for (int i = 0; i < runs.size(); i++) {
+      runs.get(i).putIfAbsent(GuidellmSettings.POSITION, LongNode.valueOf(i));
+    }
+    return runs;
   }
 
   @Override
@@ -123,17 +103,19 @@ final class GuidellmReport implements Format {
     Figures figures = Objects.equals(ok, 0L) ? new Figures() : figures(benchmark);
     Summary summary =
         new Summary(fingerprint(benchmark), figures.all(), counts, Map.of(), false, false);
-    Settings settings = settings(document, benchmark);
+    GuidellmSettings asked = new GuidellmSettings(document);
+    Settings settings = asked.settings();
     settings.offer(
         Field.STREAMING,
         figures.has(Metric.TIME_TO_FIRST_TOKEN) ? true : null,
         benchmark.at("metrics.time_to_first_token_ms").source());
-    // In throughput mode the concurrency is a cap that need not be reached.
-    Plan plan =
-        new Plan(
-            null, null, false, benchmark.first(STRATEGIES).at("type_").word().equals("throughput"));
     return new Account(
-        "guidellm", document.at("metadata.guidellm_version").text(), settings, plan, summary, null);
+        "guidellm",
+        document.at("metadata.guidellm_version").text(),
+        settings,
+        asked.plan(),
+        summary,
+        null);
   }
 
   private static String fingerprint(Node benchmark) {
@@ -175,47 +157,6 @@ final class GuidellmReport implements Format {
       case P50 -> "median";
       case MIN, MAX -> stat.word();
       default -> Text.format("percentiles.p%02d", stat.percent());
-    };
-  }
-
-  private static Settings settings(Node document, Node benchmark) {
-    Node model = Node.firstOf(List.of(benchmark.first(MODELS), document.at("args.model")));
-    Node data = Node.firstOf(List.of(benchmark.first(DATA), document.at("args.data")));
-    String spread =
-        Stream.of("prompt_tokens_stdev", "output_tokens_stdev")
-            .filter(name -> data.at(name).positive() != null)
-            .map(
-                name ->
-                    (name.startsWith("prompt") ? "input" : "output")
-                        + " stddev "
-                        + data.at(name).word())
-            .collect(Collectors.joining(", "));
-    Settings settings =
-        new Settings()
-            .offer(Field.MODEL, model.text(), model.source())
-            .offer(
-                Field.DATASET,
-                data.hasAny("prompt_tokens") ? NvidiaPrompts.SYNTHETIC : null,
-                data.source())
-            .offer(Field.INPUT_TOKENS, data.at("prompt_tokens").positive(), data.source())
-            .offer(Field.OUTPUT_TOKENS, data.at("output_tokens").positive(), data.source())
-            .offer(Field.LENGTH_SPREAD, spread.isEmpty() ? null : spread, data.source())
-            .offer(
-                Field.TIME,
-                Stamp.ofEpochSeconds(benchmark.at("start_time").number()).orElse(null),
-                benchmark.at("start_time").source());
-    Node strategy = benchmark.first(STRATEGIES);
-    return switch (strategy.at("type_").word()) {
-      case "synchronous" -> settings.offer(Field.CONCURRENCY, 1, strategy.source());
-      case "concurrent" ->
-          settings.offer(Field.CONCURRENCY, strategy.at("streams").positive(), strategy.source());
-      case "throughput" ->
-          strategy.at("max_concurrency").positive() == null
-              ? settings.offer(Field.LOAD, Workload.Load.UNLIMITED, strategy.source())
-              : settings.offer(
-                  Field.CONCURRENCY, strategy.at("max_concurrency").positive(), strategy.source());
-      default ->
-          settings.offer(Field.REQUEST_RATE, strategy.at("rate").positive(), strategy.source());
     };
   }
 

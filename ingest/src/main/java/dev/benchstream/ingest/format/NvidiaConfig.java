@@ -2,8 +2,10 @@ package dev.benchstream.ingest.format;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.ingest.internal.SettingsTable;
 import dev.benchstream.ingest.json.AllowList;
 import dev.benchstream.ingest.json.Node;
 import dev.benchstream.schemas.Plan;
@@ -40,6 +42,9 @@ final class NvidiaConfig {
 
   static AllowList allowList(String root) {
     return NvidiaPrompts.allowList(root)
+        .include(
+            SettingsTable.of(NvidiaSummary.AIPERF, NvidiaSummary.GENAI_PERF)
+                .allowList(path -> root + "." + path))
         .text(
             root,
             "models.items.name endpoint.model_names model_names model endpoint.type endpoint_type")
@@ -55,12 +60,8 @@ final class NvidiaConfig {
             "concurrency request_rate user_centric_rate request_count warmup_request_count")
         .numbers(root + ".perf_analyzer.stimulus", "concurrency session_concurrency request_rate")
         .keys(root + ".perf_analyzer.stimulus", "fixed_schedule")
-        .presence(
-            root + ".phases",
-            "duration sessions rate_series concurrency_ramp prefill_concurrency adaptive_scale")
-        .presence(
-            root + ".loadgen", "benchmark_duration concurrency_ramp_duration prefill_concurrency")
-        .presence(root, "scenario");
+        .presence(root + ".phases", "duration sessions rate_series")
+        .presence(root + ".loadgen", "benchmark_duration");
   }
 
   private static boolean isWarmup(Node phase) {
@@ -116,7 +117,17 @@ final class NvidiaConfig {
       // aiperf writes only what was set, and a default must equal the same value set by hand.
       settings.offer(Field.ENDPOINT_TYPE, "chat", DEFAULT).offer(Field.STREAMING, false, DEFAULT);
     }
-    return settings;
+    return settings.offerAll(labels());
+  }
+
+  private Settings labels() {
+    if (!(config.json() instanceof ObjectNode all)) {
+      return new Settings();
+    }
+    ObjectNode measured = all.objectNode().setAll(all);
+    measured.putArray("phases").addAll(measuredPhases.stream().map(Node::json).toList());
+    return SettingsTable.of(aiperf ? NvidiaSummary.AIPERF : NvidiaSummary.GENAI_PERF)
+        .read(new Node(measured, config.path()));
   }
 
   private void offerLoad(Settings settings) {
@@ -216,7 +227,7 @@ final class NvidiaConfig {
         || !SINGLE_REQUEST_DATA.contains(prompts.fileFormat())
         || prompts.publicName().word().contains("trace")
         || phase.at("type").word().equals("user_centric")
-        || phase.hasAny("concurrency_ramp", "prefill_concurrency", "adaptive_scale")
+        || phase.hasAny("concurrency_ramp", "prefill_ramp", "prefill_concurrency", "adaptive_scale")
         || config.hasAny(
             "scenario",
             "loadgen.user_centric_rate",

@@ -38,8 +38,9 @@ final class NvidiaSummary implements Format {
           .text("", "aiperf_version schema_version benchmark_id start_time end_time")
           .numbers(
               "",
-              "was_cancelled is_complete warmup_metrics.request_count.avg error_summary.count error_summary.error_details.code")
-          .names("error_summary.error_details", "type");
+              "was_cancelled is_complete checkpoint metadata.submission_valid warmup_metrics.request_count.avg error_summary.count error_summary.error_details.code")
+          .names("error_summary.error_details", "type")
+          .names("metadata", "submission_invalid_reasons");
 
   @Override
   public AllowList allowList() {
@@ -117,7 +118,28 @@ final class NvidiaSummary implements Format {
         config.plan(),
         summary(document, metrics, config, aiperf),
         period.orElse(null),
-        document.hasAny("start_time") && start.isEmpty() ? List.of(UNREADABLE_TIME) : List.of());
+        Stream.concat(
+                Stream.of(UNREADABLE_TIME)
+                    .filter(unused -> document.hasAny("start_time") && start.isEmpty()),
+                invalidSubmission(document.at("metadata")).stream())
+            .toList());
+  }
+
+  private static Optional<Finding> invalidSubmission(Node metadata) {
+    if (!Objects.equals(metadata.at("submission_valid").flag(), false)) {
+      return Optional.empty();
+    }
+    List<String> reasons =
+        metadata.at("submission_invalid_reasons").items().stream()
+            .limit(5)
+            .map(Node::word)
+            .toList();
+    return Optional.of(
+        new Finding(
+            "submission_invalid",
+            "aiperf says that the run does not meet the rules of its scenario"
+                + (reasons.isEmpty() ? "" : ": " + String.join(", ", reasons))
+                + ". Do not set it beside other results of that scenario; aiperf's log has the details."));
   }
 
   private static Summary summary(
@@ -150,6 +172,7 @@ final class NvidiaSummary implements Format {
             warmup != null ? warmup : config.plan().warmupRequests());
     boolean stopped =
         document.at("was_cancelled").isTrue()
+            || document.at("checkpoint").isTrue()
             || Objects.equals(document.at("is_complete").flag(), false);
     return new Summary(
         fingerprint(document, config), metrics.figures().all(), counts, errors, stopped, false);

@@ -13,6 +13,7 @@ import dev.benchstream.ingest.record.RecordLine;
 import dev.benchstream.schemas.Metric;
 import dev.benchstream.schemas.Plan;
 import dev.benchstream.schemas.Request;
+import dev.benchstream.schemas.Source;
 import dev.benchstream.schemas.UserError;
 import java.io.IOException;
 import java.util.List;
@@ -20,13 +21,15 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * perf_analyzer's raw export, which is the only per-request data that genai-perf has. It holds no
  * summary.
  */
 final class PerfAnalyzerExport implements Format {
-  private static final AllowList PAYLOAD = new AllowList().text("", "model").numbers("", "stream");
+  private static final AllowList PAYLOAD =
+      new AllowList().text("", "model").numbers("", "stream").keys("", "messages prompt input");
 
   private final AllowList allowList =
       new AllowList()
@@ -34,6 +37,7 @@ final class PerfAnalyzerExport implements Format {
           .numbers("", "experiments.experiment.value payload.stream")
           .fileNames("", "endpoint")
           .presence("", "experiments.requests")
+          .keys("payload", "messages prompt input")
           .text("", "payload.model");
 
   @Override
@@ -66,8 +70,19 @@ final class PerfAnalyzerExport implements Format {
                 Field.STREAMING,
                 document.at("payload.stream").flag(),
                 document.at("payload.stream").source())
-            .offer(level, experiment.at("value").positive(), experiment.at("value").source());
+            .offer(level, experiment.at("value").positive(), experiment.at("value").source())
+            .offer(
+                Field.ENDPOINT_TYPE,
+                endpointType(document.at("payload")),
+                new Source(Source.Kind.TOOL_DEFAULT, "the first request's body"));
     return new Account(NvidiaSummary.GENAI_PERF, null, settings, Plan.UNKNOWN, null, null);
+  }
+
+  private static @Nullable String endpointType(Node payload) {
+    if (payload.hasAny("messages")) {
+      return "chat";
+    }
+    return payload.hasAny("prompt") ? "completions" : payload.hasAny("input") ? "embeddings" : null;
   }
 
   @Override
@@ -128,6 +143,9 @@ final class PerfAnalyzerExport implements Format {
     RecordLine line =
         RecordLine.withId(sent + "-" + index)
             .span(sent, stamps.length == 0 ? sent : stamps[stamps.length - 1]);
+    if (reads.reportsError()) {
+      return line.outcome(Request.Outcome.FAILED);
+    }
     return chunks.length == 0
         ? line.outcome(Request.Outcome.EMPTY)
         : timed(line, sent, chunks, reads.isEventStream() || chunks.length > 1);

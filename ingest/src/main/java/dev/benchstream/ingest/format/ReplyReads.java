@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
  */
 final class ReplyReads {
   private static final Pattern EVENT_FIELD = Pattern.compile("\\s*(data|event|id|retry)?:");
+  private static final Pattern ERROR_EVENT = Pattern.compile("event: ?error");
   private static final String DATA = "data:";
   private static final int MAX_PENDING_CHARS = 16 << 20;
 
@@ -24,6 +25,7 @@ final class ReplyReads {
   private int pendingRead;
   private int count;
   private boolean eventStream;
+  private boolean error;
 
   /** Takes an item of {@code response_outputs}. */
   void add(JsonParser output) throws IOException {
@@ -67,6 +69,7 @@ final class ReplyReads {
   private void finishPending() {
     String text = pending.toString().strip();
     pending.setLength(0);
+    error |= eventStream && ERROR_EVENT.matcher(text).matches();
     if (eventStream
         ? text.startsWith(DATA) && hasContent(text.substring(DATA.length()))
         : hasContent(text)) {
@@ -74,11 +77,13 @@ final class ReplyReads {
     }
   }
 
-  private static boolean hasContent(String json) {
+  private boolean hasContent(String json) {
     try (JsonParser parser = LenientJson.FACTORY.createParser(json)) {
       boolean generates = false;
       boolean answers = false;
+      boolean text = false;
       for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+        error |= isError(parser);
         if (token == JsonToken.FIELD_NAME) {
           generates |= Set.of("choices", "text_output", "error").contains(parser.currentName());
           answers |=
@@ -87,14 +92,29 @@ final class ReplyReads {
         } else if (token == JsonToken.VALUE_STRING
             && isText(parser)
             && parser.getTextLength() > 0) {
-          return true;
+          text = true;
         }
       }
       // Embeddings and rankings have no text, and any answer counts.
-      return answers && !generates;
+      return text || (answers && !generates);
     } catch (IOException e) {
       return false; // Such as [DONE].
     }
+  }
+
+  /** A server that has begun a stream can no longer answer with an HTTP status. */
+  private static boolean isError(JsonParser parser) throws IOException {
+    if (parser.hasToken(JsonToken.START_OBJECT)) {
+      return "error".equals(parser.currentName())
+          && parser.getParsingContext().getNestingDepth() == 2;
+    }
+    return parser.hasToken(JsonToken.VALUE_STRING)
+        && switch (String.valueOf(parser.currentName())) {
+          case "error" ->
+              parser.getTextLength() > 0 && parser.getParsingContext().getNestingDepth() == 1;
+          case "object", "finish_reason" -> Set.of("error", "abort").contains(parser.getText());
+          default -> false;
+        };
   }
 
   private static boolean isText(JsonParser parser) {
@@ -108,6 +128,11 @@ final class ReplyReads {
 
   int count() {
     return count;
+  }
+
+  /** Known once {@link #withContent} has been called. */
+  boolean reportsError() {
+    return error;
   }
 
   boolean isEventStream() {

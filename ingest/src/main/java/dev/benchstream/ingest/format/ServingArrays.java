@@ -15,11 +15,13 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The parallel per-request lists of a {@link ServingResult}. They are in seconds, and include
@@ -34,7 +36,7 @@ final class ServingArrays {
 
   private final Map<String, double[]> columns = new HashMap<>();
   private final List<double[]> gaps = new ArrayList<>();
-  private final BitSet errors = new BitSet();
+  private final BitSet failures = new BitSet();
   private int numbers;
 
   private ServingArrays() {}
@@ -84,35 +86,45 @@ final class ServingArrays {
         parser,
         "errors",
         () -> {
-          errors.set(
+          failures.set(
               index.getAndIncrement(),
               !parser.hasToken(JsonToken.VALUE_NULL) && parser.getTextLength() > 0);
           parser.skipChildren();
         });
   }
 
+  int size() {
+    return columns.getOrDefault("ttfts", new double[0]).length;
+  }
+
   void cut(Node summary, Format.RequestSink sink) throws IOException {
-    int count = columns.getOrDefault("ttfts", new double[0]).length;
+    int count = size();
     if (columns.values().stream().anyMatch(column -> column.length != count)
         || (!gaps.isEmpty() && gaps.size() != count)) {
       throw new UserError("ttfts, itls and the other per-request lists differ in length");
     }
+    addSilentFailures(summary.at("completed").count());
+    boolean streamed = !ServingResult.isUnstreamed(summary);
     // Without a list of latencies they are sums of gaps, which leave out a closing chunk with some
     // endpoints.
     boolean latencies =
         reproduces(summary.first("mean_e2el_ms", "mean_e2e_latency_ms"), count, this::latency);
-    boolean perToken = reproduces(summary.at("mean_tpot_ms"), count, this::interTokenLatency);
+    boolean perToken =
+        streamed && reproduces(summary.at("mean_tpot_ms"), count, this::interTokenLatency);
     String run = ServingResult.fingerprint(summary);
     for (int i = 0; i < count; i++) {
       RecordLine line = RecordLine.withId(run + "-" + i);
       sink.accept(
           0,
-          failed(i)
+          failures.get(i)
               ? line.outcome(Request.Outcome.FAILED)
-              : line.set(Metric.TIME_TO_FIRST_TOKEN, 1e3 * value("ttfts", i))
+              : line.set(
+                      Metric.TIME_TO_FIRST_TOKEN, streamed ? 1e3 * value("ttfts", i) : Double.NaN)
                   .set(Metric.REQUEST_LATENCY, latencies ? latency(i) : Double.NaN)
                   .set(Metric.INTER_TOKEN_LATENCY, perToken ? interTokenLatency(i) : Double.NaN)
-                  .set(Metric.INPUT_SEQUENCE_LENGTH, value("input_lens", i))
+                  .set(
+                      Metric.INPUT_SEQUENCE_LENGTH,
+                      value("input_lens", i) > 0 ? value("input_lens", i) : Double.NaN)
                   .set(Metric.OUTPUT_SEQUENCE_LENGTH, value("output_lens", i))
                   .gaps(
                       gaps.isEmpty()
@@ -125,7 +137,7 @@ final class ServingArrays {
     Double mean = reported.positive();
     double ours =
         IntStream.range(0, count)
-            .filter(i -> !failed(i))
+            .filter(i -> !failures.get(i))
             .mapToDouble(millis)
             .filter(Double::isFinite)
             .average()
@@ -133,10 +145,18 @@ final class ServingArrays {
     return mean == null || Math.abs(ours - mean) <= 1e-7 * mean;
   }
 
-  // A failure need not leave a message.
-  private boolean failed(int request) {
-    return errors.get(request)
-        || (value("output_lens", request) == 0 && value("ttfts", request) == 0);
+  /**
+   * A failure need not leave a message, and then looks like a success without a token. The tool's
+   * count of successes says how many there are of each.
+   */
+  private void addSilentFailures(@Nullable Long completed) {
+    long silent = size() - failures.cardinality() - Objects.requireNonNullElse(completed, 0L);
+    for (int i = 0; i < size() && silent > 0; i++) {
+      if (!failures.get(i) && value("output_lens", i) == 0 && value("ttfts", i) == 0) {
+        failures.set(i);
+        silent--;
+      }
+    }
   }
 
   private double latency(int request) {

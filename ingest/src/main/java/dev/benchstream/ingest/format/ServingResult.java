@@ -1,23 +1,18 @@
 package dev.benchstream.ingest.format;
 
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.benchstream.ingest.identity.Field;
-import dev.benchstream.ingest.identity.Settings;
-import dev.benchstream.ingest.identity.Stamp;
 import dev.benchstream.ingest.json.AllowList;
 import dev.benchstream.ingest.json.Node;
 import dev.benchstream.schemas.Metric;
-import dev.benchstream.schemas.Plan;
 import dev.benchstream.schemas.RequestCounts;
-import dev.benchstream.schemas.Source;
 import dev.benchstream.schemas.Stat;
 import dev.benchstream.schemas.Summary;
-import dev.benchstream.schemas.Workload;
+import dev.benchstream.schemas.internal.SoundnessFigure;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -47,14 +42,13 @@ final class ServingResult implements Format {
 
   private final AllowList allowList =
       new AllowList()
-          .text("", "model_id server_info.served_model_name server_info.model_path date")
-          .names("", "backend endpoint_type dataset_name request_rate")
+          .include(ServingSettings.ALLOWED)
           .numbers(
               "",
-              "num_prompts max_concurrency burstiness duration completed failed total_input_tokens total_output_tokens request_throughput"
+              "num_prompts duration completed failed total_input_tokens total_output_tokens request_throughput"
                   + " input_throughput output_throughput total_token_throughput total_throughput request_goodput request_goodput:"
-                  + " random_input_len random_output_len random_range_ratio")
-          .keys("", "user_throughput avg_decoded_tokens_per_iter total_output_tokens_retokenized")
+                  + " total_output_tokens_retokenized max_concurrent_requests console")
+          .keys("", "user_throughput avg_decoded_tokens_per_iter")
           .numbers(
               "",
               LATENCIES.keySet().stream()
@@ -79,7 +73,7 @@ final class ServingResult implements Format {
     return document.hasAny("mean_ttft_ms")
         || (document.hasAny("completed")
             && document.hasAny("duration")
-            && document.hasAny("mean_e2el_ms", "mean_e2e_latency_ms", "model_id"));
+            && document.hasAny("mean_e2el_ms", "mean_e2e_latency_ms", "model_id", "console"));
   }
 
   @Override
@@ -101,12 +95,21 @@ final class ServingResult implements Format {
             new RequestCounts(completed, failed, null, null),
             Map.of(),
             false,
-            false);
+            document.at("console").isTrue());
+    Boolean streaming =
+        isUnstreamed(document)
+            ? Boolean.FALSE
+            : document.hasAny("mean_ttft_ms") ? Boolean.TRUE : null;
     return new Account(
-        tool, null, settings(document), new Plan(asked, null, false, false), summary, null);
+        tool,
+        null,
+        ServingSettings.of(document, streaming),
+        ServingSettings.plan(document),
+        summary,
+        null);
   }
 
-  private static boolean isSglang(Node document) {
+  static boolean isSglang(Node document) {
     return document.hasAny("total_output_tokens_retokenized", "mean_e2e_latency_ms");
   }
 
@@ -134,7 +137,9 @@ final class ServingResult implements Format {
     }
     LATENCIES.forEach(
         (name, metric) -> {
-          if (!Objects.equals(document.at(key(Stat.AVG, name)).number(), 0.0)) {
+          // Replies that were decoded, but never had a first token, are a fault and must show.
+          if (!Objects.equals(document.at(key(Stat.AVG, name)).number(), 0.0)
+              || (name.equals("ttft") && document.at("mean_tpot_ms").positive() != null)) {
             figures.add(
                 metric,
                 null,
@@ -154,6 +159,23 @@ final class ServingResult implements Format {
     figures.add(Metric.GOODPUT, document.first("request_goodput", "request_goodput:").number());
     figures.add(Metric.INPUT_SEQUENCE_LENGTH, each(document.at("total_input_tokens"), completed));
     figures.add(Metric.OUTPUT_SEQUENCE_LENGTH, each(document.at("total_output_tokens"), completed));
+    // SGLang counts no input in conversations.
+    if (Objects.equals(document.at("total_input_tokens").number(), 0.0)) {
+      figures.remove(
+          Metric.INPUT_SEQUENCE_LENGTH,
+          Metric.INPUT_TOKEN_THROUGHPUT,
+          Metric.TOTAL_TOKEN_THROUGHPUT);
+    }
+    if (isUnstreamed(document)) {
+      figures.remove(
+          Metric.TIME_TO_FIRST_TOKEN, Metric.INTER_TOKEN_LATENCY, Metric.INTER_CHUNK_LATENCY);
+    }
+    figures.note(SoundnessFigure.PEAK_IN_FLIGHT, document.at("max_concurrent_requests").positive());
+    // Older publishers send only that the count is there.
+    Node retokenized = document.at("total_output_tokens_retokenized");
+    figures.note(
+        SoundnessFigure.RETOKENIZED_LENGTH,
+        retokenized.json().isNumber() ? each(retokenized, completed) : null);
     return figures;
   }
 
@@ -162,86 +184,19 @@ final class ServingResult implements Format {
     return sum == null || requests == null ? null : sum / requests;
   }
 
-  private static Settings settings(Node document) {
-    Node model =
-        document.first("model_id", "server_info.served_model_name", "server_info.model_path");
-    Node backend = document.first("endpoint_type", "backend");
-    Settings settings =
-        new Settings()
-            .offer(Field.MODEL, model.text(), model.source())
-            .offer(
-                Field.ENDPOINT_TYPE,
-                backend.exists() ? endpointType(backend.word()) : null,
-                backend.source())
-            .offer(
-                Field.STREAMING,
-                document.hasAny("mean_ttft_ms") ? true : null,
-                document.at("mean_ttft_ms").source());
-    offerLoad(document, settings);
-    offerPrompts(document, settings);
-    // The date is taken when the run ends.
-    double seconds =
-        Math.min(Objects.requireNonNullElse(document.at("duration").positive(), 0.0), 1e8);
-    Stamp.parse(document.at("date").word())
-        .map(end -> new Stamp(end.local().minusSeconds(Math.round(seconds)), end.offset()))
-        .filter(start -> start.local().getYear() > 1970)
-        .ifPresent(
-            start ->
-                settings.offer(
-                    Field.TIME, start, new Source(Source.Kind.FILE, "date less duration")));
-    return settings;
-  }
-
-  private static String endpointType(String backend) {
-    return backend.contains("chat")
-        ? "chat"
-        : backend.contains("embed") ? "embeddings" : "completions";
-  }
-
-  private static void offerLoad(Node document, Settings settings) {
-    Node rate = document.at("request_rate");
-    settings.offer(
-        Field.CONCURRENCY,
-        document.at("max_concurrency").positive(),
-        document.at("max_concurrency").source());
-    if (rate.word().equals("trace")) {
-      settings.offer(Field.LOAD, Workload.Load.FIXED_SCHEDULE, rate.source());
-    } else if (!rate.word().toLowerCase(Locale.ROOT).startsWith("inf")) {
-      settings.offer(Field.REQUEST_RATE, rate.positive(), rate.source());
-    } else if (!settings.hasLoad()) {
-      settings.offer(Field.LOAD, Workload.Load.UNLIMITED, rate.source());
-    }
-  }
-
-  private static void offerPrompts(Node document, Settings settings) {
-    Node dataset = document.at("dataset_name");
-    boolean random = dataset.word().startsWith("random");
-    settings.offer(
-        Field.DATASET,
-        dataset.word().equals("random") ? NvidiaPrompts.SYNTHETIC : dataset.text(),
-        dataset.source());
-    // SGLang writes these whatever the data set.
-    if (random || !dataset.exists()) {
-      Node ratio = document.at("random_range_ratio");
-      // SGLang draws each length from between the ratio's share of the setting and all of it.
-      double meanShare =
-          isSglang(document) ? (1 + Objects.requireNonNullElse(ratio.number(), 1.0)) / 2 : 1;
-      Map.of(
-              Field.INPUT_TOKENS,
-              document.at("random_input_len"),
-              Field.OUTPUT_TOKENS,
-              document.at("random_output_len"))
-          .forEach(
-              (field, length) -> {
-                Double most = length.positive();
-                settings.offer(
-                    field, most == null ? null : Math.round(most * meanShare), length.source());
-              });
-      settings.offer(
-          Field.LENGTH_SPREAD,
-          ratio.exists() && !ratio.word().equals("1") ? "range ratio " + ratio.word() : null,
-          ratio.source());
-    }
+  /** SGLang then gives each reply's latency as its TTFT, as it does for replies of one token. */
+  static boolean isUnstreamed(Node document) {
+    Double firstToken = document.at("mean_ttft_ms").positive();
+    Double latency = document.at("mean_e2e_latency_ms").positive();
+    Double length = each(document.at("total_output_tokens"), document.at("completed").count());
+    return document.at("disable_stream").isTrue()
+        || document.at("non_streaming").isTrue()
+        || (firstToken != null
+            && latency != null
+            && Math.abs(latency - firstToken) <= 1e-3 * latency
+            && document.at("mean_itl_ms").positive() == null
+            && length != null
+            && length > 1);
   }
 
   @Override
@@ -252,6 +207,10 @@ final class ServingResult implements Format {
   @Override
   public void cutRequests(JsonParser parser, List<ObjectNode> runs, RequestSink sink)
       throws IOException {
-    ServingArrays.read(parser).cut(Node.root(runs.get(0)), sink);
+    ServingArrays arrays = ServingArrays.read(parser);
+    arrays.cut(Node.root(runs.get(0)), sink);
+    if (arrays.size() > 0) {
+      runs.get(0).putIfAbsent("num_prompts", LongNode.valueOf(arrays.size()));
+    }
   }
 }

@@ -25,6 +25,7 @@ public final class AllowList {
     TEXT,
     NAME,
     FILE_NAME,
+    DIGEST,
     PRESENCE,
     KEY,
     PAIRS,
@@ -82,6 +83,11 @@ public final class AllowList {
     return allow(Kind.FILE_NAME, parents, names);
   }
 
+  /** Text such as a prompt, replaced by a hash that shows only whether it changed. */
+  public AllowList digests(String parents, String names) {
+    return allow(Kind.DIGEST, parents, names);
+  }
+
   /** Any value, replaced by {@code true} unless it is empty, zero or false. */
   public AllowList presence(String parents, String names) {
     return allow(Kind.PRESENCE, parents, names);
@@ -99,7 +105,7 @@ public final class AllowList {
 
   /**
    * Numbers in an object, a list of pairs or {@code name=value} text, all of which become an
-   * object.
+   * object. Where {@code path} is allowed too, text that names a file or a data set becomes that.
    */
   public AllowList pairs(String parents, String names) {
     return allow(Kind.PAIRS, "", parents).numbers(parents, names);

@@ -12,9 +12,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.benchstream.ingest.json.AllowList.Branch;
 import dev.benchstream.ingest.json.AllowList.Kind;
+import dev.benchstream.schemas.Ids;
 import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.text.Text;
 import java.io.IOException;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -30,6 +32,12 @@ final class Sieve {
   private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z][\\w.-]{0,63}");
   private static final Pattern PAIR =
       Pattern.compile("\\b(\\w{1,64})[\"']? ?[=:] ?[\"']?([\\w.]{1,32})");
+  private static final Pattern DIGEST = Pattern.compile("#[0-9a-f]{20}");
+
+  // A path, a URL or a hub's id, also as Python prints a list of them. Prose may be a prompt.
+  private static final Pattern DATA_NAME =
+      Pattern.compile("[\\w~:@%+-]*+[./][\\w~:@%+./-]++(\\?\\S*)?");
+
   // Stands for text where a number belongs: the fault is reported, and the text is not passed on.
   private static final JsonNode NOT_A_NUMBER = TextNode.valueOf("?");
 
@@ -118,13 +126,13 @@ final class Sieve {
     }
     String text = parser.getText().strip();
     if (parser.hasToken(JsonToken.VALUE_STRING) && kinds.contains(Kind.FILE_NAME)) {
-      String path = text.split("[?#]", 2)[0];
-      return text(
-          path.substring(
-              Math.max(
-                      path.lastIndexOf('@'),
-                      Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')))
-                  + 1));
+      return fileName(text);
+    }
+    if (kinds.contains(Kind.DIGEST)) {
+      // A document is filtered again in the pipeline.
+      return text.isEmpty()
+          ? null
+          : TextNode.valueOf(DIGEST.matcher(text).matches() ? text : "#" + Ids.of(text));
     }
     if (parser.hasToken(JsonToken.VALUE_STRING) && kinds.contains(Kind.TEXT)) {
       return text(parser.getText());
@@ -133,6 +141,14 @@ final class Sieve {
       return IDENTIFIER.matcher(text).matches() ? text(text) : null;
     }
     return number(text);
+  }
+
+  private @Nullable JsonNode fileName(String text) {
+    String path = text.split("[?#]", 2)[0];
+    return text(
+        path.substring(
+            Math.max(path.lastIndexOf('@'), Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')))
+                + 1));
   }
 
   private @Nullable JsonNode text(String text) {
@@ -187,6 +203,13 @@ final class Sieve {
         }
         name = parser.hasToken(JsonToken.VALUE_STRING) ? parser.getText() : "";
       }
+    } else if (branch.children.containsKey("path") && !dataNames(parser.getText()).isEmpty()) {
+      for (String name : dataNames(parser.getText())) {
+        JsonNode file = fileName(name);
+        if (file != null) {
+          kept.withArrayProperty("path").add(counted(file));
+        }
+      }
     } else {
       for (Matcher pair = PAIR.matcher(parser.getText()); pair.find(); ) {
         if (branch.children.containsKey(pair.group(1))) {
@@ -194,6 +217,11 @@ final class Sieve {
         }
       }
     }
+  }
+
+  private static List<String> dataNames(String text) {
+    List<String> names = List.of(text.replaceAll("PosixPath|[\\[\\]()'\"]", "").split(", "));
+    return names.stream().allMatch(name -> DATA_NAME.matcher(name).matches()) ? names : List.of();
   }
 
   private static void put(ObjectNode object, String name, @Nullable JsonNode value) {

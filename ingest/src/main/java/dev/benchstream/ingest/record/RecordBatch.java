@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.benchstream.ingest.json.LenientJson;
 import dev.benchstream.schemas.Request;
 import dev.benchstream.schemas.UserError;
-import dev.benchstream.schemas.text.Encodings;
 import dev.benchstream.schemas.text.Faults;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -116,10 +115,13 @@ public final class RecordBatch {
 
   // Files joined with cat keep their byte order marks.
   private int firstContent(int start, int to) {
-    int from =
-        start
-            + Encodings.detect(Arrays.copyOfRange(bytes, start, Math.min(to, start + 3)))
-                .markLength();
+    // Files that were joined have a byte order mark at the start of each.
+    boolean marked =
+        to - start >= 3
+            && bytes[start] == (byte) 0xEF
+            && bytes[start + 1] == (byte) 0xBB
+            && bytes[start + 2] == (byte) 0xBF;
+    int from = marked ? start + 3 : start;
     while (from < to && (bytes[from] == ' ' || bytes[from] == '\t' || bytes[from] == '\r')) {
       from++;
     }

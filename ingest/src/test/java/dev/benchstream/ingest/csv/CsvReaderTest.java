@@ -27,7 +27,7 @@ class CsvReaderTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"UTF-8", "UTF-16", "UTF-16LE", "x-UTF-16LE-BOM", "windows-1252"})
+  @ValueSource(strings = {"UTF-8", "UTF-16", "UTF-16LE", "x-UTF-16LE-BOM", "UTF-32"})
   void readsEveryEncodingPastTitleAndBlankRows(String charset) throws IOException {
     CsvReader reader =
         open(
@@ -97,5 +97,11 @@ class CsvReaderTest {
     assertThatThrownBy(() -> new CsvNumbers(',').parse("12 ms", 1))
         .hasMessage("'12 ms' is not a number");
     assertThat(new CsvNumbers(',').parse("1.234", 1)).isEqualTo(1.234);
+  }
+
+  @Test
+  void aFileThatIsNotUnicodeKeepsItsNumbersAndLosesOnlyItsAccents() throws IOException {
+    assertThat(rest(open("caf\u00e9;1\u00a0234,5\nb;2,5", "windows-1252")).get(0).cells())
+        .containsExactly("caf\ufffd", "1 234,5");
   }
 }

@@ -18,14 +18,23 @@ import org.junit.jupiter.params.provider.MethodSource;
 class FormatContractTest {
   private static final Map<Class<?>, String> SAMPLES =
       Map.of(
-          NvidiaSummary.class, Samples.aiperf(Samples.PHASES),
+          NvidiaSummary.class,
+          Samples.aiperf(Samples.PHASES),
           NvidiaTable.class,
-              Samples.json(
-                  "{'csv':[{'metric':'Request Throughput (per sec)','avg':2,'note':'SECRET'}]}"),
-          PerfAnalyzerExport.class, Samples.PERF_ANALYZER,
-          ServingResult.class, Samples.VLLM,
-          GuidellmReport.class, Samples.GUIDELLM,
-          AiperfRunConfig.class, Samples.RUN_CONFIG);
+          Samples.json(
+              "{'csv':[{'metric':'Request Throughput (per sec)','avg':2,'note':'SECRET'}]}"),
+          PerfAnalyzerExport.class,
+          Samples.PERF_ANALYZER,
+          ServingResult.class,
+          Samples.VLLM,
+          GuidellmReport.class,
+          Samples.GUIDELLM,
+          TrtllmBenchReport.class,
+          NeighbouringFormatsTest.TRTLLM_BENCH,
+          InferencePerfReport.class,
+          NeighbouringFormatsTest.STAGE,
+          AiperfRunConfig.class,
+          Samples.RUN_CONFIG);
 
   static List<Format> formats() {
     return Formats.ALL;

@@ -60,7 +60,7 @@ class OtherFormatsTest {
         "response|{'choices':[{'message':{'content':'a'}}]}|OK",
         "response|{'choices':[{'message':{'content':''}}]}|EMPTY",
         "response|{'data':[{'embedding':[1]}]}|OK",
-        "response|{'error':{'data':1}}|EMPTY",
+        "response|{'error':{'data':1}}|FAILED",
         "text_output|a|OK",
         "text_output|``|EMPTY"
       })

@@ -2,58 +2,65 @@ package dev.benchstream.schemas.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.CharacterCodingException;
+import com.fasterxml.jackson.core.ErrorReportConfiguration;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.core.io.ContentReference;
+import com.fasterxml.jackson.core.io.IOContext;
+import com.fasterxml.jackson.core.json.ByteSourceJsonBootstrapper;
+import com.fasterxml.jackson.core.util.BufferRecycler;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
 import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.IntStream;
+import java.util.Arrays;
 
-/** Tells how a text file was saved, from its first bytes. */
+/**
+ * Bytes to text, by Jackson's rule: UTF-8, unless the first bytes are those of UTF-16 or UTF-32. A
+ * byte that is not valid becomes U+FFFD, and spoils nothing around it.
+ */
 public final class Encodings {
   private Encodings() {}
 
   /** A character set, and how many bytes of byte order mark to skip. */
   public record Detected(Charset charset, int markLength) {}
 
-  /** Works on text that starts with ASCII, as JSON, CSV and YAML do, with or without a mark. */
+  /** For a caller that can pass UTF-8 on as it is. */
   public static Detected detect(byte[] head) {
-    if (startsWith(head, 0xEF, 0xBB, 0xBF)) {
-      return new Detected(UTF_8, 3);
-    }
-    if (startsWith(head, 0xFF, 0xFE)) {
-      return new Detected(StandardCharsets.UTF_16LE, 2);
-    }
-    if (startsWith(head, 0xFE, 0xFF)) {
-      return new Detected(StandardCharsets.UTF_16BE, 2);
-    }
-    if (head.length >= 4 && head[0] != 0 && head[1] == 0 && head[2] != 0 && head[3] == 0) {
-      return new Detected(StandardCharsets.UTF_16LE, 0);
-    }
-    if (head.length >= 4 && head[0] == 0 && head[1] != 0 && head[2] == 0 && head[3] != 0) {
-      return new Detected(StandardCharsets.UTF_16BE, 0);
-    }
-    return new Detected(UTF_8, 0);
-  }
-
-  /** A whole file's text. What is not valid UTF-8 is taken as Windows-1252, as Excel saves it. */
-  public static String decode(byte[] bytes) {
-    Detected detected = detect(bytes);
-    ByteBuffer body =
-        ByteBuffer.wrap(bytes, detected.markLength, bytes.length - detected.markLength);
-    CharBuffer text;
     try {
-      text = detected.charset.newDecoder().decode(body.duplicate());
-    } catch (CharacterCodingException e) {
-      text =
-          (detected.charset.equals(UTF_8) ? Charset.forName("windows-1252") : detected.charset)
-              .decode(body);
+      Charset charset =
+          Charset.forName(source(new ByteArrayInputStream(head)).detectEncoding().getJavaName());
+      byte[] mark = "\ufeff".getBytes(charset);
+      boolean marked =
+          Arrays.equals(head, 0, Math.min(head.length, mark.length), mark, 0, mark.length);
+      return new Detected(charset, marked ? mark.length : 0);
+    } catch (IOException e) {
+      return new Detected(UTF_8, 0); // Zeros in an order that no text has.
     }
-    return text.toString();
   }
 
-  private static boolean startsWith(byte[] bytes, int... prefix) {
-    return bytes.length >= prefix.length
-        && IntStream.range(0, prefix.length).allMatch(i -> (bytes[i] & 0xFF) == prefix[i]);
+  public static String decode(byte[] bytes) {
+    Detected how = detect(bytes);
+    return new String(bytes, how.markLength, bytes.length - how.markLength, how.charset);
+  }
+
+  /** Closing the reader closes the stream. */
+  public static Reader reader(InputStream in) throws IOException {
+    ByteSourceJsonBootstrapper source = source(in);
+    source.detectEncoding();
+    return source.constructReader();
+  }
+
+  private static ByteSourceJsonBootstrapper source(InputStream in) {
+    return new ByteSourceJsonBootstrapper(
+        new IOContext(
+            StreamReadConstraints.defaults(),
+            StreamWriteConstraints.defaults(),
+            ErrorReportConfiguration.defaults(),
+            new BufferRecycler(),
+            ContentReference.unknown(),
+            false),
+        in);
   }
 }

@@ -26,7 +26,7 @@ class YamlFileTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"UTF-8", "UTF-16", "UTF-16LE", "windows-1252"})
+  @ValueSource(strings = {"UTF-8", "UTF-16", "UTF-16LE"})
   void everyEncodingGivesTheSameSettings(String charset) throws IOException {
     Outer outer =
         read(
@@ -59,5 +59,14 @@ class YamlFileTest {
   @Test
   void aFileOfCommentsIsEmptySettings() throws IOException {
     assertThat(read("# nothing yet\n", UTF_8)).isEqualTo(new Outer(null, null));
+  }
+
+  @Test
+  void oneStrayByteSpoilsNothingAroundIt() throws IOException {
+    byte[] bytes = "labels: {site: Zürich} # ?\n".getBytes(UTF_8);
+    bytes[bytes.length - 2] = (byte) 0xE9;
+
+    assertThat(YamlFile.read("p.yaml", new ByteArrayInputStream(bytes), Outer.class).labels())
+        .isEqualTo(Map.of("site", "Zürich"));
   }
 }

@@ -1,0 +1,106 @@
+package dev.benchstream.ingest.find;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
+import dev.benchstream.ingest.identity.Field;
+import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.ingest.internal.SettingsTable;
+import dev.benchstream.ingest.json.AllowList;
+import dev.benchstream.ingest.json.Node;
+import dev.benchstream.schemas.Source;
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.internal.WorkloadSetting;
+import dev.benchstream.schemas.text.Encodings;
+import java.io.IOException;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The {@code config.yaml} that inference-perf saves beside its reports, which name only a load. */
+final class InferencePerfConfig {
+  static final String TOOL = "inference-perf";
+
+  private static final Pattern STAGE =
+      Pattern.compile("(.*)stage_(\\d{1,6})_lifecycle_metrics\\..*");
+  private static final SettingsTable TABLE = SettingsTable.of(TOOL);
+  private static final AllowList FIELDS =
+      TABLE
+          .allowList(path -> path)
+          .text("", "server.model_name")
+          .names("", "api.type data.type load.sweep.type")
+          .fileNames("", "data.path")
+          .numbers("", "api.streaming load.sweep.num_stages")
+          .numbers("data.input_distribution data.output_distribution", "mean std_dev");
+
+  private InferencePerfConfig() {}
+
+  static boolean isStage(String report) {
+    return STAGE.matcher(report).matches() && !report.contains("adapter_");
+  }
+
+  /** It has the same prefix as the reports. */
+  static String nameBeside(String report) {
+    Matcher stage = STAGE.matcher(report);
+    return (stage.matches() ? stage.group(1) : "") + "config.yaml";
+  }
+
+  static Settings read(SourceFile file, String report) throws IOException {
+    Node config;
+    try (JsonParser parser =
+        new YAMLFactory().createParser(Encodings.reader(file.content().open()))) {
+      parser.nextToken();
+      config = Node.root(FIELDS.filter(parser));
+    } catch (JsonProcessingException e) {
+      throw new UserError("not valid YAML, or over the limit of 3 MiB", e);
+    }
+    Source source = new Source(Source.Kind.FILE, file.name());
+    String endpoint = config.at("api.type").text();
+    String kind = config.at("data.type").word();
+    boolean drawn = kind.equals("synthetic") || kind.equals("random");
+    Settings settings =
+        TABLE
+            .read(config)
+            .offer(Field.MODEL, config.at("server.model_name").text(), source)
+            .offer(
+                Field.ENDPOINT_TYPE,
+                "completion".equals(endpoint) ? "completions" : endpoint,
+                source)
+            .offer(Field.STREAMING, config.at("api.streaming").flag(), source)
+            .offer(
+                Field.DATASET,
+                drawn ? "synthetic" : config.first("data.path", "data.type").text(),
+                source);
+    if (drawn) {
+      offerLengths(settings, config.at("data"), source);
+    }
+    Matcher stage = STAGE.matcher(report);
+    if (config.hasAny("load.sweep") && stage.matches()) {
+      String size = config.at("load.sweep.num_stages").word();
+      settings.offerLabels(
+          Map.of(
+              WorkloadSetting.SWEEP_POSITION.label(),
+              (Integer.parseInt(stage.group(2)) + 1)
+                  + "/"
+                  + size
+                  + " "
+                  + config.at("load.sweep.type").word()),
+          source);
+    }
+    return settings;
+  }
+
+  private static void offerLengths(Settings settings, Node data, Source source) {
+    String spread =
+        Stream.of("input", "output")
+            .filter(side -> data.at(side + "_distribution.std_dev").positive() != null)
+            .map(side -> side + " stddev " + data.at(side + "_distribution.std_dev").word())
+            .collect(Collectors.joining(", "));
+    settings
+        .offer(Field.INPUT_TOKENS, data.at("input_distribution.mean").positive(), source)
+        .offer(Field.OUTPUT_TOKENS, data.at("output_distribution.mean").positive(), source)
+        .offer(Field.LENGTH_SPREAD, spread.isEmpty() ? null : spread, source);
+  }
+}

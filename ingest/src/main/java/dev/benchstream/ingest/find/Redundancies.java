@@ -1,0 +1,124 @@
+package dev.benchstream.ingest.find;
+
+import dev.benchstream.ingest.format.ToolDocument;
+import dev.benchstream.ingest.json.Node;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Files that look like results, but repeat or sum up a run that lies near them. */
+final class Redundancies {
+  /** A file that is not read, since the tool's own results should be in or below its folder. */
+  private record Derived(SourceFile file, String tool, String what, String remedy) {}
+
+  private static final Pattern SUM_OF_STAGES =
+      Pattern.compile(".*(summary|adapter_.*)_lifecycle_metrics\\..*");
+
+  private final List<Derived> derived = new ArrayList<>();
+  private final Set<Folder> phaseFolders = new HashSet<>();
+  private final Set<Candidate> checkpoints = new HashSet<>();
+  private final Ledger ledger;
+
+  Redundancies(Ledger ledger) {
+    this.ledger = ledger;
+  }
+
+  /** True if the file is one of those that are not read. */
+  boolean claims(SourceFile file, Head head) {
+    if (head.isSweepSummary()) {
+      return derived.add(
+          new Derived(
+              file,
+              "vllm",
+              "vLLM's list of the runs beside it",
+              "give their run=N.json files instead"));
+    }
+    return head.isCloudAiReport()
+        && derived.add(
+            new Derived(
+                file,
+                "genai-perf",
+                "CloudAI's digest of a genai-perf CSV, which corrupts values of 1,000 and more",
+                "give the genai_perf_artifacts folder instead"));
+  }
+
+  void notice(Candidate part, ToolDocument document) {
+    Node json = Node.root(document.json());
+    Folder folder = part.home.folder();
+    if (json.at("input_config.phases").items().stream()
+        .anyMatch(phase -> phase.at("name").word().equals(folder.name()))) {
+      phaseFolders.add(folder);
+    }
+    if (json.at("checkpoint").isTrue()) {
+      checkpoints.add(part);
+    }
+  }
+
+  /** The parts that are left, once every file has been seen. */
+  List<Candidate> without(List<Candidate> parts) {
+    Map<Folder, List<Candidate>> byFolder =
+        parts.stream().collect(Collectors.groupingBy(part -> part.home.folder()));
+    List<Candidate> kept = new ArrayList<>();
+    for (Candidate part : parts) {
+      whyRedundant(part, folder -> byFolder.getOrDefault(folder, List.of()).stream())
+          .ifPresentOrElse(
+              reason -> part.files.forEach(file -> ledger.skip(file, reason)),
+              () -> kept.add(part));
+    }
+    derived.forEach(file -> dismiss(file, parts));
+    return kept;
+  }
+
+  private Optional<String> whyRedundant(
+      Candidate part, Function<Folder, Stream<Candidate>> partsIn) {
+    Folder folder = part.home.folder();
+    if (isPhaseExport(folder) && partsIn.apply(folder).allMatch(other -> other.records == null)) {
+      return Optional.of("one phase of a run, whose own summary is two folders up");
+    }
+    if (checkpoints.contains(part)
+        && folder.upwards().stream()
+            .limit(2)
+            .flatMap(partsIn)
+            .anyMatch(
+                other ->
+                    !checkpoints.contains(other)
+                        && (other.records != null || other.summary != null))) {
+      return Optional.of("a checkpoint of the run beside it");
+    }
+    if (part.tool().equals(InferencePerfConfig.TOOL)
+        && SUM_OF_STAGES.matcher(part.home.name()).matches()
+        && partsIn
+            .apply(folder)
+            .anyMatch(other -> InferencePerfConfig.isStage(other.home.name()))) {
+      return Optional.of("the requests of the stages beside it, grouped in another way");
+    }
+    return Optional.empty();
+  }
+
+  // By shape these cannot be told from a run's summary, and anyone may name a folder "phases".
+  private boolean isPhaseExport(Folder folder) {
+    List<Folder> above = folder.upwards();
+    return above.size() > 2
+        && above.get(1).name().equals("phases")
+        && (phaseFolders.contains(folder) || above.get(2).file(SideFiles.MANIFEST).isPresent());
+  }
+
+  private void dismiss(Derived each, List<Candidate> parts) {
+    if (parts.stream()
+        .anyMatch(
+            part ->
+                part.tool().equals(each.tool)
+                    && part.home.folder().upwards().contains(each.file.folder()))) {
+      ledger.skip(each.file.shown(), each.what);
+    } else {
+      ledger.reject(each.file.shown(), null, each.what + "; " + each.remedy);
+    }
+  }
+}

@@ -1,0 +1,182 @@
+package dev.benchstream.ingest.format;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.benchstream.ingest.identity.Field;
+import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.ingest.identity.Stamp;
+import dev.benchstream.ingest.internal.SettingsTable;
+import dev.benchstream.ingest.json.AllowList;
+import dev.benchstream.ingest.json.Node;
+import dev.benchstream.schemas.Plan;
+import dev.benchstream.schemas.Source;
+import dev.benchstream.schemas.Workload;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link ServingResult} says about the work that was asked for. */
+final class ServingSettings {
+  private static final SettingsTable TABLE = SettingsTable.of("vllm", "sglang", "trtllm");
+
+  static final AllowList ALLOWED =
+      TABLE
+          .allowList(path -> path)
+          .text("", "model_id date")
+          .text(
+              "server_info server_info.prefill server_info.decode", "served_model_name model_path")
+          .numbers(
+              "server_info.prefill server_info.decode",
+              "tp_size pp_size dp_size enable_dp_attention")
+          .names("", "backend endpoint_type dataset_name request_rate")
+          .fileNames("", "dataset_path")
+          .numbers(
+              "",
+              "max_concurrency random_input_len random_output_len random_range_ratio benchmark_start_time_unix"
+                  + " ignore_eos disable_ignore_eos disable_stream non_streaming");
+
+  private ServingSettings() {}
+
+  static Settings of(Node document, @Nullable Boolean streaming) {
+    // A router of disaggregated serving lists the settings of each worker.
+    Node server =
+        Node.firstOf(
+            List.of(
+                document.at("server_info.decode").firstItem(),
+                document.at("server_info.prefill").firstItem(),
+                document.at("server_info")));
+    Node model =
+        Node.firstOf(
+            List.of(document.at("model_id"), server.first("served_model_name", "model_path")));
+    Node backend = document.first("endpoint_type", "backend");
+    Node start = document.at("benchmark_start_time_unix");
+    Settings settings =
+        new Settings()
+            .offer(Field.MODEL, model.text(), model.source())
+            .offer(
+                Field.ENDPOINT_TYPE,
+                backend.exists() ? endpointType(backend.word()) : null,
+                backend.source())
+            .offer(Field.STREAMING, streaming, document.at("mean_ttft_ms").source())
+            .offer(Field.TIME, Stamp.ofEpochSeconds(start.number()).orElse(null), start.source());
+    offerLoad(document, settings);
+    offerPrompts(document, settings);
+    offerStart(settings, document.at("date"), document.at("duration").positive());
+    offerGpus(settings, "prefill_gpus", document.at("server_info.prefill"));
+    offerGpus(settings, "decode_gpus", document.at("server_info.decode"));
+
+    Workload.Load load =
+        document.hasAny("ramp_up_strategy")
+            ? Workload.Load.REQUEST_RATE
+            : settings.workload().load();
+    ObjectNode withLoad = document.json().deepCopy();
+    withLoad.put("load", load == null ? null : load.word());
+    return settings.offerAll(TABLE.read(Node.root(withLoad)));
+  }
+
+  static Plan plan(Node document) {
+    // Only a log shows these. SGLang enforces lengths unless it is told not to.
+    boolean enforced =
+        document.at("ignore_eos").isTrue()
+            || Objects.equals(document.at("disable_ignore_eos").flag(), false);
+    return new Plan(
+        document.at("num_prompts").count(), null, enforced, document.hasAny("ramp_up_strategy"));
+  }
+
+  /** The date is taken when the run ends. */
+  static void offerStart(Settings settings, Node date, @Nullable Double duration) {
+    double seconds = Math.min(Objects.requireNonNullElse(duration, 0.0), 1e8);
+    Stamp.parse(date.word())
+        .map(end -> new Stamp(end.local().minusSeconds(Math.round(seconds)), end.offset()))
+        .filter(start -> start.local().getYear() > 1970)
+        .ifPresent(
+            start ->
+                settings.offer(
+                    Field.TIME, start, new Source(Source.Kind.FILE, "date less duration")));
+  }
+
+  private static void offerGpus(Settings settings, String label, Node workers) {
+    long gpus = 0;
+    for (Node worker : workers.items()) {
+      Double tensor = worker.at("tp_size").positive();
+      if (tensor == null) {
+        return;
+      }
+      // With data-parallel attention the replicas share the GPUs of tp_size.
+      double replicas = worker.at("enable_dp_attention").isTrue() ? 1 : orOne(worker.at("dp_size"));
+      gpus += Math.round(tensor * orOne(worker.at("pp_size")) * replicas);
+    }
+    if (gpus > 0) {
+      settings.offerLabels(Map.of(label, Long.toString(gpus)), workers.source());
+    }
+  }
+
+  private static double orOne(Node size) {
+    return Objects.requireNonNullElse(size.positive(), 1.0);
+  }
+
+  // The order matters for openai-embeddings-chat.
+  private static String endpointType(String backend) {
+    return backend.contains("embed")
+        ? "embeddings"
+        : Stream.of("chat", "rerank", "pooling", "audio", "responses")
+            .filter(backend::contains)
+            .findFirst()
+            .orElse("completions");
+  }
+
+  private static void offerLoad(Node document, Settings settings) {
+    Node rate = document.at("request_rate");
+    settings.offer(
+        Field.CONCURRENCY,
+        document.at("max_concurrency").positive(),
+        document.at("max_concurrency").source());
+    if (rate.word().equals("trace")) {
+      settings.offer(Field.LOAD, Workload.Load.FIXED_SCHEDULE, rate.source());
+    } else if (!rate.word().toLowerCase(Locale.ROOT).startsWith("inf")) {
+      settings.offer(Field.REQUEST_RATE, rate.positive(), rate.source());
+    } else if (!settings.hasLoad()) {
+      settings.offer(Field.LOAD, Workload.Load.UNLIMITED, rate.source());
+    }
+  }
+
+  private static void offerPrompts(Node document, Settings settings) {
+    Node dataset = document.at("dataset_name");
+    boolean random = dataset.word().startsWith("random");
+    settings.offer(
+        Field.DATASET,
+        dataset.word().equals("random")
+            ? NvidiaPrompts.SYNTHETIC
+            : Set.of("custom", "hf").contains(dataset.word())
+                ? document.first("dataset_path", "dataset_name").text()
+                : dataset.text(),
+        dataset.source());
+    // SGLang writes these whatever the data set.
+    if (random || !dataset.exists()) {
+      Node ratio = document.at("random_range_ratio");
+      // SGLang draws each length from between the ratio's share of the setting and all of it.
+      double meanShare =
+          ServingResult.isSglang(document)
+              ? (1 + Objects.requireNonNullElse(ratio.number(), 1.0)) / 2
+              : 1;
+      Map.of(
+              Field.INPUT_TOKENS,
+              document.at("random_input_len"),
+              Field.OUTPUT_TOKENS,
+              document.at("random_output_len"))
+          .forEach(
+              (field, length) -> {
+                Double most = length.positive();
+                settings.offer(
+                    field, most == null ? null : Math.round(most * meanShare), length.source());
+              });
+      settings.offer(
+          Field.LENGTH_SPREAD,
+          ratio.exists() && !ratio.word().equals("1") ? "range ratio " + ratio.word() : null,
+          ratio.source());
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package dev.benchstream.ingest.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.ingest.json.AllowList;
+import dev.benchstream.ingest.json.Node;
+import dev.benchstream.schemas.Ids;
+import dev.benchstream.schemas.Source;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
+
+/**
+ * One tool's rows of {@code settings.md}, which sorts every setting into identity, context or
+ * ignored. docs/identity.md shows the same table and explains its columns. A change to an identity
+ * row moves runs to new series.
+ */
+public final class SettingsTable {
+  private static final int MAX_VALUE = 200;
+
+  /**
+   * The rows that make one label.
+   *
+   * @param onlyIf {@code path=value}, or empty
+   */
+  private record Label(List<String> tools, String name, String onlyIf, List<SettingPart> parts) {}
+
+  private static final List<Label> ALL = load();
+
+  private final List<Label> labels;
+
+  private SettingsTable(List<Label> labels) {
+    this.labels = labels;
+  }
+
+  public static SettingsTable of(String... tools) {
+    return new SettingsTable(
+        ALL.stream().filter(label -> !Collections.disjoint(label.tools, List.of(tools))).toList());
+  }
+
+  static String text() {
+    try (InputStream in = requireNonNull(SettingsTable.class.getResourceAsStream("settings.md"))) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static List<Label> load() {
+    List<Label> labels = new ArrayList<>();
+    for (String row : text().replace("`", "").lines().skip(2).toList()) {
+      String[] cells =
+          Arrays.stream(row.split("\\|")).skip(1).map(String::strip).toArray(String[]::new);
+      if (cells[1].equals("ignored") || cells[5].equals("field")) {
+        continue;
+      }
+      if (!cells[0].isEmpty()) {
+        labels.add(new Label(List.of(cells[0].split(", ")), cells[2], cells[3], new ArrayList<>()));
+      }
+      labels
+          .get(labels.size() - 1)
+          .parts
+          .add(SettingPart.parse(cells[4], cells[5], cells[6], cells[7]));
+    }
+    return labels;
+  }
+
+  /**
+   * What the rows read.
+   *
+   * @param places gives the places of a row's path in the tool's document, with spaces between them
+   */
+  public AllowList allowList(UnaryOperator<String> places) {
+    AllowList allowed = new AllowList();
+    labels.forEach(label -> label.parts.forEach(part -> part.allow(allowed, places)));
+    return allowed;
+  }
+
+  /** The labels of the settings that are not at their defaults. */
+  public Settings read(Node config) {
+    Settings settings = new Settings();
+    for (Label label : labels) {
+      String[] condition = label.onlyIf.split("=");
+      if (condition.length == 1 || config.at(condition[0]).word().equals(condition[1])) {
+        offer(label, config, settings);
+      }
+    }
+    return settings;
+  }
+
+  private static void offer(Label label, Node config, Settings settings) {
+    StringJoiner value = new StringJoiner(" ");
+    Source source = null;
+    for (SettingPart part : label.parts) {
+      SettingPart.Value given = part.in(config).orElse(null);
+      if (given != null && part.off().contains(given.text())) {
+        return;
+      }
+      if (given != null && !part.isDefault(given.text())) {
+        value.add(part.show(given.text()));
+        source = source == null ? given.source() : source;
+      } else if (part.ifAbsent() != null) {
+        value.add(part.show(part.ifAbsent()));
+      }
+    }
+    if (source != null) {
+      settings.offerLabels(Map.of(label.name, shortened(value.toString())), source);
+    }
+  }
+
+  /** Text of any length as a field's or label's value that still tells it from all other text. */
+  public static String shortened(String value) {
+    return value.length() <= MAX_VALUE ? value : value.substring(0, 40) + "... " + Ids.of(value);
+  }
+}

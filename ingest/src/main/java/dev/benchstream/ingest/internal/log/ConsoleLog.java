@@ -1,0 +1,143 @@
+package dev.benchstream.ingest.internal.log;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.benchstream.schemas.UserError;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the result blocks in a job's output. Most logs have none, so a log is searched for a few
+ * fixed strings, and only the lines near them are decoded.
+ */
+public final class ConsoleLog {
+  private static final int CHUNK_BYTES = 1 << 18;
+  private static final int MAX_BLOCKS = 10_000;
+  private static final List<String> SIGNS = List.of("==========", Arguments.SIGN, "Traffic r");
+
+  /** How many lines after a sign are read, to reach a banner's title or the settings below it. */
+  private static final int LINES_AFTER_SIGN = 4;
+
+  private static final Pattern ESCAPES =
+      Pattern.compile("\\e(\\[[0-9;?]*[ -/]*[@-~]|[_\\]][^\\a\\e]{0,200}\\a)");
+
+  /**
+   * What a log holds, in its order.
+   *
+   * @param results in the layout of the tool's own JSON, and not yet filtered
+   * @param faults one for each block that cannot be read
+   */
+  public record Blocks(List<ObjectNode> results, List<String> faults) {}
+
+  private final Blocks blocks = new Blocks(new ArrayList<>(), new ArrayList<>());
+  private final Arguments arguments = new Arguments();
+  private @Nullable ResultBlock open;
+  private int linesWanted;
+
+  private ConsoleLog() {}
+
+  /** Reads UTF-8 to its end, once. */
+  public static Blocks read(InputStream in) throws IOException {
+    ConsoleLog log = new ConsoleLog();
+    byte[] buffer = new byte[CHUNK_BYTES];
+    int kept = 0;
+    for (boolean more = true; more; ) {
+      int length = kept + in.readNBytes(buffer, kept, buffer.length - kept);
+      more = length == buffer.length;
+      int end = more ? afterLastLine(buffer) : length;
+      log.search(buffer, end);
+      kept = length - end;
+      System.arraycopy(buffer, end, buffer, 0, kept);
+    }
+    log.close();
+    return log.blocks;
+  }
+
+  /** Whether a piece of a log shows that a benchmark ran. */
+  public static boolean mentionsBenchmark(byte[] piece) {
+    String text = new String(piece, ISO_8859_1);
+    return Stream.of("Serving Benchmark Result", "PERFORMANCE OVERVIEW", "num_prompts=")
+        .anyMatch(text::contains);
+  }
+
+  // A line that fills the buffer is cut, as no line of a result is that long.
+  private static int afterLastLine(byte[] buffer) {
+    int end = buffer.length;
+    while (end > 0 && !endsLine(buffer[end - 1])) {
+      end--;
+    }
+    return end == 0 ? buffer.length : end;
+  }
+
+  // A progress bar redraws itself after a bare CR.
+  private static boolean endsLine(byte character) {
+    return character == '\n' || character == '\r';
+  }
+
+  private void search(byte[] bytes, int length) {
+    // One character for each byte, which lets indexOf use the processor's vector instructions.
+    String chunk = new String(bytes, 0, length, ISO_8859_1);
+    int[] next = SIGNS.stream().mapToInt(chunk::indexOf).toArray();
+    for (int from = 0; from < length; ) {
+      int sign = length;
+      for (int i = 0; i < next.length; i++) {
+        next[i] = next[i] >= 0 && next[i] < from ? chunk.indexOf(SIGNS.get(i), from) : next[i];
+        sign = next[i] < 0 ? sign : Math.min(sign, next[i]);
+      }
+      if (open == null && linesWanted == 0) {
+        if (sign == length) {
+          return;
+        }
+        from = sign;
+        while (from > 0 && !endsLine(bytes[from - 1])) {
+          from--;
+        }
+      }
+      int to = from;
+      while (to < length && !endsLine(bytes[to])) {
+        to++;
+      }
+      if (to > from) {
+        linesWanted = sign < to ? LINES_AFTER_SIGN : Math.max(0, linesWanted - 1);
+        accept(ESCAPES.matcher(new String(bytes, from, to - from, UTF_8)).replaceAll(""));
+      }
+      from = to + 1;
+    }
+  }
+
+  private void accept(String line) {
+    Optional<Layout> opened = Layout.openedBy(line);
+    if (opened.isPresent()) {
+      close();
+      open = new ResultBlock(opened.get(), arguments.take(), line);
+    } else if (open == null) {
+      arguments.accept(line);
+    } else if (!open.accept(line)) {
+      close();
+    }
+  }
+
+  private void close() {
+    if (open == null) {
+      return;
+    }
+    int number = blocks.results.size() + blocks.faults.size() + 1;
+    if (number > MAX_BLOCKS) {
+      throw new UserError("more result blocks in one log than the limit of " + MAX_BLOCKS);
+    }
+    try {
+      blocks.results.add(open.document());
+    } catch (UserError e) {
+      blocks.faults.add("result block " + number + ": " + e.getMessage());
+    }
+    open = null;
+  }
+}

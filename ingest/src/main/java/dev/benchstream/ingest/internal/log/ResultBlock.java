@@ -1,0 +1,93 @@
+package dev.benchstream.ingest.internal.log;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.benchstream.ingest.json.LenientJson;
+import dev.benchstream.ingest.json.Node;
+import dev.benchstream.schemas.UserError;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** One block of a log, on its way to the JSON that its tool would have saved. */
+final class ResultBlock {
+  /** A server that shares the log can put many lines of its own in between. */
+  private static final int MAX_LINES = 5000;
+
+  private static final Pattern STAMP =
+      Pattern.compile(
+          "\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d:\\d\\d(?:[.,]\\d{1,9})?(?:Z|[+-]\\d\\d:?\\d\\d)?");
+
+  private final Layout layout;
+  private final ObjectNode document;
+  private int lines;
+  private boolean whole;
+
+  ResultBlock(Layout layout, ObjectNode arguments, String firstLine) {
+    this.layout = layout;
+    document = layout == Layout.SERVING ? arguments : arguments.objectNode();
+    document.put("console", true);
+    Matcher stamp = STAMP.matcher(firstLine);
+    if (stamp.find()) {
+      document.put("date", stamp.group());
+    }
+  }
+
+  /** False once the block has ended. */
+  boolean accept(String line) {
+    layout.entry(line).ifPresent(this::put);
+    whole = layout.isClosedBy(line);
+    return !whole && ++lines < MAX_LINES;
+  }
+
+  private void put(Layout.Entry entry) {
+    // SGLang's words for no cap are "not set".
+    if (!entry.value().equals("not") && !entry.value().equals("None")) {
+      String[] steps = entry.path().split("\\.");
+      ObjectNode parent = document;
+      for (int i = 0; i < steps.length - 1; i++) {
+        parent = parent.withObjectProperty(steps[i]);
+      }
+      parent.put(steps[steps.length - 1], entry.value());
+    }
+  }
+
+  /** Throws {@link UserError} if the block is no whole result. */
+  ObjectNode document() {
+    if (!whole) {
+      throw new UserError("it ends early: the log was cut short, or is still being written");
+    }
+    if (!LenientJson.isNumber(Node.root(document).at(layout.duration()).word())) {
+      throw new UserError("it gives no duration");
+    }
+    if (layout == Layout.SERVING) {
+      asSaved();
+    }
+    return document;
+  }
+
+  /** What the serving benchmarks do to their arguments before they use or save them. */
+  private void asSaved() {
+    boolean sglang =
+        document.has("total_output_tokens_retokenized") || document.has("mean_e2e_latency_ms");
+    copy("model", "model_id");
+    copy("input_len", "random_input_len");
+    copy("output_len", "random_output_len");
+    if (!document.has("request_rate")) {
+      copy("rounded_request_rate", "request_rate");
+    }
+    if (sglang) {
+      copy("served_model_name", "model_id");
+    } else if (document.path("random_range_ratio").asDouble() == 0) {
+      document.remove("random_range_ratio"); // Fixed lengths, for which SGLang has 1.
+    }
+    if (document.path("use_trace_timestamps").asBoolean()
+        || document.path("self_timed").asBoolean()) {
+      document.put("request_rate", "trace");
+    }
+  }
+
+  private void copy(String from, String to) {
+    if (document.has(from)) {
+      document.set(to, document.get(from));
+    }
+  }
+}
