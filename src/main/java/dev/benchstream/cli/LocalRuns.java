@@ -97,7 +97,7 @@ public record LocalRuns(
     }
     if (runs == 0) {
       terminal.warn(
-          "no runs found; results of aiperf, genai-perf, vLLM, SGLang, TensorRT-LLM and guidellm are read");
+          "no runs found; results of aiperf, genai-perf, vLLM, SGLang, TensorRT-LLM, guidellm and inference-perf are read");
     }
     return runs == 0 || !rejected.isEmpty();
   }

@@ -4,6 +4,7 @@ import dev.benchstream.schemas.Description;
 import dev.benchstream.schemas.Plan;
 import dev.benchstream.schemas.Source;
 import dev.benchstream.schemas.Workload;
+import dev.benchstream.schemas.internal.WorkloadSetting;
 import java.time.Instant;
 import java.util.Map;
 import java.util.TreeMap;
@@ -38,6 +39,9 @@ final class Descriptions {
             joiner.workload("length_spread", Workload::lengthSpread),
             joiner.workload("dataset", Workload::dataset));
     Map<String, String> labels = new TreeMap<>(start.labels());
+    labels
+        .keySet()
+        .removeIf(key -> WorkloadSetting.isLabel(key) && joiner.dropsGuess("label." + key));
     labels.putAll(finish.labels());
     Instant time = joiner.pick("time", start.time(), finish.time());
     return new Description(
@@ -76,6 +80,17 @@ final class Descriptions {
         return null;
       }
       return pick(field, early, late);
+    }
+
+    /**
+     * As for the workload's fields: a setting that the summary does not confirm was not in force.
+     */
+    boolean dropsGuess(String name) {
+      boolean guess =
+          kind(finish, "load") == Source.Kind.FILE
+              && kind(start, name).compareTo(Source.Kind.FOLDER_RULE) > 0
+              && !finish.sources().containsKey(name);
+      return guess && sources.remove(name) != null;
     }
 
     <T> @Nullable T pick(String field, @Nullable T early, @Nullable T late) {

@@ -346,4 +346,36 @@ class HiddenFaultsTest {
 
     assertOnly(run, Validity.VALID, "failed_requests", "40 requests failed, 10.0%");
   }
+
+  @Test
+  void aSettingGuessedAtTheStartGivesWayToTheSummary() {
+    Description start =
+        new Description(
+            "east",
+            Map.of("workload.images", "count=1", "workload.users", "4"),
+            "aiperf",
+            null,
+            Workload.UNKNOWN,
+            Plan.UNKNOWN,
+            null,
+            Map.of(
+                "label.workload.images",
+                new Source(Source.Kind.COMMAND, "-b"),
+                "label.workload.users",
+                new Source(Source.Kind.FLAG, "--label")),
+            false);
+    Description finish =
+        new Description(
+            "east",
+            Map.of(),
+            "aiperf",
+            null,
+            TestRuns.workload("m", 8),
+            Plan.UNKNOWN,
+            null,
+            Map.of("load", new Source(Source.Kind.FILE, "phases")),
+            false);
+
+    assertThat(Descriptions.join(start, finish).labels()).containsOnlyKeys("workload.users");
+  }
 }

@@ -11,6 +11,7 @@ import dev.benchstream.schemas.Finding;
 import dev.benchstream.schemas.Plan;
 import dev.benchstream.schemas.Source;
 import dev.benchstream.schemas.Workload;
+import dev.benchstream.schemas.internal.WorkloadSetting;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,10 +39,21 @@ final class Describer {
         .get(Field.TIME)
         .ifPresent(time -> settings.offer(Field.TIME, time.value(), time.source()));
     accounts.forEach(account -> settings.offerAll(account.settings()));
-    settings.offerAll(envelope.context().settings());
+    // A summary that names the load is complete, so a guess at a workload label is not needed.
+    boolean complete = envelope.summary() != null && settings.hasLoad();
+    settings.offerAll(
+        envelope
+            .context()
+            .settings()
+            .filtered((name, said) -> !complete || !isGuessedSetting(name, said.source())));
     DirectoryName.offerTo(settings, envelope.context().directory());
     settings.offer(
         Field.TIME, sent, new Source(Source.Kind.ARRIVAL, "when the record reached the log"));
+  }
+
+  private static boolean isGuessedSetting(String name, Source source) {
+    return WorkloadSetting.isLabel(name.replace(Settings.LABEL_PREFIX, ""))
+        && source.kind().compareTo(Source.Kind.FILE) > 0;
   }
 
   Description description() {

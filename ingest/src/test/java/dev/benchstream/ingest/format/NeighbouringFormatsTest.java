@@ -8,9 +8,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchstream.ingest.Published;
 import dev.benchstream.ingest.Samples;
+import dev.benchstream.ingest.find.FindOptions;
+import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.schemas.Metric;
 import dev.benchstream.schemas.Request;
 import dev.benchstream.schemas.RequestCounts;
+import dev.benchstream.schemas.Source;
 import dev.benchstream.schemas.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -367,5 +370,21 @@ class NeighbouringFormatsTest {
         .isEqualTo("modèle");
     assertThat(ToolDocument.read(bytes).account().settings().workload().model())
         .isEqualTo("modèle");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"COMMAND,false", "FLAG,true"})
+  void aSummaryOverrulesAGuessedSettingButNotAGivenOne(Source.Kind kind, boolean kept) {
+    Settings given =
+        new Settings().offerLabels(Map.of("workload.users", "4"), new Source(kind, "x"));
+    Path file = write(root, "r.json", Samples.VLLM);
+
+    assertThat(
+            Published.of(file, new FindOptions("lab", given, null, false))
+                .only()
+                .description()
+                .labels()
+                .containsKey("workload.users"))
+        .isEqualTo(kept);
   }
 }
