@@ -1,5 +1,10 @@
 package dev.benchstream.ingest.find;
 
+import dev.benchstream.ingest.internal.files.Folder;
+import dev.benchstream.ingest.internal.files.Head;
+import dev.benchstream.ingest.internal.files.SourceFile;
+import dev.benchstream.ingest.internal.parts.Candidate;
+import dev.benchstream.ingest.internal.parts.Digest;
 import dev.benchstream.ingest.raw.RunContext;
 import dev.benchstream.schemas.UserError;
 import java.util.ArrayList;

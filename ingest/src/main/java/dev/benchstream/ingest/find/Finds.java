@@ -1,5 +1,7 @@
 package dev.benchstream.ingest.find;
 
+import dev.benchstream.ingest.internal.files.Ledger;
+import dev.benchstream.ingest.internal.files.Spool;
 import dev.benchstream.schemas.Rejection;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -34,11 +36,13 @@ public final class Finds implements AutoCloseable {
 
   /** Of whole files. Bad lines turn up when their run is read. */
   public List<Rejection> rejections() {
-    return List.copyOf(ledger.rejections);
+    return ledger.rejections();
   }
 
   public List<Skipped> skipped() {
-    return List.copyOf(ledger.skipped);
+    return ledger.skipped().stream()
+        .map(each -> new Skipped(each.getKey(), each.getValue()))
+        .toList();
   }
 
   @Override

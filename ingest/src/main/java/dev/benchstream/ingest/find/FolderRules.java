@@ -2,6 +2,10 @@ package dev.benchstream.ingest.find;
 
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.ingest.internal.files.Folder;
+import dev.benchstream.ingest.internal.files.Head;
+import dev.benchstream.ingest.internal.files.Ledger;
+import dev.benchstream.ingest.internal.files.SourceFile;
 import dev.benchstream.schemas.Source;
 import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.text.Text;
@@ -9,7 +13,6 @@ import dev.benchstream.schemas.text.YamlFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -20,8 +23,6 @@ import org.jspecify.annotations.Nullable;
  * counts first.
  */
 final class FolderRules {
-  private static final String FILE_NAME = "benchstream.yaml";
-  static final List<String> FILE_NAMES = List.of(FILE_NAME, "benchstream.yml", "benchstream.YAML");
 
   /** The file's keys. */
   record Rules(
@@ -80,14 +81,16 @@ final class FolderRules {
               .computeIfAbsent(each, this::read)
               .orElseThrow(
                   () ->
-                      new UserError(
-                          "left out, since a " + FILE_NAME + " above it cannot be read")));
+                      new UserError("left out, since a benchstream.yaml above it cannot be read")));
     }
   }
 
   private Optional<Settings> read(Folder folder) {
     SourceFile file =
-        FILE_NAMES.stream().flatMap(name -> folder.file(name).stream()).findFirst().orElse(null);
+        Head.RULE_NAMES.stream()
+            .flatMap(name -> folder.file(name).stream())
+            .findFirst()
+            .orElse(null);
     if (file == null) {
       return Optional.of(new Settings());
     }

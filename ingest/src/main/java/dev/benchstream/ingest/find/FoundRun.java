@@ -3,7 +3,11 @@ package dev.benchstream.ingest.find;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchstream.ingest.format.ToolDocument;
+import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.ingest.internal.files.Ledger;
+import dev.benchstream.ingest.internal.parts.Candidate;
+import dev.benchstream.ingest.internal.parts.RecordFile;
 import dev.benchstream.ingest.normalize.Normalizer;
 import dev.benchstream.ingest.raw.RunContext;
 import dev.benchstream.ingest.raw.RunEncoder;
@@ -14,6 +18,7 @@ import dev.benchstream.schemas.Normalized;
 import dev.benchstream.schemas.RawRecord;
 import dev.benchstream.schemas.Rejection;
 import dev.benchstream.schemas.RunEvent;
+import dev.benchstream.schemas.Source;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Clock;
@@ -46,6 +51,12 @@ public final class FoundRun {
             : RunEncoder.runId(
                 context.cluster(), requireNonNull(requireNonNull(parts.summary).fingerprint()));
     Settings settings = new Settings().offerAll(context.settings());
+    if (records != null) {
+      settings.offer(
+          Field.TIME,
+          records.first().sentAt().orElse(null),
+          new Source(Source.Kind.RECORDS, "the first request"));
+    }
     time =
         (parts.summary == null ? settings : settings.offerAll(parts.summary.settings()))
             .time()

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.ingest.internal.SettingsTable;
+import dev.benchstream.ingest.internal.files.SourceFile;
 import dev.benchstream.ingest.json.AllowList;
 import dev.benchstream.ingest.json.Node;
 import dev.benchstream.schemas.Source;
@@ -21,11 +22,10 @@ import java.util.stream.Stream;
 
 /** The {@code config.yaml} that inference-perf saves beside its reports, which name only a load. */
 final class InferencePerfConfig {
-  static final String TOOL = "inference-perf";
 
   private static final Pattern STAGE =
       Pattern.compile("(.*)stage_(\\d{1,6})_lifecycle_metrics\\..*");
-  private static final SettingsTable TABLE = SettingsTable.of(TOOL);
+  private static final SettingsTable TABLE = SettingsTable.of("inference-perf");
   private static final AllowList FIELDS =
       TABLE
           .allowList(path -> path)
@@ -36,10 +36,6 @@ final class InferencePerfConfig {
           .numbers("data.input_distribution data.output_distribution", "mean std_dev");
 
   private InferencePerfConfig() {}
-
-  static boolean isStage(String report) {
-    return STAGE.matcher(report).matches() && !report.contains("adapter_");
-  }
 
   /** It has the same prefix as the reports. */
   static String nameBeside(String report) {

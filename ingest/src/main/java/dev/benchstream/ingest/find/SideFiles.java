@@ -5,6 +5,11 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.ingest.identity.Stamp;
+import dev.benchstream.ingest.internal.files.Folder;
+import dev.benchstream.ingest.internal.files.Head;
+import dev.benchstream.ingest.internal.files.Ledger;
+import dev.benchstream.ingest.internal.files.SourceFile;
+import dev.benchstream.ingest.internal.parts.Candidate;
 import dev.benchstream.ingest.json.AllowList;
 import dev.benchstream.ingest.json.LenientJson;
 import dev.benchstream.ingest.json.Node;
@@ -19,8 +24,7 @@ import java.util.Optional;
 
 /** What the files around a run's results say about it. */
 final class SideFiles {
-  static final String MANIFEST = "phase_manifest.json";
-  static final int PROMPT_BYTES = 4 << 20;
+
   private static final String DEPLOYMENT = "deployment_config.json";
 
   private static final AllowList FIELDS =
@@ -56,13 +60,15 @@ final class SideFiles {
                     .stream())
         .findFirst()
         .ifPresent(settings::offerAll);
-    if (run.summary != null && run.tool().equals(InferencePerfConfig.TOOL)) {
+    if (run.summary != null && run.tool().equals("inference-perf")) {
       folder
           .file(InferencePerfConfig.nameBeside(run.home.name()))
           .ifPresent(file -> settings.offerAll(config(file, run)));
     } else if (run.records == null) {
       // It has epoch stamps, where the summary has local times.
-      folder.file(MANIFEST).ifPresent(file -> settings.offerAll(read(file, SideFiles::manifest)));
+      folder
+          .file(Head.MANIFEST_NAME)
+          .ifPresent(file -> settings.offerAll(read(file, SideFiles::manifest)));
     } else if (!run.hasExactSummary() && run.config == null) {
       // The directory's name has lost the model's slashes.
       folder

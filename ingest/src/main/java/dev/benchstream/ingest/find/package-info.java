@@ -1,5 +1,5 @@
 /**
- * Finds every run below some paths: decides by content what each file is, puts the files of one run
- * together, and adds what the folders around it say.
+ * The search as callers see it: paths go in and runs come out, each with what its folders, side
+ * files and neighbours say about it.
  */
 package dev.benchstream.ingest.find;

@@ -1,6 +1,9 @@
-package dev.benchstream.ingest.find;
+package dev.benchstream.ingest.internal.parts;
 
 import dev.benchstream.ingest.format.Format;
+import dev.benchstream.ingest.internal.files.Content;
+import dev.benchstream.ingest.internal.files.SourceFile;
+import dev.benchstream.ingest.internal.files.Spool;
 import dev.benchstream.ingest.record.RecordLine;
 import java.io.IOException;
 import java.util.HashMap;

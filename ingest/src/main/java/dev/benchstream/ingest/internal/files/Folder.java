@@ -1,4 +1,4 @@
-package dev.benchstream.ingest.find;
+package dev.benchstream.ingest.internal.files;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,7 +11,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A folder on disk or in an archive. There is one object for each. */
-final class Folder {
+public final class Folder {
   private final @Nullable Folder parent;
   private final String name;
   private final @Nullable Path directory;
@@ -49,7 +49,7 @@ final class Folder {
   }
 
   /** One of its files, whether or not the search was asked to look at it. */
-  Optional<SourceFile> file(String fileName) {
+  public Optional<SourceFile> file(String fileName) {
     if (directory == null) {
       return Optional.ofNullable(entries.get(fileName));
     }
@@ -68,16 +68,16 @@ final class Folder {
                     () -> Files.newInputStream(found)));
   }
 
-  boolean isOnDisk() {
+  public boolean isOnDisk() {
     return directory != null;
   }
 
-  String name() {
+  public String name() {
     return name;
   }
 
   /** This folder, then those above it. */
-  List<Folder> upwards() {
+  public List<Folder> upwards() {
     List<Folder> folders = new ArrayList<>();
     for (Folder folder = this; folder != null; folder = folder.parent) {
       folders.add(folder);
@@ -85,7 +85,7 @@ final class Folder {
     return folders;
   }
 
-  String path() {
+  public String path() {
     return parent == null ? name : parent.path() + "/" + name;
   }
 }

@@ -1,4 +1,4 @@
-package dev.benchstream.ingest.find;
+package dev.benchstream.ingest.internal.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -13,7 +13,7 @@ import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.input.ReaderInputStream;
 
 /** Undoes compression and text encodings, going by content. */
-final class Streams {
+public final class Streams {
   private static final int BUFFER = 32 << 10;
   private static final int MAX_ZSTD_WINDOW_LOG = 27;
   private static final int MAX_LAYERS = 3;
@@ -99,7 +99,7 @@ final class Streams {
     return ReaderInputStream.builder().setReader(Encodings.reader(stored)).setCharset(UTF_8).get();
   }
 
-  static BufferedInputStream buffered(InputStream in) {
+  public static BufferedInputStream buffered(InputStream in) {
     return in instanceof BufferedInputStream buffered
         ? buffered
         : new BufferedInputStream(in, BUFFER);

@@ -1,26 +1,27 @@
-package dev.benchstream.ingest.find;
+package dev.benchstream.ingest.internal.parts;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.benchstream.ingest.identity.Field;
+import dev.benchstream.ingest.internal.files.SourceFile;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of one run that have been found so far. */
-final class Candidate {
+public final class Candidate {
   /** The file whose folder labels the run. */
-  final SourceFile home;
+  public final SourceFile home;
 
-  final Set<String> files = new TreeSet<>();
-  @Nullable RecordFile records;
-  @Nullable Digest summary;
-  @Nullable Digest config;
+  public final Set<String> files = new TreeSet<>();
+  public @Nullable RecordFile records;
+  public @Nullable Digest summary;
+  public @Nullable Digest config;
 
   /** How long the runs that follow it in its file took. */
-  double secondsOfLaterRuns;
+  public double secondsOfLaterRuns;
 
-  Candidate(SourceFile home, @Nullable Digest document, @Nullable RecordFile records) {
+  public Candidate(SourceFile home, @Nullable Digest document, @Nullable RecordFile records) {
     this.home = home;
     this.records = records;
     summary = document != null && document.fingerprint() != null ? document : null;
@@ -41,11 +42,11 @@ final class Candidate {
     config = config == null ? other.config : config;
   }
 
-  boolean hasExactSummary() {
+  public boolean hasExactSummary() {
     return summary != null && !summary.rounded();
   }
 
-  String tool() {
+  public String tool() {
     return records != null
         ? records.tool()
         : requireNonNull(summary != null ? summary : config).tool();

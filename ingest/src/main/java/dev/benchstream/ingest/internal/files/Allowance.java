@@ -1,4 +1,4 @@
-package dev.benchstream.ingest.find;
+package dev.benchstream.ingest.internal.files;
 
 import java.io.FilterInputStream;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.benchstream.ingest.find;
+package dev.benchstream.ingest.internal.files;
 
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Archive {
   private static final int MAX_DEPTH = 3;
+  private static final int PROMPT_BYTES = 4 << 20;
   private static final int MAX_ENTRIES = 200_000;
   private static final int MAX_NAME = 1024;
   private static final int MAX_HEADER_BYTES = 1 << 20;
@@ -145,7 +146,7 @@ final class Archive {
         return;
       }
       Head head = new Head(file.name(), bytes);
-      if (!head.isWorthReading() && !FolderRules.FILE_NAMES.contains(file.name())) {
+      if (!head.isWorthReading()) {
         // A log is searched as it passes, and not kept.
         visitor.accept(file.withContent(() -> CloseShieldInputStream.wrap(in)), head);
         return;
@@ -153,9 +154,7 @@ final class Archive {
       SourceFile kept =
           file.withContent(
               spool.store(
-                  head.isPrompts()
-                      ? new ByteArrayInputStream(in.readNBytes(SideFiles.PROMPT_BYTES))
-                      : in));
+                  head.isPrompts() ? new ByteArrayInputStream(in.readNBytes(PROMPT_BYTES)) : in));
       file.folder().addEntry(kept);
       visitor.accept(kept, head);
     } catch (IOException e) {

@@ -1,8 +1,9 @@
-package dev.benchstream.ingest.find;
+package dev.benchstream.ingest.internal.parts;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchstream.ingest.format.Formats;
 import dev.benchstream.ingest.format.ToolDocument;
+import dev.benchstream.ingest.internal.files.Ledger;
+import dev.benchstream.ingest.internal.files.SourceFile;
 import dev.benchstream.ingest.internal.log.ConsoleLog;
 import dev.benchstream.schemas.UserError;
 import java.io.IOException;
@@ -40,14 +41,11 @@ final class LogResults {
     }
     blocks.faults().forEach(fault -> ledger.reject(file.shown(), null, fault));
     List<ToolDocument> documents = new ArrayList<>();
-    for (ObjectNode result : blocks.results()) {
+    for (int i = 0; i < blocks.results().size(); i++) {
       try {
-        documents.add(ToolDocument.of(Formats.allowList().filter(result)));
+        documents.add(ToolDocument.of(Formats.allowList().filter(blocks.results().get(i))));
       } catch (UserError e) {
-        ledger.reject(
-            file.shown(),
-            null,
-            "whole result block " + (blocks.results().indexOf(result) + 1) + ": " + e.getMessage());
+        ledger.reject(file.shown(), null, "whole result block " + (i + 1) + ": " + e.getMessage());
       }
     }
     if (blocks.results().isEmpty() && blocks.faults().isEmpty()) {

@@ -1,15 +1,22 @@
-package dev.benchstream.ingest.find;
+package dev.benchstream.ingest.internal.files;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** What a file's name and first bytes suggest that it is. */
-final class Head {
+public final class Head {
   static final int BYTES = 16 << 10;
+
+  /** The files that describe every run below them. */
+  public static final List<String> RULE_NAMES =
+      List.of("benchstream.yaml", "benchstream.yml", "benchstream.YAML");
+
+  public static final String MANIFEST_NAME = "phase_manifest.json";
   private static final Pattern DATA_NAME =
       ignoringCase(".*\\.(jsonl?|ndjson|csv|tsv|zip|tar|tgz|tzst)(\\.gz|\\.zst)?");
   private static final Pattern JSON_NAME = ignoringCase(".*\\.(jsonl?|ndjson)(\\.gz|\\.zst)?");
@@ -62,33 +69,33 @@ final class Head {
     return DATA_NAME.matcher(name).matches() && !name.startsWith("._");
   }
 
-  boolean isBlank() {
+  public boolean isBlank() {
     return text.isBlank() && text.length() < BYTES / 2;
   }
 
-  boolean isJson() {
+  public boolean isJson() {
     return JSON_START.matcher(text).lookingAt()
         || (JSON_NAME.matcher(name).matches() && (looksLikeResult() || mayBeRecords()));
   }
 
   /** An {@code inputs.json}, which can be far larger than the results. */
-  boolean isPrompts() {
+  public boolean isPrompts() {
     return PROMPTS.matcher(text).lookingAt();
   }
 
-  boolean mayBeRecords() {
+  public boolean mayBeRecords() {
     return (text.contains("\"metadata\"") || text.contains("\"metrics\""))
         && RECORD_LINE.matcher(text).find();
   }
 
   /** vLLM and SGLang append one run to a line. */
-  boolean hasRunPerLine() {
+  public boolean hasRunPerLine() {
     return RECORD_LINE.matcher(text).find()
         && (text.contains("\"backend\"") || text.contains("\"model_id\""))
         && !text.contains("\"input_config\"");
   }
 
-  boolean isTable() {
+  public boolean isTable() {
     return !text.contains("\0")
         && TABLE_HEADER.matcher(text).find()
         && TABLE_ROW.matcher(text).find()
@@ -96,35 +103,35 @@ final class Head {
         && !name.endsWith("_console.txt");
   }
 
-  boolean mayBeLog() {
+  public boolean mayBeLog() {
     return !text.contains("\0") && !isBlank() && !NOT_A_LOG.matcher(name).matches();
   }
 
   /** What {@code vllm bench sweep} writes beside the runs of each point. */
-  boolean isSweepSummary() {
+  public boolean isSweepSummary() {
     return name.equals("summary.json")
         && text.stripLeading().startsWith("[")
         && text.contains("\"model_id\"");
   }
 
   /** CloudAI's digest of a genai-perf CSV. */
-  boolean isCloudAiReport() {
+  public boolean isCloudAiReport() {
     return text.contains("Output tokens per second per gpu") && !isJson() && isTable();
   }
 
-  boolean isGuidellmYaml() {
+  public boolean isGuidellmYaml() {
     return YAML_NAME.matcher(name).matches()
         && (text.contains("guidellm_version:") || text.contains("type_: generative_benchmark"));
   }
 
   /** Whether being unable to read it is worth a rejection. */
-  boolean looksLikeResult() {
+  public boolean looksLikeResult() {
     return !SIDE_NAME.matcher(name).matches()
         && !text.contains("\"aggregation_type\"")
         && (RESULT_NAME.matcher(name).matches() || RESULT_KEY.matcher(text).find());
   }
 
-  boolean hasResultName() {
+  public boolean hasResultName() {
     return RESULT_NAME.matcher(name).matches();
   }
 
@@ -133,6 +140,7 @@ final class Head {
         || isTable()
         || isGuidellmYaml()
         || hasResultName()
-        || name.endsWith("config.yaml");
+        || name.endsWith("config.yaml")
+        || RULE_NAMES.contains(name);
   }
 }

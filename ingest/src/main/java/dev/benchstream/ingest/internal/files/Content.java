@@ -1,9 +1,9 @@
-package dev.benchstream.ingest.find;
+package dev.benchstream.ingest.internal.files;
 
 import java.io.IOException;
 import java.io.InputStream;
 
 /** Bytes that can be read more than once. */
-interface Content {
+public interface Content {
   InputStream open() throws IOException;
 }

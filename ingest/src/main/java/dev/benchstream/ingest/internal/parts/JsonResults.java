@@ -1,4 +1,4 @@
-package dev.benchstream.ingest.find;
+package dev.benchstream.ingest.internal.parts;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -7,6 +7,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchstream.ingest.format.Format;
 import dev.benchstream.ingest.format.Formats;
 import dev.benchstream.ingest.format.ToolDocument;
+import dev.benchstream.ingest.internal.files.Head;
+import dev.benchstream.ingest.internal.files.Ledger;
+import dev.benchstream.ingest.internal.files.SourceFile;
+import dev.benchstream.ingest.internal.files.Spool;
+import dev.benchstream.ingest.internal.files.Streams;
 import dev.benchstream.ingest.json.LenientJson;
 import dev.benchstream.schemas.UserError;
 import java.io.IOException;

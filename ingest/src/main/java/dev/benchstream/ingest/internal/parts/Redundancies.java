@@ -1,6 +1,10 @@
-package dev.benchstream.ingest.find;
+package dev.benchstream.ingest.internal.parts;
 
 import dev.benchstream.ingest.format.ToolDocument;
+import dev.benchstream.ingest.internal.files.Folder;
+import dev.benchstream.ingest.internal.files.Head;
+import dev.benchstream.ingest.internal.files.Ledger;
+import dev.benchstream.ingest.internal.files.SourceFile;
 import dev.benchstream.ingest.json.Node;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -92,11 +96,13 @@ final class Redundancies {
                         && (other.records != null || other.summary != null))) {
       return Optional.of("a checkpoint of the run beside it");
     }
-    if (part.tool().equals(InferencePerfConfig.TOOL)
-        && SUM_OF_STAGES.matcher(part.home.name()).matches()
+    if (SUM_OF_STAGES.matcher(part.home.name()).matches()
         && partsIn
             .apply(folder)
-            .anyMatch(other -> InferencePerfConfig.isStage(other.home.name()))) {
+            .anyMatch(
+                other ->
+                    other.home.name().contains("stage_")
+                        && !SUM_OF_STAGES.matcher(other.home.name()).matches())) {
       return Optional.of("the requests of the stages beside it, grouped in another way");
     }
     return Optional.empty();
@@ -107,7 +113,7 @@ final class Redundancies {
     List<Folder> above = folder.upwards();
     return above.size() > 2
         && above.get(1).name().equals("phases")
-        && (phaseFolders.contains(folder) || above.get(2).file(SideFiles.MANIFEST).isPresent());
+        && (phaseFolders.contains(folder) || above.get(2).file(Head.MANIFEST_NAME).isPresent());
   }
 
   private void dismiss(Derived each, List<Candidate> parts) {

@@ -1,8 +1,9 @@
-package dev.benchstream.ingest.find;
+package dev.benchstream.ingest.internal.parts;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.benchstream.ingest.format.Period;
+import dev.benchstream.ingest.internal.files.Folder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Puts files together: a run's records with its summary, and copies with their originals. */
-final class Matching {
+public final class Matching {
   /** A run's first finished request was sent at its start, or nearly. */
   private static final Duration LONGEST_LAG = Duration.ofMinutes(1);
 
@@ -33,7 +34,7 @@ final class Matching {
   }
 
   /** Each run once. A candidate that has only settings is left over at the end. */
-  static List<Candidate> runs(List<Candidate> parts) {
+  public static List<Candidate> runs(List<Candidate> parts) {
     Map<Folder, List<Candidate>> byFolder =
         parts.stream()
             .collect(

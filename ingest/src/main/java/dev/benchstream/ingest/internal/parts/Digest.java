@@ -1,9 +1,11 @@
-package dev.benchstream.ingest.find;
+package dev.benchstream.ingest.internal.parts;
 
 import dev.benchstream.ingest.format.Account;
 import dev.benchstream.ingest.format.Period;
 import dev.benchstream.ingest.format.ToolDocument;
 import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.ingest.internal.files.Content;
+import dev.benchstream.ingest.internal.files.Spool;
 import dev.benchstream.ingest.json.LenientJson;
 import dev.benchstream.schemas.Metric;
 import dev.benchstream.schemas.Stat;
@@ -25,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param fingerprint null for a document that holds only settings
  * @param figures what a summary and its CSV or log have in common; null if it has too few
  */
-record Digest(
+public record Digest(
     Content json,
     String tool,
     @Nullable String fingerprint,
@@ -69,7 +71,7 @@ record Digest(
             .collect(Collectors.joining(" ", serving ? "serving" : account.tool(), ""));
   }
 
-  ToolDocument load() throws IOException {
+  public ToolDocument load() throws IOException {
     try (InputStream in = json.open()) {
       return ToolDocument.read(in.readAllBytes());
     }

@@ -1,4 +1,4 @@
-package dev.benchstream.ingest.find;
+package dev.benchstream.ingest.internal.parts;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -7,6 +7,10 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
 import dev.benchstream.ingest.csv.CsvFault;
 import dev.benchstream.ingest.format.CsvTables;
 import dev.benchstream.ingest.format.ToolDocument;
+import dev.benchstream.ingest.internal.files.Head;
+import dev.benchstream.ingest.internal.files.Ledger;
+import dev.benchstream.ingest.internal.files.SourceFile;
+import dev.benchstream.ingest.internal.files.Spool;
 import dev.benchstream.ingest.json.LenientJson;
 import dev.benchstream.ingest.record.LineChunks;
 import dev.benchstream.ingest.record.RecordBatch;
@@ -28,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 
 /** Decides by its content what each file is, and reads as much of it as finding runs takes. */
-final class Classifier {
+public final class Classifier {
   private static final int PROBED_CHUNKS = 4;
   private static final int MAX_YAML_CHARS = 32 << 20;
   private static final int LONGEST_RUN_SECONDS = 86_400;
@@ -43,18 +47,18 @@ final class Classifier {
   private final Spool spool;
   private final Ledger ledger;
 
-  Classifier(Spool spool, Ledger ledger) {
+  public Classifier(Spool spool, Ledger ledger) {
     this.spool = spool;
     this.ledger = ledger;
     redundancies = new Redundancies(ledger);
   }
 
   /** Notes a path that the user gave, as opposed to one that is found below it. */
-  void name(Path path) {
+  public void name(Path path) {
     named.add(path.toString());
   }
 
-  void accept(SourceFile file, Head head) {
+  public void accept(SourceFile file, Head head) {
     try {
       if (seen.add(file.shown() + file.size() + file.modified())) {
         classify(file, head);
@@ -103,7 +107,7 @@ final class Classifier {
     if (!head.mayBeLog()) {
       ledger.skip(
           file.shown(),
-          FolderRules.FILE_NAMES.contains(file.name())
+          Head.RULE_NAMES.contains(file.name())
               ? "labels for the runs below it"
               : Ledger.UNRELATED);
       return;
@@ -159,7 +163,7 @@ final class Classifier {
           read(table);
         }
       } catch (CsvFault e) {
-        ledger.rejections.add(e.in(table.file.shown()));
+        ledger.reject(e.in(table.file.shown()));
       } catch (IOException | UserError e) {
         ledger.reject(table.file.shown(), e);
       }
@@ -199,7 +203,7 @@ final class Classifier {
   }
 
   /** The parts of runs, once every file has been seen. */
-  List<Candidate> parts() {
+  public List<Candidate> parts() {
     readTables();
     return redundancies.without(parts);
   }

@@ -1,4 +1,4 @@
-package dev.benchstream.ingest.find;
+package dev.benchstream.ingest.internal.files;
 
 import static java.util.Objects.requireNonNull;
 
@@ -22,29 +22,29 @@ import java.util.function.BiConsumer;
 /**
  * Visits every file below some paths, in order of name, following links and looking into archives.
  */
-final class Walker {
+public final class Walker {
   private final Folder root = Folder.detached();
   private final Set<Path> visited = new HashSet<>();
   private final Spool spool;
   private final Ledger ledger;
   private final BiConsumer<SourceFile, Head> visitor;
 
-  Walker(Spool spool, Ledger ledger, BiConsumer<SourceFile, Head> visitor) {
+  public Walker(Spool spool, Ledger ledger, BiConsumer<SourceFile, Head> visitor) {
     this.spool = spool;
     this.ledger = ledger;
     this.visitor = visitor;
   }
 
-  void walk(Path path) {
+  public void walk(Path path) {
     visit(path, "");
   }
 
-  void walkBelow(Path top, Path path) {
+  public void walkBelow(Path top, Path path) {
     visit(path, top.relativize(path).toString().replace(File.separatorChar, '/'));
   }
 
   /** A file that is known by another name, and has nothing to do with the folder that it is in. */
-  void walkAlone(Path path, String name) {
+  public void walkAlone(Path path, String name) {
     try {
       file(
           new SourceFile(

@@ -1,4 +1,4 @@
-package dev.benchstream.ingest.find;
+package dev.benchstream.ingest.internal.files;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  * @param size as stored
  * @param content decompressed
  */
-record SourceFile(
+public record SourceFile(
     Folder folder,
     String name,
     String shown,
@@ -26,23 +26,23 @@ record SourceFile(
       Pattern.compile("(_aiperf|_genai_perf)?(\\.[^.]*)?(\\.gz|\\.zst)?$");
 
   /** UTF-8 without a byte order mark, however the file was saved. */
-  InputStream openText() throws IOException {
+  public InputStream openText() throws IOException {
     return Streams.utf8(content.open());
   }
 
   /** As {@link #openText}, but slower, since one stray byte must not cost a whole document. */
-  InputStream openDocument() throws IOException {
+  public InputStream openDocument() throws IOException {
     return Streams.validUtf8(content.open());
   }
 
   /** What the files of one run have in common, unless they were renamed. */
-  record Family(Folder folder, String stem) {}
+  public record Family(Folder folder, String stem) {}
 
-  Family family() {
+  public Family family() {
     return new Family(folder, ENDING.matcher(name.toLowerCase(Locale.ROOT)).replaceFirst(""));
   }
 
-  SourceFile withContent(Content other) {
+  public SourceFile withContent(Content other) {
     return new SourceFile(folder, name, shown, relative, modified, size, other);
   }
 }

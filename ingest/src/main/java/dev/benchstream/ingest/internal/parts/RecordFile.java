@@ -1,5 +1,6 @@
-package dev.benchstream.ingest.find;
+package dev.benchstream.ingest.internal.parts;
 
+import dev.benchstream.ingest.internal.files.SourceFile;
 import dev.benchstream.ingest.record.LineChunks;
 import dev.benchstream.ingest.record.RecordBatch;
 import dev.benchstream.ingest.record.RecordLine;
@@ -9,7 +10,7 @@ import java.time.Instant;
 import java.util.Optional;
 
 /** A run's per-request lines: aiperf's own file, or those that were cut out of another tool's. */
-record RecordFile(SourceFile file, String tool, RecordLine first) {
+public record RecordFile(SourceFile file, String tool, RecordLine first) {
   /** When the first measured request in the file was sent. */
   Optional<Instant> firstMeasured() {
     if (!first.isWarmup()) {

@@ -1,4 +1,4 @@
-package dev.benchstream.ingest.find;
+package dev.benchstream.ingest.internal.files;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,25 +15,25 @@ import org.jspecify.annotations.Nullable;
  * rest in one temporary file. Nothing is ever unpacked under a name that an archive chose. Written
  * by one thread, then read by any.
  */
-final class Spool extends OutputStream {
+public final class Spool extends OutputStream {
   private static final int MEMORY_BYTES = 4 << 20;
 
   private byte[] memory = new byte[0];
   private @Nullable FileChannel file;
   private long size;
 
-  Content store(InputStream in) throws IOException {
+  public Content store(InputStream in) throws IOException {
     long from = size;
     in.transferTo(this);
     return since(from);
   }
 
-  long size() {
+  public long size() {
     return size;
   }
 
   /** What has been written since the spool had this size. */
-  Content since(long from) {
+  public Content since(long from) {
     long to = size;
     return () -> new Slice(from, to);
   }

@@ -1,0 +1,53 @@
+package dev.benchstream.ingest.internal.files;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.benchstream.ingest.json.LenientJson;
+import dev.benchstream.schemas.Rejection;
+import dev.benchstream.schemas.text.Faults;
+import java.io.EOFException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the search could not use. */
+public final class Ledger {
+  public static final String UNRELATED = "not a result file";
+
+  private final List<Rejection> rejections = new ArrayList<>();
+  private final List<Map.Entry<String, String>> skipped = new ArrayList<>();
+
+  public List<Rejection> rejections() {
+    return List.copyOf(rejections);
+  }
+
+  /** Each file with its reason. */
+  public List<Map.Entry<String, String>> skipped() {
+    return List.copyOf(skipped);
+  }
+
+  public void reject(Rejection rejection) {
+    rejections.add(rejection);
+  }
+
+  public void reject(String file, @Nullable Long line, String reason) {
+    rejections.add(new Rejection(file, line, reason));
+  }
+
+  public void reject(String file, Exception cause) {
+    reject(file, null, describe(cause));
+  }
+
+  public void skip(String file, String reason) {
+    skipped.add(Map.entry(file, reason));
+  }
+
+  public static String describe(Exception cause) {
+    if (cause instanceof JsonProcessingException json) {
+      return LenientJson.cause(json);
+    }
+    return cause instanceof EOFException
+        ? "the compressed data ends early: the file was cut short"
+        : Faults.describe(cause);
+  }
+}
