@@ -58,6 +58,8 @@ services:
       KAFKA_AUTO_CREATE_TOPICS_ENABLE: "false"
       KAFKA_GROUP_INITIAL_REBALANCE_DELAY_MS: 0
       KAFKA_OFFSETS_TOPIC_REPLICATION_FACTOR: 1
+      # Ten years: a stack that was off for weeks still knows which notifications it owes.
+      KAFKA_OFFSETS_RETENTION_MINUTES: 5256000
       KAFKA_TRANSACTION_STATE_LOG_REPLICATION_FACTOR: 1
       KAFKA_TRANSACTION_STATE_LOG_MIN_ISR: 1
       # With no second replica, only the disk makes an acknowledged record safe.

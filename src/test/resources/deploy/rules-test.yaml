@@ -2,6 +2,37 @@
 rule_files: [rules.yaml]
 evaluation_interval: 1m
 tests:
+  - name: a server that is up but does no work alerts
+    interval: 1m
+    input_series:
+      - {series: 'benchstream_stage_stuck{stage="normalize",instance="a"}', values: 1x20}
+      - {series: 'benchstream_stage_stuck{stage="judge",instance="a"}', values: 0x9 1 0x10}
+      - {series: 'benchstream_stage_restarts_total{stage="aggregate",instance="a"}', values: 0+5x20}
+      - {series: 'benchstream_stage_restarts_total{stage="judge",instance="a"}', values: 0x5 2x15}
+      - {series: 'benchstream_judge_in_charge{instance="a"}', values: 0x20}
+      - {series: 'benchstream_judge_unjudgeable_series{instance="a"}', values: 2x20}
+    alert_rule_test:
+      - eval_time: 10m
+        alertname: BenchstreamStageStuck
+        exp_alerts:
+          - exp_labels: {severity: critical, stage: normalize, instance: a}
+            exp_annotations: {summary: The normalize stage of a makes no progress; its log has the cause}
+      - eval_time: 10m
+        alertname: BenchstreamStageRestarting
+        exp_alerts:
+          - exp_labels: {severity: warning, stage: aggregate, instance: a}
+            exp_annotations: {summary: The aggregate stage of a keeps failing; its log has the cause}
+      - eval_time: 10m
+        alertname: BenchstreamNoJudge
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations: {summary: No server is judging runs}
+      - eval_time: 10m
+        alertname: BenchstreamSeriesUnjudgeable
+        exp_alerts:
+          - exp_labels: {severity: critical}
+            exp_annotations: {summary: "The judge fails on 2 series, whose new runs get no verdict; the log names them"}
+
   - name: a lasting fault alerts once, though two instances report it
     interval: 1m
     input_series:

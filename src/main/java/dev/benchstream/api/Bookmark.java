@@ -1,6 +1,7 @@
 package dev.benchstream.api;
 
 import dev.benchstream.schemas.Topic;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,16 @@ record Bookmark(String log, long runs, long verdicts, long incidents) {
 
   Map<Topic, Long> next() {
     return Map.of(Topic.RUNS, runs, Topic.VERDICTS, verdicts, Topic.INCIDENTS, incidents);
+  }
+
+  /** Whether the other is ahead in every topic, and by no more than this many records in all. */
+  boolean isWithin(long records, Bookmark later) {
+    long[] gaps =
+        TOPICS.stream()
+            .mapToLong(
+                topic -> later.next().getOrDefault(topic, 0L) - next().getOrDefault(topic, 0L))
+            .toArray();
+    return Arrays.stream(gaps).allMatch(gap -> gap >= 0) && Arrays.stream(gaps).sum() <= records;
   }
 
   boolean covers(Topic topic, long position) {

@@ -17,14 +17,11 @@ import dev.benchstream.schemas.Topic;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
@@ -39,23 +36,29 @@ final class EventRoutes {
   /** Past this, loading the lists again is cheaper than a replay. */
   private static final int MOST_REPLAYED = 1_000;
 
+  private static final int REPLAY_PAGE = 25;
+  private static final int MOST_SUBSCRIBERS = 256;
   private static final Duration HEARTBEAT = Duration.ofSeconds(10);
 
   private final Wiring wiring;
   private final Catalog catalog;
   private final LiveRuns live;
-  private final List<Consumer<StreamEvent>> subscribers = new CopyOnWriteArrayList<>();
-  private final Sinks.Many<Boolean> rebuilt = Sinks.many().multicast().directBestEffort();
+
+  /** Every subscriber takes all at once, into its own queue, so none is ever skipped. */
+  private final Sinks.Many<StreamEvent> events = Sinks.many().multicast().directBestEffort();
+
   private final Counter dropped;
 
-  /** How a stream begins: its first event, what the subscriber missed, and where it stands. */
-  private record Opening(String event, Bookmark from, List<Change.News> missed) {}
+  /**
+   * How a stream begins: its first event, where the subscriber stands, and where the catalog does.
+   */
+  private record Opening(String event, Bookmark from, Bookmark until) {}
 
   EventRoutes(Wiring wiring, LiveRuns live) {
     this.wiring = wiring;
     this.live = live;
     catalog = wiring.catalog();
-    Gauge.builder("benchstream.subscribers", subscribers::size)
+    Gauge.builder("benchstream.subscribers", events::currentSubscriberCount)
         .description("Open event streams")
         .register(wiring.meters());
     dropped =
@@ -63,7 +66,10 @@ final class EventRoutes {
             .description("Event streams cut off for not reading")
             .register(wiring.meters());
     // Both last as long as what they listen to.
-    catalog.changes().subscribe(this::announce);
+    catalog
+        .changes()
+        .ofType(Change.News.class)
+        .subscribe(news -> broadcast(() -> StreamEvent.of(news)));
     live.updates().subscribe(window -> broadcast(() -> StreamEvent.of(window)));
   }
 
@@ -76,18 +82,9 @@ final class EventRoutes {
             call -> Mono.fromSupplier(() -> subscribe(call))));
   }
 
-  private void announce(Change change) {
-    if (change instanceof Change.News news) {
-      broadcast(() -> StreamEvent.of(news));
-    } else if (change instanceof Change.CaughtUp) {
-      rebuilt.tryEmitNext(true);
-    }
-  }
-
   private void broadcast(Supplier<StreamEvent> event) {
-    if (!subscribers.isEmpty()) {
-      StreamEvent written = event.get();
-      subscribers.forEach(subscriber -> subscriber.accept(written));
+    if (events.currentSubscriberCount() > 0) {
+      events.tryEmitNext(event.get());
     }
   }
 
@@ -96,36 +93,35 @@ final class EventRoutes {
     if (!catalog.isReady()) {
       throw new HttpError(503, "the catalog is catching up with Kafka; try again shortly");
     }
+    if (events.currentSubscriberCount() >= MOST_SUBSCRIBERS) {
+      throw new HttpError(
+          503, "the server is at its limit of " + MOST_SUBSCRIBERS + " event streams");
+    }
     StreamEvent.Filter filter =
         new StreamEvent.Filter(call.queries("cluster"), call.queries("model"), call.queries("run"));
-    Sinks.Many<StreamEvent> queue =
-        Sinks.many().unicast().onBackpressureBuffer(new LinkedBlockingQueue<>(QUEUE));
-    Consumer<StreamEvent> subscriber =
-        new Consumer<>() {
-          @Override
-          public void accept(StreamEvent event) {
-            if (filter.test(event)
-                && queue.tryEmitNext(event) == Sinks.EmitResult.FAIL_OVERFLOW
-                && subscribers.remove(this)) {
-              dropped.increment();
-              call.hangUp();
-            }
-          }
+    Runnable cutOff =
+        () -> {
+          dropped.increment();
+          call.hangUp();
         };
     // Listening starts before the catalog is read, so that nothing falls between the two.
-    Flux<String> events =
-        Mono.fromSupplier(() -> opening(call.header("Last-Event-ID")))
-            .subscribeOn(Schedulers.boundedElastic())
-            .flatMapMany(opening -> stream(opening, filter, queue.asFlux()))
-            .doFirst(() -> subscribers.add(subscriber))
-            .doFinally(signal -> subscribers.remove(subscriber));
+    Flux<String> texts =
+        EventQueue.filledFrom(
+            events.asFlux().filter(filter),
+            QUEUE,
+            cutOff,
+            fresh ->
+                Mono.fromSupplier(() -> opening(call.header("Last-Event-ID")))
+                    .subscribeOn(Schedulers.boundedElastic())
+                    .flatMapMany(opening -> stream(opening, filter, fresh)));
+
     Flux<String> heartbeats =
         Flux.interval(HEARTBEAT).onBackpressureDrop().map(tick -> ": alive\n\n");
     // A rebuilt catalog has told nobody of what it took in; reconnecting replays that.
     return Reply.streamed(
             "text/event-stream",
-            Flux.merge(events, heartbeats)
-                .takeUntilOther(rebuilt.asFlux())
+            Flux.merge(texts, heartbeats)
+                .takeUntilOther(catalog.changes().ofType(Change.CaughtUp.class))
                 .map(text -> text.getBytes(UTF_8)))
         .withHeader("X-Accel-Buffering", "no");
   }
@@ -138,7 +134,7 @@ final class EventRoutes {
             + "\n"
             + StreamEvent.text(opening.event(), Map.of("time", wiring.clock().instant()));
     return Flux.concat(
-            Flux.fromIterable(opening.missed()).map(StreamEvent::of),
+            missed(opening).map(StreamEvent::of),
             Flux.fromIterable(live.windows()).map(StreamEvent::of))
         .filter(filter)
         .concatWith(fresh)
@@ -167,27 +163,50 @@ final class EventRoutes {
       // The subscriber comes from a server that was a moment ahead of this one.
       wiring.catchUp(Bookmark.TOPICS.toArray(Topic[]::new));
     }
-    return catalog.read(
-        snapshot -> {
-          Bookmark now = Bookmark.at(catalog.logId(), snapshot.positions());
-          Optional<Opening> resumed =
-              asked
-                  .filter(mark -> catalog.reached(mark.next()))
-                  .map(mark -> new Opening("ready", mark, missedSince(mark, snapshot)))
-                  .filter(opening -> opening.missed().size() <= MOST_REPLAYED);
-          return resumed.orElse(
-              new Opening(
-                  lastEventId == null || lastEventId.isEmpty() ? "ready" : "reset",
-                  now,
-                  List.of()));
-        });
+    Bookmark now = Bookmark.at(catalog.logId(), catalog.read(Snapshot::positions));
+    return asked
+        .filter(mark -> mark.isWithin(MOST_REPLAYED, now))
+        .map(mark -> new Opening("ready", mark, now))
+        .orElse(
+            new Opening(
+                lastEventId == null || lastEventId.isEmpty() ? "ready" : "reset", now, now));
   }
 
-  private static List<Change.News> missedSince(Bookmark mark, Snapshot snapshot) {
-    List<Change.News> missed =
-        new ArrayList<>(snapshot.runs().storedFrom(mark.runs(), MOST_REPLAYED + 1));
-    missed.addAll(snapshot.runs().judgedFrom(mark.verdicts(), MOST_REPLAYED + 1));
-    missed.addAll(snapshot.incidents().eventsFrom(mark.incidents(), MOST_REPLAYED + 1));
-    return missed;
+  private Flux<Change.News> missed(Opening opening) {
+    Bookmark from = opening.from();
+    Bookmark until = opening.until();
+    return Flux.concat(
+        pages(
+            from.runs(),
+            until.runs(),
+            (snapshot, next) -> snapshot.runs().storedFrom(next, REPLAY_PAGE)),
+        pages(
+            from.verdicts(),
+            until.verdicts(),
+            (snapshot, next) -> snapshot.runs().judgedFrom(next, REPLAY_PAGE)),
+        pages(
+            from.incidents(),
+            until.incidents(),
+            (snapshot, next) -> snapshot.incidents().eventsFrom(next, REPLAY_PAGE)));
+  }
+
+  // Read only as fast as the subscriber takes them, so that a slow one holds a page and no more.
+  private Flux<Change.News> pages(
+      long from, long until, BiFunction<Snapshot, Long, List<? extends Change.News>> query) {
+    return Flux.<List<? extends Change.News>, Long>generate(
+            () -> from,
+            (next, pages) -> {
+              List<? extends Change.News> page =
+                  next < until ? catalog.read(snapshot -> query.apply(snapshot, next)) : List.of();
+              if (page.isEmpty()) {
+                pages.complete();
+                return next;
+              }
+              pages.next(page);
+              return page.get(page.size() - 1).position() + 1;
+            })
+        .subscribeOn(Schedulers.boundedElastic())
+        .<Change.News>concatMapIterable(page -> page, 1)
+        .filter(news -> news.position() < until);
   }
 }

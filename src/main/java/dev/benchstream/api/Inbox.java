@@ -19,6 +19,7 @@ import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /**
  * Takes request bodies of bounded size, a bounded number at once, each into a file that is gone
@@ -122,6 +123,8 @@ public final class Inbox {
             body.onErrorMap(
                     fault -> !(fault instanceof UserError),
                     fault -> new UserError("the body did not arrive whole", fault))
+                // The stream takes a lock for each chunk, which an event loop must not wait for.
+                .publishOn(Schedulers.boundedElastic(), CHUNKS_AHEAD)
                 .toStream(CHUNKS_AHEAD)) {
       for (Iterator<byte[]> each = chunks.iterator(); each.hasNext(); ) {
         out.write(each.next());

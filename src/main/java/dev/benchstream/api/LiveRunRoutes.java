@@ -12,6 +12,8 @@ import dev.benchstream.ingest.raw.RunContext;
 import dev.benchstream.ingest.raw.RunEncoder;
 import dev.benchstream.ingest.record.LineChunks;
 import dev.benchstream.ingest.record.RecordBatch;
+import dev.benchstream.internal.MemoryBudget;
+import dev.benchstream.internal.Unavailable;
 import dev.benchstream.pipeline.Wiring;
 import dev.benchstream.publish.Destination;
 import dev.benchstream.publish.Envelopes;
@@ -21,6 +23,7 @@ import dev.benchstream.schemas.RawRecord;
 import dev.benchstream.schemas.Rejection;
 import dev.benchstream.schemas.Summary;
 import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.text.Faults;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -28,6 +31,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -40,6 +44,9 @@ final class LiveRunRoutes {
   private static final Inbox.Limits LIMITS = new Inbox.Limits(10 << 20, 32);
 
   private static final int MOST_REJECTIONS = 100;
+
+  /** About how many times its size a body of the shortest lines takes while it is read. */
+  private static final int PARSED_SIZE = 12;
 
   private record Started(String run, String key) {}
 
@@ -61,13 +68,34 @@ final class LiveRunRoutes {
         new Route("POST", "/api/v1/live/finish", Grant.Need.PUBLISH, this::finish));
   }
 
-  private Mono<Reply> start(Call call) {
-    RunContext context = context(call, "key");
-    Optional<RunKey> given = key(call);
+  /** Answers once the body is there and has room. A body that is refused whole is listed too. */
+  @SuppressWarnings("try") // The lease is only held.
+  private Mono<Reply> receive(
+      Call call, String cluster, String route, Function<byte[], Reply> answer) {
     return inbox.receive(
         call,
         file -> {
-          byte[] body = Files.readAllBytes(file);
+          try (MemoryBudget.Lease room = wiring.memory().forWork(PARSED_SIZE * Files.size(file))) {
+            return answer.apply(Files.readAllBytes(file));
+          } catch (HttpError | Unavailable e) {
+            throw e;
+          } catch (UserError e) {
+            String run = key(call).map(key -> key.runId(cluster)).orElse(null);
+            Publishing.list(
+                wiring, List.of(new Rejection(route, null, Faults.describe(e))), run, cluster);
+            throw e;
+          }
+        });
+  }
+
+  private Mono<Reply> start(Call call) {
+    RunContext context = context(call, "key");
+    Optional<RunKey> given = key(call);
+    return receive(
+        call,
+        context.cluster(),
+        "start",
+        body -> {
           RunKey key =
               given
                   .or(() -> RunKey.ofFirst(body))
@@ -99,10 +127,13 @@ final class LiveRunRoutes {
       throw new UserError(
           "parameter line is required: the number of the body's first line in its file, from 1");
     }
-    return inbox.receive(
+    return receive(
         call,
-        file -> {
-          Appended done = append(cluster, id, line, Files.readAllBytes(file));
+        cluster,
+        "records",
+        body -> {
+          Appended done = append(cluster, id, line, body);
+          Publishing.list(wiring, done.rejected, id, cluster);
           return Publishing.reply(
               done,
               done.rejected.isEmpty() ? null : "not every line is a request; the others were kept");
@@ -152,10 +183,11 @@ final class LiveRunRoutes {
     RunContext context = context(call, "key", "records");
     Optional<RunKey> key = key(call);
     Long records = number(call, "records");
-    return inbox.receive(
+    return receive(
         call,
-        file -> {
-          byte[] body = Files.readAllBytes(file);
+        context.cluster(),
+        "finish",
+        body -> {
           Envelope finish =
               record(Envelope.Kind.FINISH, body, context)
                   .orElseGet(() -> toolFinish(body, context, records));

@@ -12,18 +12,28 @@ import dev.benchstream.pipeline.Wiring;
 import dev.benchstream.publish.Destination;
 import dev.benchstream.schemas.Labels;
 import dev.benchstream.schemas.RawRecord;
+import dev.benchstream.schemas.Rejection;
 import dev.benchstream.schemas.Source;
 import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.text.Faults;
 import dev.benchstream.schemas.text.Json;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the routes that publish have in common. */
 final class Publishing {
+  private static final int MOST_LISTED = 1_000;
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
   private Publishing() {}
 
   /** The cluster that the call names, if the caller may publish for it. */
@@ -88,6 +98,30 @@ final class Publishing {
         orUnavailable(publisher::flush);
       }
     };
+  }
+
+  /** Puts rejections on their topic too: a script may never show its reply to anyone. */
+  static void list(
+      Wiring wiring, List<Rejection> rejections, @Nullable String run, String cluster) {
+    wiring.meters().counter("benchstream.rejections").increment(rejections.size());
+    CompletableFuture<?>[] sent =
+        rejections.stream()
+            .limit(MOST_LISTED)
+            .map(
+                each ->
+                    new Rejection(
+                        each.file(),
+                        each.line(),
+                        each.reason(),
+                        each.run() != null ? each.run() : run,
+                        cluster))
+            .map(each -> wiring.sender().send(Codec.REJECTED, each.run(), each, Map.of()))
+            .toArray(CompletableFuture[]::new);
+    try {
+      CompletableFuture.allOf(sent).orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
+    } catch (CompletionException e) {
+      throw new HttpError(503, "Kafka did not take a record (" + Faults.describe(e) + ")");
+    }
   }
 
   private static void orUnavailable(Runnable step) {

@@ -7,9 +7,11 @@ import dev.benchstream.http.Route;
 import dev.benchstream.ingest.find.FindOptions;
 import dev.benchstream.ingest.find.Finds;
 import dev.benchstream.ingest.find.RunFinder;
+import dev.benchstream.internal.MemoryBudget;
 import dev.benchstream.pipeline.Wiring;
 import dev.benchstream.publish.Publication;
 import dev.benchstream.schemas.text.Text;
+import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
@@ -21,6 +23,9 @@ import reactor.core.publisher.Mono;
 final class UploadRoutes {
   /** Stands for the body in messages, in place of a path of the server's. */
   private static final String NAME = "upload";
+
+  /** The chunks of lines that are read ahead while a run is sent. */
+  private static final long SENDING_BYTES = 24 << 20;
 
   private final Wiring wiring;
   private final Inbox inbox;
@@ -34,18 +39,29 @@ final class UploadRoutes {
     return List.of(new Route("POST", "/api/v1/uploads", Grant.Need.PUBLISH, this::upload));
   }
 
+  @SuppressWarnings("try") // A lease is only held.
   private Mono<Reply> upload(Call call) {
     FindOptions options = Publishing.options(call, "path_labels");
     return inbox.receive(
         call,
         body -> {
-          try (Finds finds = RunFinder.findIn(body, NAME, options)) {
+          try (Finds finds = find(body, options);
+              MemoryBudget.Lease room = wiring.memory().forWork(SENDING_BYTES)) {
             Publication done =
                 Publication.send(
                     finds, Publishing.rawTopic(wiring), wiring.clock(), (run, bytes) -> {});
+            Publishing.list(wiring, done.rejected(), null, options.cluster());
             return Publishing.reply(done, complaint(done));
           }
         });
+  }
+
+  // What an archive unpacks to is not known beforehand, so each is given room for the worst.
+  @SuppressWarnings("try") // A lease is only held.
+  private Finds find(Path body, FindOptions options) {
+    try (MemoryBudget.Lease room = wiring.memory().forWork(wiring.memory().largestWork())) {
+      return RunFinder.findIn(body, NAME, options);
+    }
   }
 
   private static @Nullable String complaint(Publication done) {

@@ -2,10 +2,10 @@ package dev.benchstream.catalog;
 
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.catalog.internal.ReaderPool;
+import dev.benchstream.internal.Unavailable;
 import dev.benchstream.kafka.Message;
 import dev.benchstream.schemas.Ids;
 import dev.benchstream.schemas.Topic;
-import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.text.Faults;
 import java.nio.file.Path;
@@ -73,7 +73,7 @@ public final class Catalog implements AutoCloseable {
   private volatile boolean damaged;
 
   /** The catalog is catching up with Kafka, and would give a wrong answer. */
-  public static final class NotReady extends UserError {
+  public static final class NotReady extends Unavailable {
     private static final long serialVersionUID = 1;
 
     NotReady() {

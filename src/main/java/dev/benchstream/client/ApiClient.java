@@ -22,12 +22,18 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Flux;
 
 /**
  * Calls a server's API. Every failure is a {@link UserError} that names the server and the cause.
  */
 public final class ApiClient {
   private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+  private static final Duration ANSWER = Duration.ofSeconds(30);
+
+  /** Three of an event stream's heartbeats, and a little more. */
+  private static final Duration SILENCE = Duration.ofSeconds(35);
 
   private final URI server;
   private final @Nullable String token;
@@ -96,9 +102,18 @@ public final class ApiClient {
 
   /** The body as it arrives; the caller closes it. */
   public InputStream stream(String path, Map<String, String> headers) {
-    HttpRequest.Builder request = request(path);
+    HttpRequest.Builder request = request(path).timeout(ANSWER);
     headers.forEach(request::header);
     return send(request.build());
+  }
+
+  /**
+   * An event stream that never ends: once it has begun, it is resumed after any break.
+   *
+   * @param lost told of each break
+   */
+  public Flux<EventReader.Event> events(String path, Runnable lost) {
+    return new EventFeed(this, path, SILENCE, lost).events();
   }
 
   private HttpRequest.Builder request(String path) {

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads benchstream's server-sent events, each of which has one line of JSON. */
 public final class EventReader implements AutoCloseable {
+  static final Event HEARTBEAT = new Event("", null, Json.MAPPER.nullNode());
+
   private final InputStream stream;
   private final BufferedReader lines;
 
@@ -27,11 +29,21 @@ public final class EventReader implements AutoCloseable {
 
   /** Blocks for the next event; null when the stream has ended. */
   public @Nullable Event next() throws IOException {
+    Event event = nextOrHeartbeat();
+    while (HEARTBEAT.equals(event)) {
+      event = nextOrHeartbeat();
+    }
+    return event;
+  }
+
+  @Nullable Event nextOrHeartbeat() throws IOException {
     Map<String, String> fields = new HashMap<>();
     for (String line = lines.readLine(); line != null; line = lines.readLine()) {
       int colon = line.indexOf(':');
       if (colon > 0) {
         fields.put(line.substring(0, colon), line.substring(colon + 1).strip());
+      } else if (colon == 0 && fields.isEmpty()) {
+        return HEARTBEAT;
       } else if (line.isEmpty() && fields.containsKey("data")) {
         return new Event(
             fields.getOrDefault("event", "message"),

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param partitions of the per-request topics, which bounds how many servers can share the work
  * @param replication null for 3, or as many brokers as there are if fewer
+ * @param maxMessageBytes the topics' {@code max.message.bytes}, for a cluster that caps it
  */
 public record TopicSettings(
     String prefix,
@@ -18,7 +19,12 @@ public record TopicSettings(
     @Nullable Integer replication,
     Duration requestsRetention,
     Duration windowsRetention,
-    Duration rejectedRetention) {
+    Duration rejectedRetention,
+    Integer maxMessageBytes) {
+  /** Publishers send batches of up to a million bytes. */
+  private static final int LEAST_MESSAGE_BYTES = 1 << 20;
+
+  private static final int USUAL_MESSAGE_BYTES = (16 << 20) + (128 << 10);
 
   public static final TopicSettings DEFAULTS =
       new TopicSettings(null, null, null, null, null, null);
@@ -30,6 +36,29 @@ public record TopicSettings(
       @Nullable Duration requestsRetention,
       @Nullable Duration windowsRetention,
       @Nullable Duration rejectedRetention) {
+    this(
+        prefix,
+        partitions,
+        replication,
+        requestsRetention,
+        windowsRetention,
+        rejectedRetention,
+        null);
+  }
+
+  public TopicSettings(
+      @Nullable String prefix,
+      @Nullable Integer partitions,
+      @Nullable Integer replication,
+      @Nullable Duration requestsRetention,
+      @Nullable Duration windowsRetention,
+      @Nullable Duration rejectedRetention,
+      @Nullable Integer maxMessageBytes) {
+    this.maxMessageBytes = Objects.requireNonNullElse(maxMessageBytes, USUAL_MESSAGE_BYTES);
+    if (this.maxMessageBytes < LEAST_MESSAGE_BYTES || this.maxMessageBytes > USUAL_MESSAGE_BYTES) {
+      throw new UserError(
+          "max_message_bytes must be from " + LEAST_MESSAGE_BYTES + " to " + USUAL_MESSAGE_BYTES);
+    }
     this.prefix = Objects.requireNonNullElse(prefix, Topic.DEFAULT_PREFIX);
     this.partitions = Objects.requireNonNullElse(partitions, 6);
     this.replication = replication;
@@ -52,7 +81,8 @@ public record TopicSettings(
         replication,
         requestsRetention,
         windowsRetention,
-        rejectedRetention);
+        rejectedRetention,
+        maxMessageBytes);
   }
 
   public String name(Topic topic) {

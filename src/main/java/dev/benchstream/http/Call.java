@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.benchstream.access.Grant;
 import dev.benchstream.catalog.Page;
+import dev.benchstream.internal.MemoryBudget;
 import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.Word;
 import dev.benchstream.schemas.text.Text;
@@ -30,8 +31,11 @@ public final class Call {
   private final Map<String, String> pathValues;
   private final Map<String, List<String>> query;
   private final Grant grant;
+  private final MemoryBudget memory;
 
-  Call(HttpServerRequest request, Map<String, String> pathValues, Grant grant) {
+  Call(
+      HttpServerRequest request, Map<String, String> pathValues, Grant grant, MemoryBudget memory) {
+    this.memory = memory;
     this.request = request;
     this.pathValues = pathValues;
     this.grant = grant;
@@ -41,6 +45,10 @@ public final class Call {
     } catch (IllegalArgumentException e) {
       throw new UserError("the query string is not properly percent-encoded", e);
     }
+  }
+
+  MemoryBudget memory() {
+    return memory;
   }
 
   public Grant grant() {
@@ -111,7 +119,10 @@ public final class Call {
     return new Page.Request(Integer.parseInt(limit), query("cursor"));
   }
 
-  /** The body as it arrives, with back-pressure; it fails with 413 once past the limit. */
+  /**
+   * The body as it arrives, with back-pressure; it fails with 413 past the limit, and 408 if too
+   * slow.
+   */
   public Flux<byte[]> body(long mostBytes) {
     HttpError tooLarge =
         new HttpError(413, "the body is larger than the limit of " + mostBytes + " bytes");
@@ -123,6 +134,7 @@ public final class Call {
     return request
         .receive()
         .asByteArray()
+        .transform(SlowBodies::limited)
         .handle(
             (chunk, sink) -> {
               if (seen.addAndGet(chunk.length) > mostBytes) {

@@ -1,7 +1,6 @@
 package dev.benchstream.http;
 
 import dev.benchstream.access.Grant;
-import java.io.ByteArrayOutputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +8,7 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 
 /**
@@ -19,14 +19,20 @@ import reactor.core.scheduler.Schedulers;
  */
 public record Route(
     String method, String path, Grant.Need need, Function<Call, Mono<Reply>> handler) {
+  /** Few, since each may build a large reply; and apart, so that queries hold up no other work. */
+  private static final Scheduler QUERIES =
+      Schedulers.newBoundedElastic(6, Integer.MAX_VALUE, "benchstream-get", 60, true);
+
+  private static final Scheduler POSTS =
+      Schedulers.newBoundedElastic(16, Integer.MAX_VALUE, "benchstream-post", 60, true);
+
   /** A GET whose answer may block. */
   public static Route get(String path, Grant.Need need, Function<Call, Reply> answer) {
     return new Route(
         "GET",
         path,
         need,
-        call ->
-            Mono.fromSupplier(() -> answer.apply(call)).subscribeOn(Schedulers.boundedElastic()));
+        call -> Mono.fromSupplier(() -> answer.apply(call)).subscribeOn(QUERIES));
   }
 
   /** A POST of a body small enough to hold, whose answer may block. */
@@ -37,10 +43,15 @@ public record Route(
         path,
         need,
         call ->
-            call.body(mostBytes)
-                .collect(ByteArrayOutputStream::new, ByteArrayOutputStream::writeBytes)
-                .publishOn(Schedulers.boundedElastic())
-                .map(body -> answer.apply(call, body.toByteArray())));
+            Mono.using(
+                () -> new HeldBody(call.memory()),
+                body ->
+                    call.body(mostBytes)
+                        .doOnNext(body::add)
+                        .then(
+                            Mono.fromSupplier(() -> body.answer(bytes -> answer.apply(call, bytes)))
+                                .subscribeOn(POSTS)),
+                HeldBody::close));
   }
 
   /** The values of the path's variables, if the segments are this route's. */

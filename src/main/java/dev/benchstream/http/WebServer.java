@@ -1,7 +1,8 @@
 package dev.benchstream.http;
 
 import dev.benchstream.access.Grant;
-import dev.benchstream.catalog.Catalog;
+import dev.benchstream.internal.MemoryBudget;
+import dev.benchstream.internal.Unavailable;
 import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.text.Faults;
 import io.netty.channel.group.ChannelGroup;
@@ -39,20 +40,31 @@ public final class WebServer implements AutoCloseable {
           "Referrer-Policy", "no-referrer",
           "Cache-Control", "no-store");
 
+  private static final int MOST_CONNECTIONS = 2_048;
+  private static final int SMALL_REPLY_BYTES = 32 << 10;
+  private static final Duration LONGEST_REPLY = Duration.ofMinutes(2);
+
+  private final MemoryBudget memory;
   private final List<Route> routes;
-  private final Doorkeeper doorkeeper;
+  private final Authorizer authorizer;
   private final DisposableServer server;
   private final URI url;
   private final ChannelGroup connections =
       new DefaultChannelGroup(GlobalEventExecutor.INSTANCE, true);
 
   public WebServer(Listener listener, List<Route> routes) {
+    this(listener, routes, MemoryBudget.ofHeap());
+  }
+
+  public WebServer(Listener listener, List<Route> routes, MemoryBudget memory) {
+    this.memory = memory;
     this.routes = routes;
-    doorkeeper = new Doorkeeper(listener.tokens());
+    authorizer = new Authorizer(listener.tokens());
     HttpServer http =
         HttpServer.create()
             .bindAddress(() -> new InetSocketAddress(listener.address(), listener.port()))
             .doOnChannelInit((observer, channel, address) -> connections.add(channel))
+            .maxConnections(MOST_CONNECTIONS)
             .idleTimeout(Duration.ofMinutes(2))
             .readTimeout(Duration.ofMinutes(2))
             // A run's labels travel in the query string.
@@ -61,7 +73,7 @@ public final class WebServer implements AutoCloseable {
                 (request, response) ->
                     Mono.defer(() -> answer(request))
                         .onErrorResume(fault -> Mono.just(refusal(fault)))
-                        .flatMap(reply -> send(reply, response)));
+                        .flatMap(reply -> sendWithinBudget(reply, response)));
     SslContext tls = listener.tls();
     try {
       server = (tls == null ? http : http.secure(spec -> spec.sslContext(tls))).bindNow();
@@ -86,8 +98,8 @@ public final class WebServer implements AutoCloseable {
     for (Route route : routes) {
       Optional<Map<String, String>> values = route.match(segments);
       if (values.isPresent() && route.method().equals(method.equals("HEAD") ? "GET" : method)) {
-        Grant grant = doorkeeper.admit(request.requestHeaders(), route.need());
-        return route.handler().apply(new Call(request, values.get(), grant));
+        Grant grant = authorizer.admit(request.requestHeaders(), route.need());
+        return route.handler().apply(new Call(request, values.get(), grant, memory));
       }
       values.ifPresent(unused -> allowed.add(route.method()));
     }
@@ -109,12 +121,18 @@ public final class WebServer implements AutoCloseable {
   }
 
   private static Reply refusal(Throwable fault) {
-    if (fault instanceof Catalog.NotReady) {
+    if (fault instanceof Unavailable) {
       return Reply.error(503, Faults.describe(fault)).withHeader("Retry-After", "1");
     }
+
     if (fault instanceof HttpError error) {
       Reply reply = Reply.error(error.status(), Faults.describe(error));
-      return error.status() == 401 ? reply.withHeader("WWW-Authenticate", "Bearer") : reply;
+      return switch (error.status()) {
+        case 401 -> reply.withHeader("WWW-Authenticate", "Bearer");
+        case 408 -> reply.withHeader("Connection", "close");
+        case 503 -> reply.withHeader("Retry-After", "1");
+        default -> reply;
+      };
     }
     if (fault instanceof UserError) {
       return Reply.error(400, Faults.describe(fault));
@@ -122,6 +140,26 @@ public final class WebServer implements AutoCloseable {
     LOG.error("a request failed: {}", Faults.describe(fault));
     LOG.debug("the failure in full", fault);
     return Reply.error(500, "the server failed; its log has the cause");
+  }
+
+  // A caller who does not read keeps its whole reply in memory.
+  private Mono<Void> sendWithinBudget(Reply reply, HttpServerResponse response) {
+    if (!(reply.body() instanceof Reply.Whole whole) || whole.bytes().length <= SMALL_REPLY_BYTES) {
+      return send(reply, response);
+    }
+    return Mono.using(
+            () -> memory.inTransit(whole.bytes().length),
+            room ->
+                send(reply, response)
+                    .timeout(
+                        LONGEST_REPLY,
+                        Mono.fromRunnable(
+                            () ->
+                                response.withConnection(
+                                    connection ->
+                                        connection.channel().close().addListener(closed -> {})))),
+            MemoryBudget.Lease::close)
+        .onErrorResume(MemoryBudget.Exhausted.class, fault -> send(refusal(fault), response));
   }
 
   private static Mono<Void> send(Reply reply, HttpServerResponse response) {

@@ -6,26 +6,18 @@ import dev.benchstream.schemas.Topic;
 import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.text.Faults;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Collection;
-import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.common.errors.AuthorizationException;
-import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownMemberIdException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import reactor.core.publisher.Mono;
@@ -33,13 +25,6 @@ import reactor.core.scheduler.Schedulers;
 
 /** Questions and arrangements about the cluster as a whole. Faults are {@link UserError}s. */
 public final class Cluster implements AutoCloseable {
-  private static final int USUAL_REPLICATION = 3;
-  // The requests made from a raw record can be a few times its size, and must fit their topic.
-  private static final int MAX_RAW_BYTES = Sender.MAX_VALUE_BYTES / 4;
-
-  private static final Map<String, String> FOR_EVER =
-      Map.of("cleanup.policy", "delete", "retention.ms", "-1", "retention.bytes", "-1");
-
   private final KafkaSettings settings;
   private final Admin admin;
 
@@ -52,91 +37,7 @@ public final class Cluster implements AutoCloseable {
    * Creates the topics that are missing, and returns an id for each that no other topic ever has.
    */
   public Map<Topic, String> prepareTopics() {
-    Set<String> existing = answer(admin.listTopics().names());
-    Integer asked = settings.topics().replication();
-    int replication =
-        asked != null
-            ? asked
-            : Math.min(USUAL_REPLICATION, answer(admin.describeCluster().nodes()).size());
-    List<NewTopic> missing =
-        Arrays.stream(Topic.values())
-            .filter(topic -> !existing.contains(name(topic)))
-            .map(topic -> newTopic(topic, replication))
-            .toList();
-    admin
-        .createTopics(missing)
-        .values()
-        .values()
-        .forEach(created -> answerUnless(TopicExistsException.class, created));
-
-    Map<Topic, String> ids = new EnumMap<>(Topic.class);
-    for (Topic topic : Topic.values()) {
-      // A broker hears of a new topic a moment after the controller has made it.
-      TopicDescription description =
-          Mono.defer(() -> Mono.justOrEmpty(describe(topic)))
-              .repeatWhenEmpty(
-                  100,
-                  tries -> tries.delayElements(Duration.ofMillis(100), Schedulers.boundedElastic()))
-              .blockOptional()
-              .orElseThrow();
-      if (topic.isHistory() && description.partitions().size() != 1) {
-        throw new UserError(
-            "topic "
-                + name(topic)
-                + " must have one partition, not "
-                + description.partitions().size());
-      }
-      ids.put(topic, description.topicId().toString());
-    }
-    Arrays.stream(Topic.values())
-        .filter(topic -> topic.isHistory() && existing.contains(name(topic)))
-        .forEach(this::requireKeptForEver);
-    return ids;
-  }
-
-  // The catalog would hide the loss until the day that it was rebuilt.
-  private void requireKeptForEver(Topic topic) {
-    ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, name(topic));
-    answerUnless(AuthorizationException.class, admin.describeConfigs(List.of(resource)).all())
-        .map(all -> all.get(resource))
-        .ifPresent(
-            config ->
-                FOR_EVER.forEach(
-                    (setting, value) -> {
-                      if (config.get(setting) != null
-                          && !value.equals(config.get(setting).value())) {
-                        throw new UserError(
-                            "topic "
-                                + name(topic)
-                                + " holds history, so it needs "
-                                + setting
-                                + "="
-                                + value
-                                + ", not "
-                                + config.get(setting).value());
-                      }
-                    }));
-  }
-
-  private NewTopic newTopic(Topic topic, int replication) {
-    Duration retention = settings.topics().retention(topic);
-    Map<String, String> config =
-        new HashMap<>(
-            Map.of(
-                "min.insync.replicas",
-                replication >= USUAL_REPLICATION ? "2" : "1",
-                "max.message.bytes",
-                Integer.toString(
-                    topic == Topic.RAW ? MAX_RAW_BYTES : Sender.MAX_VALUE_BYTES + (128 << 10))));
-    config.putAll(
-        retention == null
-            ? FOR_EVER
-            : Map.of(
-                "cleanup.policy", "delete", "retention.ms", Long.toString(retention.toMillis())));
-    boolean perRequest = topic == Topic.RAW || topic == Topic.REQUESTS;
-    return new NewTopic(
-            name(topic), perRequest ? settings.topics().partitions() : 1, (short) replication)
-        .configs(config);
+    return new TopicSetup(this, admin, settings.topics()).prepare();
   }
 
   void require(Topic topic) {
@@ -149,7 +50,7 @@ public final class Cluster implements AutoCloseable {
     }
   }
 
-  private Optional<TopicDescription> describe(Topic topic) {
+  Optional<TopicDescription> describe(Topic topic) {
     return answerUnless(
             UnknownTopicOrPartitionException.class,
             admin.describeTopics(List.of(name(topic))).allTopicNames())
@@ -206,7 +107,7 @@ public final class Cluster implements AutoCloseable {
     return settings.topics().name(topic);
   }
 
-  private <T> T answer(KafkaFuture<T> future) {
+  <T> T answer(KafkaFuture<T> future) {
     try {
       return future.get();
     } catch (InterruptedException e) {
@@ -227,7 +128,7 @@ public final class Cluster implements AutoCloseable {
         cause);
   }
 
-  private <T> Optional<T> answerUnless(Class<? extends Exception> expected, KafkaFuture<T> future) {
+  <T> Optional<T> answerUnless(Class<? extends Exception> expected, KafkaFuture<T> future) {
     try {
       return Optional.ofNullable(answer(future));
     } catch (UserError e) {

@@ -187,13 +187,13 @@ public final class GroupReader implements AutoCloseable {
 
   /** The group's offset in a one-partition topic. */
   public OptionalLong committed() {
-    return committed(topic);
+    return committed(topic, 0);
   }
 
-  /** The same for any of the subscribed topics. */
-  public OptionalLong committed(Topic in) {
-    TopicPartition only = new TopicPartition(topics.name(in), 0);
-    OffsetAndMetadata offset = consumer.committed(Set.of(only)).get(only);
+  /** The group's offset in any partition of the subscribed topics. */
+  public OptionalLong committed(Topic in, int number) {
+    TopicPartition partition = new TopicPartition(topics.name(in), number);
+    OffsetAndMetadata offset = consumer.committed(Set.of(partition)).get(partition);
     return offset == null ? OptionalLong.empty() : OptionalLong.of(offset.offset());
   }
 

@@ -59,6 +59,12 @@ public final class LogReader implements AutoCloseable {
     }
   }
 
+  /** The first offset that has not expired. */
+  public long oldest(Topic topic, int number) {
+    TopicPartition partition = partition(topic, number);
+    return requireNonNull(consumer.beginningOffsets(List.of(partition)).get(partition));
+  }
+
   /** Reads all that a topic holds now. */
   public void readAll(Topic topic, Consumer<Message> reader) {
     List<TopicPartition> partitions =

@@ -11,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.jspecify.annotations.Nullable;
 
 /** Writes to the topics. Records with one key keep the order in which they were handed over. */
@@ -52,6 +53,11 @@ public final class Sender implements AutoCloseable {
   public <T> CompletableFuture<Long> send(
       Codec<T> codec, @Nullable String key, T value, Map<String, String> headers) {
     return send(codec.topic(), key, codec.encode(value), headers);
+  }
+
+  /** Whether a record failed for its size, so that sending it again is of no use. */
+  public static boolean isTooLarge(Throwable fault) {
+    return fault instanceof RecordTooLargeException;
   }
 
   @Override

@@ -23,6 +23,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Mono;
 
 /**
@@ -30,12 +32,15 @@ import reactor.core.publisher.Mono;
  * open run, so whoever has the partition next rebuilds those runs by reading again.
  */
 final class AggregateStep implements LogAggregator.Output, EventLog {
+  private static final Logger LOG = LoggerFactory.getLogger(AggregateStep.class);
+
   private final Wiring wiring;
   private final Gauges gauges;
   private final Stage stage;
   private final String topicId;
   private final Outbox outbox;
   private final Repeats repeats;
+  private final Expiry expiry;
   private final LogAggregator aggregator;
 
   /** By partition, the offset after the last event taken. */
@@ -49,6 +54,7 @@ final class AggregateStep implements LogAggregator.Output, EventLog {
     this.stage = stage;
     topicId = requireNonNull(wiring.topicIds().get(Topic.REQUESTS));
     outbox = new Outbox(gauges);
+    expiry = new Expiry(limits.silence());
     repeats = new Repeats(wiring.catalog(), topicId);
     aggregator = new LogAggregator(this, limits, wiring.clock(), this);
   }
@@ -70,11 +76,14 @@ final class AggregateStep implements LogAggregator.Output, EventLog {
     batch.lost().forEach(aggregator::forget);
     taken.keySet().removeAll(batch.lost());
     repeats.forgetStored();
+    expiry.note(batch);
     batch.messages().forEach(this::take);
     aggregator.publishWindows(System.nanoTime());
     if (batch.reachesTheEnd()) {
       aggregator.endSilentRuns();
     }
+    aggregator.shrinkTo(wiring.memory().roomForOpenRuns());
+    wiring.memory().openRunsHold(aggregator.bytes());
     gauges.openRuns.set(aggregator.openRuns());
     Map<Integer, Long> needed = new HashMap<>(taken);
     needed.replaceAll((partition, next) -> aggregator.oldestNeeded(partition).orElse(next));
@@ -90,7 +99,7 @@ final class AggregateStep implements LogAggregator.Output, EventLog {
       outbox.reject(new Rejection(message.place(), null, Faults.describe(e)));
       return;
     }
-    aggregator.accept(event, message.partition(), message.offset());
+    aggregator.accept(event, message.partition(), message.offset(), expiry.earliestStart(message));
   }
 
   @Override
@@ -103,6 +112,18 @@ final class AggregateStep implements LogAggregator.Output, EventLog {
     if (repeats.isNews(run, span)) {
       outbox.add(Outgoing.of(Codec.RUNS, run.id(), run, Stamps.span(topicId, span)));
     }
+  }
+
+  @Override
+  public void failed(String runId, RuntimeException cause) {
+    LOG.error("no result could be made of run {}", runId, cause);
+    outbox.reject(
+        new Rejection(
+            "run " + runId,
+            null,
+            "no result could be made of it: " + cause.getClass().getName(),
+            runId,
+            null));
   }
 
   @Override
@@ -120,21 +141,32 @@ final class AggregateStep implements LogAggregator.Output, EventLog {
 
   @Override
   public void replay(String runId, Span span, Consumer<RunEvent> events) {
+    rereader()
+        .read(
+            Topic.REQUESTS,
+            span.partition(),
+            span.first(),
+            span.last(),
+            message -> {
+              stage.health().progressed();
+              if (runId.equals(message.key())) {
+                // One that cannot be read was rejected when it first came.
+                Codec.REQUESTS.decodeIfReadable(message.value()).ifPresent(events);
+                wiring.memory().openRunsNeed(aggregator.bytes());
+              }
+            });
+  }
+
+  @Override
+  public boolean hasExpired(Span span) {
+    return rereader().oldest(Topic.REQUESTS, span.partition()) > span.first();
+  }
+
+  private LogReader rereader() {
     if (rereader == null) {
       rereader = new LogReader(wiring.kafka());
     }
-    rereader.read(
-        Topic.REQUESTS,
-        span.partition(),
-        span.first(),
-        span.last(),
-        message -> {
-          stage.health().progressed();
-          if (runId.equals(message.key())) {
-            // One that cannot be read was rejected when it first came.
-            Codec.REQUESTS.decodeIfReadable(message.value()).ifPresent(events);
-          }
-        });
+    return rereader;
   }
 
   /** On the stage's thread, after any batch that is still being taken. */
@@ -142,6 +174,7 @@ final class AggregateStep implements LogAggregator.Output, EventLog {
     return stage.run(
         () -> {
           gauges.openRuns.set(0);
+          wiring.memory().openRunsHold(0);
           if (rereader != null) {
             rereader.close();
           }

@@ -24,7 +24,6 @@ import reactor.core.publisher.Mono;
  * </pre>
  */
 public final class Pipeline implements AutoCloseable {
-  private static final long BYTES_IN_FLIGHT = 8 << 20;
 
   private final Wiring wiring;
   private final Catalog catalog;
@@ -42,7 +41,7 @@ public final class Pipeline implements AutoCloseable {
             DeliverStep.TOPICS.forEach(
                 topic -> wiring.cluster().startNewGroupAtEnd(group(channel), topic)));
     gauges = new Gauges(wiring.meters());
-    sources = new Sources(wiring.kafka(), wiring.instance());
+    sources = new Sources(wiring.kafka(), wiring.instance(), wiring.memory().fetchBytes());
     supervisor = new Supervisor(wiring.health());
     supervisor.run("catalog", stage -> fold(stage, live));
     supervisor.run("kafka", this::probe);
@@ -58,7 +57,7 @@ public final class Pipeline implements AutoCloseable {
         .flatMapMany(
             step ->
                 sources
-                    .follow(step.from(), BYTES_IN_FLIGHT)
+                    .follow(step.from())
                     .concatMap(batch -> stage.run(() -> step.fold(batch, stage.health())), 4));
   }
 
@@ -84,11 +83,11 @@ public final class Pipeline implements AutoCloseable {
 
   private Flux<?> normalize(Stage stage) {
     return sources
-        .share(Topic.RAW, stage.name(), BYTES_IN_FLIGHT)
+        .share(Topic.RAW, stage.name())
         .doOnNext(stage::read)
         .transform(
             batches -> Normalizer.spread(batches, batch -> NormalizeStep.normalize(batch, gauges)))
-        .transform(new Sending(wiring.sender(), stage)::overlapped)
+        .transform(sending(stage)::overlapped)
         .doOnNext(stage::commit);
   }
 
@@ -97,10 +96,10 @@ public final class Pipeline implements AutoCloseable {
         Mono.fromSupplier(() -> new AggregateStep(wiring, gauges, stage, limits)),
         step ->
             sources
-                .share(Topic.REQUESTS, stage.name(), BYTES_IN_FLIGHT)
+                .share(Topic.REQUESTS, stage.name())
                 .doOnNext(stage::read)
                 .concatMap(step::aggregate, 4)
-                .transform(new Sending(wiring.sender(), stage)::overlapped)
+                .transform(sending(stage)::overlapped)
                 .doOnNext(stage::commit),
         AggregateStep::close);
   }
@@ -118,7 +117,7 @@ public final class Pipeline implements AutoCloseable {
                   .delayUntil(series -> wiring.whenCaughtUp(Wiring.HISTORY))
                   .flatMap(series -> stage.call(() -> step.judge(series)))
                   .flatMapIterable(groups -> groups)
-                  .concatMap(new Sending(wiring.sender(), stage)::acknowledged)
+                  .concatMap(sending(stage)::acknowledged)
                   .repeat();
           return Flux.merge(catalog.changes().doOnNext(step::note).then(), rounds)
               .doFirst(() -> gauges.judging(true))
@@ -153,6 +152,10 @@ public final class Pipeline implements AutoCloseable {
                 .readiness()
                 .doOnNext(ready -> stage.health().waiting(!ready))
                 .switchMap(ready -> ready ? chain.apply(stage) : Flux.empty()));
+  }
+
+  private Sending sending(Stage stage) {
+    return new Sending(wiring.sender(), stage, gauges);
   }
 
   private static String group(Notifier channel) {

@@ -1,14 +1,22 @@
 package dev.benchstream.pipeline;
 
 import dev.benchstream.kafka.Sender;
+import dev.benchstream.schemas.Rejection;
+import dev.benchstream.schemas.Topic;
+import dev.benchstream.schemas.avro.Codec;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
 /** The step of a chain that writes to Kafka. */
-record Sending(Sender sender, Stage stage) {
+record Sending(Sender sender, Stage stage, Gauges gauges) {
+  private static final Logger LOG = LoggerFactory.getLogger(Sending.class);
+
   /** Batches whose acknowledgements may be outstanding. Their source bounds them in bytes. */
   private static final int BATCHES_AHEAD = 16;
 
@@ -16,8 +24,10 @@ record Sending(Sender sender, Stage stage) {
   Flux<Output> overlapped(Flux<Output> outputs) {
     return outputs
         .concatMap(
-            output ->
-                handOver(output.records()).map(acknowledged -> acknowledged.thenReturn(output)))
+            output -> {
+              Output sent = new Output(output.batch(), List.of(), output.offsets());
+              return handOver(output.records()).map(acknowledged -> acknowledged.thenReturn(sent));
+            })
         .concatMap(acknowledged -> acknowledged, BATCHES_AHEAD);
   }
 
@@ -34,17 +44,29 @@ record Sending(Sender sender, Stage stage) {
     }
     return stage.call(
         () ->
-            Mono.fromFuture(
-                    CompletableFuture.allOf(
-                        records.stream()
-                            .map(
-                                record ->
-                                    sender.send(
-                                        record.topic(),
-                                        record.key(),
-                                        record.value(),
-                                        record.headers()))
-                            .toArray(CompletableFuture[]::new)))
-                .publishOn(Schedulers.parallel()));
+            Mono.when(records.stream().map(this::send).toList()).publishOn(Schedulers.parallel()));
+  }
+
+  private Mono<?> send(Outgoing record) {
+    Topic topic = record.topic();
+    String key = record.key();
+    int bytes = record.value().length;
+    return Mono.fromFuture(sender.send(topic, key, record.value(), record.headers()), true)
+        .then()
+        .onErrorResume(
+            fault -> topic != Topic.REJECTED && Sender.isTooLarge(fault),
+            fault -> reject(topic, key, bytes));
+  }
+
+  // Sending it again could never succeed, and would stop the stage for every other run.
+  private Mono<Void> reject(Topic topic, @Nullable String key, int bytes) {
+    String reason =
+        "a record of "
+            + bytes
+            + " bytes is too large for the topic; raise its max.message.bytes and topics.max_message_bytes, and publish again";
+    Rejection rejection = new Rejection(topic.word() + " " + key, null, reason);
+    LOG.error("{}", rejection);
+    gauges.rejections.increment();
+    return acknowledged(List.of(Outgoing.of(Codec.REJECTED, key, rejection, Map.of())));
   }
 }

@@ -1,6 +1,7 @@
 package dev.benchstream.pipeline;
 
 import dev.benchstream.catalog.Catalog;
+import dev.benchstream.internal.MemoryBudget;
 import dev.benchstream.kafka.Cluster;
 import dev.benchstream.kafka.KafkaSettings;
 import dev.benchstream.kafka.Sender;
@@ -28,7 +29,8 @@ public record Wiring(
     @Nullable String instance,
     Clock clock,
     MeterRegistry meters,
-    Health health) {
+    Health health,
+    MemoryBudget memory) {
   static final List<Topic> HISTORY = Catalog.TOPICS.stream().filter(Topic::isHistory).toList();
 
   private static final Duration PATIENCE = Duration.ofSeconds(20);
@@ -51,7 +53,8 @@ public record Wiring(
         instance,
         clock,
         meters,
-        new Health(meters, System::nanoTime));
+        new Health(meters, System::nanoTime),
+        MemoryBudget.ofHeap());
   }
 
   /** Completes once the catalog has all that these topics hold now. */

@@ -15,6 +15,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+import reactor.util.retry.Retry;
 
 /**
  * Sends raw records through a server's routes for live runs. They have passed the allow-list, so no
@@ -37,7 +40,7 @@ final class ServerDestination implements Destination {
   private final Map<String, byte[]> waiting = new HashMap<>();
 
   private @Nullable Batch batch;
-  private boolean reached;
+  private volatile boolean reached;
 
   ServerDestination(ApiClient client, String cluster) {
     this.client = client;
@@ -98,33 +101,28 @@ final class ServerDestination implements Destination {
             key == null ? null : key.text(),
             "line",
             line);
-    for (int attempt = 0; ; attempt++) {
-      try {
-        if (!client
-            .post(path, "application/json", HttpRequest.BodyPublishers.ofByteArray(body))
-            .hasNonNull("run")) {
-          throw new UserError(client.server() + " did not answer as benchstream does");
-        }
-        reached = true;
-        return;
-      } catch (UserError e) {
-        // A server that has never answered is more likely mistyped than restarting.
-        boolean passing =
-            e instanceof ApiClient.Refused refusal ? TRY_AGAIN.contains(refusal.status()) : reached;
-        if (!passing || attempt == RETRIES) {
-          throw e;
-        }
-        pause(FIRST_PAUSE.multipliedBy(1L << attempt), e);
-      }
-    }
+    Mono.fromRunnable(() -> post(path, body))
+        .retryWhen(
+            Retry.backoff(RETRIES, FIRST_PAUSE)
+                .scheduler(Schedulers.boundedElastic())
+                .filter(this::mayPass)
+                .onRetryExhaustedThrow((retry, last) -> last.failure()))
+        .block();
   }
 
-  private static void pause(Duration length, UserError failure) {
-    try {
-      Thread.sleep(length.toMillis());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw failure;
+  private void post(String path, byte[] body) {
+    if (!client
+        .post(path, "application/json", HttpRequest.BodyPublishers.ofByteArray(body))
+        .hasNonNull("run")) {
+      throw new UserError(client.server() + " did not answer as benchstream does");
     }
+    reached = true;
+  }
+
+  // A server that has never answered is more likely mistyped than restarting.
+  private boolean mayPass(Throwable fault) {
+    return fault instanceof ApiClient.Refused refusal
+        ? TRY_AGAIN.contains(refusal.status())
+        : reached && fault instanceof UserError;
   }
 }

@@ -84,7 +84,10 @@ public final class Server implements AutoCloseable {
     LiveRuns live = new LiveRuns(settings.clock(), settings.limits().silence());
     Inbox inbox = new Inbox(data.uploads(), settings.uploads());
     WebServer web =
-        keep(parts, new WebServer(settings.listener(), Routes.all(wiring, live, inbox, meters)));
+        keep(
+            parts,
+            new WebServer(
+                settings.listener(), Routes.all(wiring, live, inbox, meters), wiring.memory()));
     List<Notifier> notifiers =
         Notifier.forChannels(
             settings.config().alerts(),

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.cli.Cli;
 import dev.benchstream.schemas.RequestCounts;
+import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Window;
 import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.server.Histories;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -82,6 +84,22 @@ class EventStreamTest {
 
       assertThat(stream.first().name()).isEqualTo("ready");
       assertThat(runsOf(stream.await("verdict", 2))).containsExactly("east-1", "east-2");
+    }
+  }
+
+  @Test
+  void aReplayOfManyPagesIsWholeAndInOrder() throws IOException {
+    List<Run> runs =
+        IntStream.range(0, 60).mapToObj(day -> Histories.day("east", day, 1).build()).toList();
+    server.store(runs);
+
+    try (Subscriber stream =
+        new Subscriber(server.url(), "", server.catalog().logId() + "-0-0-0")) {
+      assertThat(runsOf(stream.await("verdict", 60)))
+          .containsAll(runs.stream().map(Run::id).toList());
+      assertThat(stream.named("run"))
+          .map(run -> run.get("id").asText())
+          .isEqualTo(runs.stream().map(Run::id).toList());
     }
   }
 

@@ -230,4 +230,19 @@ class LiveRunApiTest {
     assertThat(server.publish(Results.WHOLE, "east", "--server", server.url()).err())
         .contains("not both");
   }
+
+  @Test
+  void whatACallRejectsIsListedWithItsRunAndCluster() throws IOException {
+    String query = begin("cluster=east-listed");
+    String run =
+        call("records", query + "&line=1", Results.lines(0, 1) + "x\n").get("run").asText();
+    assertThat(post(SECRET, "live/finish", query, "{\"private\": 1}").statusCode()).isEqualTo(400);
+    post(SECRET, "uploads", "cluster=east-listed", Results.lines(0, 2) + "x\n");
+
+    TestServer.until(
+        "all are listed",
+        () -> read("rejections?cluster=east-listed").get("rejections").size() == 3);
+    assertThat(read("rejections?run=" + run).findValuesAsText("file"))
+        .contains("records", "finish");
+  }
 }

@@ -92,6 +92,12 @@ public final class TestServer implements AutoCloseable {
 
   /** Stops it if it runs, and starts it on the same topics and folder, on a new port. */
   public void restart(Object... flags) {
+    restartWithoutWaiting(flags);
+    until("the catalog is ready", () -> server.catalog().isReady());
+  }
+
+  /** The same, returning while its catalog may still be catching up. */
+  public void restartWithoutWaiting(Object... flags) {
     close();
     ServeOptions options = new ServeOptions();
     new CommandLine(options)
@@ -105,7 +111,6 @@ public final class TestServer implements AutoCloseable {
     PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
     server = Server.start(options.settings(new Terminal(nowhere, nowhere, false, Map.of(), clock)));
     sender = new Sender(server.kafka());
-    until("the catalog is ready", () -> server.catalog().isReady());
   }
 
   public URI url() {

@@ -14,12 +14,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lost partitions taken away since the last batch; one that came back starts again from its
  *     committed offset
+ * @param afterGaps those of the messages before which the group has missed offsets
  * @param progress null while the reader does not know where its partitions end
  * @param committer takes, by partition, the first offset that is still needed
  */
 public record Batch(
     List<Message> messages,
     Set<Integer> lost,
+    List<Message> afterGaps,
     @Nullable Progress progress,
     Consumer<Map<Integer, Long>> committer) {
   /**

@@ -1,6 +1,9 @@
 package dev.benchstream.kafka.internal;
 
 import dev.benchstream.kafka.GroupReader;
+import dev.benchstream.kafka.Message;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import reactor.core.publisher.FluxSink;
@@ -10,6 +13,9 @@ final class GroupLoop implements ConsumerLoop<Batch> {
   private final GroupReader reader;
   private final InFlight inFlight;
   private final Map<Integer, Long> toCommit = new ConcurrentHashMap<>();
+
+  /** By partition, the offset that should come next. */
+  private final Map<Integer, Long> next = new HashMap<>();
 
   GroupLoop(GroupReader reader, long mostBytes) {
     this.reader = reader;
@@ -25,6 +31,8 @@ final class GroupLoop implements ConsumerLoop<Batch> {
     }
     GroupReader.Batch polled = reader.poll(POLL);
     toCommit.keySet().removeAll(polled.lost());
+    next.keySet().removeAll(polled.lost());
+    List<Message> afterGaps = polled.messages().stream().filter(this::followsAGap).toList();
     Runnable release = inFlight.add(polled.messages());
     Batch.Progress progress =
         polled.lag().isEmpty()
@@ -37,11 +45,20 @@ final class GroupLoop implements ConsumerLoop<Batch> {
         new Batch(
             polled.messages(),
             polled.lost(),
+            afterGaps,
             progress,
             offsets -> {
               toCommit.putAll(offsets);
               release.run();
             }));
+  }
+
+  private boolean followsAGap(Message message) {
+    Long expected = next.put(message.partition(), message.offset() + 1);
+    return message.offset()
+        > (expected != null
+            ? expected
+            : reader.committed(message.topic(), message.partition()).orElse(0));
   }
 
   @Override

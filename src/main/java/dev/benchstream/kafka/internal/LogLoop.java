@@ -21,7 +21,7 @@ final class LogLoop implements ConsumerLoop<Batch> {
     if (inFlight.admits(sink)) {
       List<Message> messages = reader.poll(POLL);
       Runnable release = inFlight.add(messages);
-      sink.next(new Batch(messages, Set.of(), null, unused -> release.run()));
+      sink.next(new Batch(messages, Set.of(), List.of(), null, unused -> release.run()));
     }
   }
 

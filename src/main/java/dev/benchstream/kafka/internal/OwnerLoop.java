@@ -36,7 +36,7 @@ final class OwnerLoop implements ConsumerLoop<Optional<Tenure>> {
               topics.stream()
                   .collect(
                       Collectors.toUnmodifiableMap(
-                          topic -> topic, topic -> member.committed(topic).orElse(0))));
+                          topic -> topic, topic -> member.committed(topic, 0).orElse(0))));
       sink.next(Optional.of(tenure));
     }
     if (tenure == null && polled.lag().isPresent()) {

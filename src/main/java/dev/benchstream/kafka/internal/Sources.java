@@ -25,6 +25,7 @@ public final class Sources implements AutoCloseable {
 
   private final KafkaSettings kafka;
   private final @Nullable String instance;
+  private final long mostBytes;
   private final ExecutorService threads =
       Executors.newCachedThreadPool(
           task -> {
@@ -33,17 +34,23 @@ public final class Sources implements AutoCloseable {
             return thread;
           });
 
-  /** {@code instance} lets a restarted server take its place in a group back at once. */
-  public Sources(KafkaSettings kafka, @Nullable String instance) {
+  /**
+   * Opens nothing yet.
+   *
+   * @param instance lets a restarted server take its place in a group back at once
+   * @param mostBytes of each stream's records that are not committed, as unpacked
+   */
+  public Sources(KafkaSettings kafka, @Nullable String instance, long mostBytes) {
+    this.mostBytes = mostBytes;
     this.kafka = kafka;
     this.instance = instance;
   }
 
   /**
-   * This member's share of a topic. Nothing more is fetched while there is no demand, or while
-   * {@code mostBytes} are uncommitted. A quiet topic gives an empty batch ten times a second.
+   * This member's share of a topic. Nothing more is fetched while there is no demand, or while too
+   * many bytes are uncommitted. A quiet topic gives an empty batch ten times a second.
    */
-  public Flux<Batch> share(Topic topic, String group, long mostBytes) {
+  public Flux<Batch> share(Topic topic, String group) {
     return ConsumerLoop.run(
         threads,
         group,
@@ -52,7 +59,7 @@ public final class Sources implements AutoCloseable {
   }
 
   /** All of some one-partition topics from these offsets on, bounded as {@link #share} is. */
-  public Flux<Batch> follow(Map<Topic, Long> from, long mostBytes) {
+  public Flux<Batch> follow(Map<Topic, Long> from) {
     return ConsumerLoop.run(
         threads,
         "history",

@@ -11,4 +11,9 @@ public interface EventLog {
 
   /** Hands over one run's events again, in order, as far as the log still has them. */
   void replay(String runId, Span span, Consumer<RunEvent> events);
+
+  /** Whether the log has lost the start of this span to its retention. */
+  default boolean hasExpired(Span span) {
+    return false;
+  }
 }

@@ -1,5 +1,7 @@
 package dev.benchstream.analyze.aggregate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.RunEvent;
 import dev.benchstream.schemas.Window;
@@ -11,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LogAggregator {
   private static final int RECENT_RESULTS = 10_000;
+
+  // Their results are held until they are sent.
+  private static final int MOST_ENDED_AT_ONCE = 200;
   // Just under a follower's polling interval, so that what it sends need not wait.
   private static final long WINDOW_GAP_NANOS = Duration.ofMillis(400).toNanos();
 
@@ -39,6 +45,11 @@ public final class LogAggregator {
     void run(Run run, Span span);
 
     void counted(int fresh, int duplicates);
+
+    /** No result could be made of this run's events, and the aggregator goes on without it. */
+    default void failed(String runId, RuntimeException cause) {
+      throw cause;
+    }
   }
 
   private static final class Entry {
@@ -57,6 +68,14 @@ public final class LogAggregator {
     @Nullable OpenRun run;
 
     long bytes;
+
+    /**
+     * Whether {@code run} has the events from {@code first} on, and not only from {@code opened}.
+     */
+    boolean reread;
+
+    /** Why its events give no result; null if they may. */
+    @Nullable RuntimeException fault;
 
     Entry(int partition, long opened, long first, OpenRun run) {
       this.partition = partition;
@@ -87,7 +106,17 @@ public final class LogAggregator {
   }
 
   public void accept(RunEvent event, int partition, long position) {
+    accept(event, partition, position, position);
+  }
+
+  /**
+   * Takes an event of a run that may have begun among events that expired unread.
+   *
+   * @param notBefore where the run is taken to begin, if this event is the first seen of it
+   */
+  public void accept(RunEvent event, int partition, long position, long notBefore) {
     String id = event.runId();
+
     Entry entry = open.remove(id);
     if (entry == null) {
       Optional<Span> earlier =
@@ -100,15 +129,18 @@ public final class LogAggregator {
       entry =
           new Entry(
               partition,
-              position,
-              earlier.map(Span::first).orElse(position),
+              notBefore,
+              earlier.map(Span::first).orElse(notBefore),
               new OpenRun(id, limits.memoryBytes()));
+      if (notBefore < position) {
+        requireNonNull(entry.run).markExpired();
+      }
     }
     open.put(id, entry);
     entry.last = position;
     entry.heard = clock.instant();
     entry.changed = true;
-    int duplicates = entry.run == null ? 0 : entry.run.accept(event);
+    int duplicates = add(entry, event);
     if (event instanceof RunEvent.Requests batch) {
       output.counted(batch.requests().size() - duplicates, duplicates);
     }
@@ -123,6 +155,25 @@ public final class LogAggregator {
     }
   }
 
+  // The same events would fail the same way after a restart, and so stop every other run for good.
+  private static int add(Entry entry, RunEvent event) {
+    try {
+      return entry.run == null ? 0 : entry.run.accept(event);
+    } catch (RuntimeException e) {
+      entry.fault = e;
+      return 0;
+    }
+  }
+
+  private static <T> Optional<T> attempt(Entry entry, Supplier<T> work) {
+    try {
+      return entry.fault == null ? Optional.of(work.get()) : Optional.empty();
+    } catch (RuntimeException e) {
+      entry.fault = e;
+      return Optional.empty();
+    }
+  }
+
   /**
    * A window for each run that has had events since its last, unless that was only just now.
    *
@@ -130,20 +181,27 @@ public final class LogAggregator {
    */
   public void publishWindows(long nanos) {
     for (Entry entry : open.values()) {
+      OpenRun run = entry.run;
       if (entry.changed
-          && entry.run != null
+          && run != null
+          && run.hasContent()
           && (entry.shown == null || nanos - entry.shown >= WINDOW_GAP_NANOS)) {
-        output.window(entry.run.window(clock.instant(), false));
+        attempt(entry, () -> run.window(clock.instant(), false)).ifPresent(output::window);
+
         entry.changed = false;
         entry.shown = nanos;
       }
     }
   }
 
-  /** Call only with the log read to its end: a backlog is not silence. */
+  /** Ends some, or all. Call only with the log read to its end: a backlog is not silence. */
   public void endSilentRuns() {
     Instant cutoff = clock.instant().minus(limits.silence());
-    while (!open.isEmpty() && !open.values().iterator().next().heard.isAfter(cutoff)) {
+    for (int ended = 0;
+        ended < MOST_ENDED_AT_ONCE
+            && !open.isEmpty()
+            && !open.values().iterator().next().heard.isAfter(cutoff);
+        ended++) {
       closeLongestIdle();
     }
   }
@@ -163,31 +221,48 @@ public final class LogAggregator {
     bytes = open.values().stream().mapToLong(entry -> entry.bytes).sum();
   }
 
+  /** The heap that open runs take. */
+  public long bytes() {
+    return bytes;
+  }
+
+  /** Sets the longest idle runs aside until the rest fit in this much. */
+  public void shrinkTo(long mostBytes) {
+    setAside(mostBytes, null);
+  }
+
   public int openRuns() {
     return open.size();
   }
 
   /** The run with all that the log has of it, which takes a second reading only in rare cases. */
   private OpenRun withEverything(String id, Entry entry) {
-    if (entry.run != null && (entry.first == entry.opened || entry.run.isProvenWhole())) {
+    if (entry.run != null
+        && (entry.first == entry.opened || entry.reread || entry.run.isProvenWhole())) {
       return entry.run;
     }
     OpenRun rebuilt = new OpenRun(id, limits.memoryBytes());
     entry.run = rebuilt;
+    Span span = new Span(entry.partition, entry.first, entry.last);
     log.replay(
         id,
-        new Span(entry.partition, entry.first, entry.last),
+        span,
         event -> {
-          rebuilt.accept(event);
+          add(entry, event);
           makeRoomFor(entry);
         });
+    entry.reread = true;
+    if (log.hasExpired(span)) {
+      rebuilt.markExpired();
+    }
+
     return rebuilt;
   }
 
   private void close(String id, Entry entry, OpenRun run) {
     open.remove(id);
     bytes -= entry.bytes;
-    if (!run.hasContent()) {
+    if (!run.hasContent() && entry.fault == null) {
       return;
     }
     Span span = new Span(entry.partition, entry.first, entry.last);
@@ -196,8 +271,12 @@ public final class LogAggregator {
     if (recent.size() > RECENT_RESULTS) {
       recent.remove(recent.keySet().iterator().next());
     }
-    output.window(run.window(clock.instant(), true));
-    output.run(run.close(clock.instant(), true), span);
+    attempt(entry, () -> run.window(clock.instant(), true)).ifPresent(output::window);
+    attempt(entry, () -> run.close(clock.instant(), true))
+        .ifPresent(result -> output.run(result, span));
+    if (entry.fault != null) {
+      output.failed(id, entry.fault);
+    }
   }
 
   private void closeLongestIdle() {
@@ -208,8 +287,11 @@ public final class LogAggregator {
   /** The run in hand may have the whole budget to itself. */
   private void makeRoomFor(Entry inHand) {
     weigh(inHand);
-    for (Iterator<Entry> idle = open.values().iterator();
-        bytes > limits.memoryBytes() && idle.hasNext(); ) {
+    setAside(limits.memoryBytes(), inHand);
+  }
+
+  private void setAside(long mostBytes, @Nullable Entry inHand) {
+    for (Iterator<Entry> idle = open.values().iterator(); bytes > mostBytes && idle.hasNext(); ) {
       Entry entry = idle.next();
       if (!entry.equals(inHand)) {
         entry.run = null;

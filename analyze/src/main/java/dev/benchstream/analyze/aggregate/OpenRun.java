@@ -10,12 +10,12 @@ import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.RunEvent;
 import dev.benchstream.schemas.Summary;
 import dev.benchstream.schemas.Window;
-import dev.benchstream.schemas.Workload;
 import dev.benchstream.schemas.text.Text;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +25,10 @@ final class OpenRun {
   private final long mostBytes;
   private final RunStatistics statistics = new RunStatistics();
   private final LongSet unreadable = new LongSet();
-  private @Nullable Description started;
+  private final StartRecords starts = new StartRecords();
   private RunEvent.@Nullable Finished finished;
   private boolean overflowed;
+  private boolean expired;
 
   OpenRun(String id, long mostBytes) {
     this.id = id;
@@ -37,22 +38,16 @@ final class OpenRun {
   /** Returns how many of the event's requests had been counted before. */
   int accept(RunEvent event) {
     if (event instanceof RunEvent.Started start) {
-      // Lines with only a cluster or labels in their headers add to what a start record has said.
-      Description said = start.description();
-      started =
-          started != null && said.workload().equals(Workload.UNKNOWN)
-              ? Descriptions.join(started, said)
-              : said;
+      starts.add(start.description());
     } else if (event instanceof RunEvent.Finished finish) {
       finished =
-          started == null
-              ? finish
-              : new RunEvent.Finished(
-                  id,
-                  Descriptions.join(started, finish.description()),
-                  finish.summary(),
-                  finish.records(),
-                  finish.findings());
+          new RunEvent.Finished(
+              id,
+              starts.complete(finish.description()),
+              finish.summary(),
+              finish.records(),
+              finish.findings());
+
     } else if (event instanceof RunEvent.Requests batch) {
       overflowed |= bytes() > mostBytes;
       if (!overflowed) {
@@ -76,6 +71,26 @@ final class OpenRun {
   /** Nothing more of this run can be anywhere else. */
   boolean isProvenWhole() {
     return isWhole() && finished != null && finished.records() != null;
+  }
+
+  /** Some of its events may have left the log before they were read. */
+  void markExpired() {
+    expired = true;
+  }
+
+  // Only a count can show that what expired was not needed, as when the run was published again.
+  private boolean mayLackExpired() {
+    if (!expired || isProvenWhole()) {
+      return false;
+    }
+    Summary summary = finished == null ? null : finished.summary();
+    if (summary == null || received() == 0) {
+      // A summary alone stands for its run.
+      return summary == null;
+    }
+    Long ok = summary.requests().ok();
+    Long failed = summary.requests().failed();
+    return ok == null || received() - statistics.warmup() < ok + (failed == null ? 0 : failed);
   }
 
   long bytes() {
@@ -104,7 +119,7 @@ final class OpenRun {
 
   /** Whether there is anything to make a run of. */
   boolean hasContent() {
-    return finished != null || started != null || received() > 0;
+    return finished != null || starts.latest() != null || statistics.records() > 0;
   }
 
   Run close(Instant now, boolean withProfile) {
@@ -118,7 +133,7 @@ final class OpenRun {
               Text.count(unreadable.size(), "line") + " could not be read; see the rejections."));
     }
     return new RunAssembly(description(), statistics, summary)
-        .run(id, findings, isWhole() && !overflowed, now, withProfile);
+        .run(id, findings, isWhole() && !overflowed && !mayLackExpired(), now, withProfile);
   }
 
   private Optional<String> shortfall(@Nullable Summary summary) {
@@ -127,6 +142,12 @@ final class OpenRun {
           "Only the first "
               + received()
               + " requests fit in memory. Raise the heap with JAVA_OPTS=-Xmx..., and read the run again.");
+    }
+    if (mayLackExpired()) {
+      return Optional.of(
+          "The run's first records expired from Kafka while it was open, so only "
+              + received()
+              + " are counted. Publish its files again, or raise topics.requests_retention.");
     }
     if (finished == null) {
       return Optional.of(
@@ -163,6 +184,6 @@ final class OpenRun {
     if (finished != null) {
       return finished.description();
     }
-    return started != null ? started : Descriptions.unknown();
+    return Objects.requireNonNullElseGet(starts.latest(), Descriptions::unknown);
   }
 }

@@ -3,6 +3,7 @@ package dev.benchstream.analyze.aggregate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.benchstream.schemas.Finding;
 import dev.benchstream.schemas.ManualClock;
 import dev.benchstream.schemas.Plan;
 import dev.benchstream.schemas.Request;
@@ -13,6 +14,7 @@ import dev.benchstream.schemas.Validity;
 import dev.benchstream.schemas.Window;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +39,8 @@ class LogAggregatorTest {
     final ManualClock clock = new ManualClock(TestRuns.DAY_ZERO);
     final LogAggregator.Limits limits;
     LogAggregator aggregator;
+    final List<String> failures = new ArrayList<>();
+    int expiredBefore;
     int replays;
     int duplicates;
 
@@ -74,9 +78,19 @@ class LogAggregatorTest {
     @Override
     public void replay(String runId, Span span, Consumer<RunEvent> events) {
       replays++;
-      log.subList((int) span.first(), (int) span.last() + 1).stream()
+      log.subList(Math.max(expiredBefore, (int) span.first()), (int) span.last() + 1).stream()
           .filter(event -> event.runId().equals(runId))
           .forEach(events);
+    }
+
+    @Override
+    public boolean hasExpired(Span span) {
+      return span.first() < expiredBefore;
+    }
+
+    @Override
+    public void failed(String runId, RuntimeException cause) {
+      failures.add(runId);
     }
 
     @Override
@@ -215,5 +229,51 @@ class LogAggregatorTest {
     assertThat(world.windows)
         .extracting(Window::last, window -> window.soFar().requests())
         .containsExactly(tuple(false, 25L), tuple(false, 75L), tuple(true, 200L));
+  }
+
+  private static RunEvent uncountedFinish(String id) {
+    return new RunEvent.Finished(id, Events.describe(8), null, null, List.of());
+  }
+
+  @Test
+  void aRunWhoseBeginningExpiredWhileItWasSetAsideIsIncomplete() {
+    World world = roomy();
+    List<RunEvent> events = events("a");
+    world.append(events.subList(0, 4));
+    world.aggregator.shrinkTo(0);
+    assertThat(world.aggregator.bytes()).isZero();
+    world.expiredBefore = 3;
+
+    world.append(events.subList(4, events.size() - 1));
+    world.append(List.of(uncountedFinish("a")));
+
+    assertThat(world.runs.get("a").validity()).isEqualTo(Validity.INCOMPLETE);
+    assertThat(world.runs.get("a").findings())
+        .extracting(Finding::message)
+        .anyMatch(message -> message.contains("expired"));
+  }
+
+  @Test
+  void aRunThatIsCountedWholeIsNotDoubtedAfterAGap() {
+    World world = roomy();
+    List<RunEvent> events = events("a");
+    for (int i = 0; i < events.size(); i++) {
+      world.aggregator.accept(events.get(i), 0, 10 + i, 9);
+    }
+
+    assertThat(world.runs.get("a")).isEqualTo(undisturbed("a"));
+  }
+
+  @Test
+  void aRunOnWhichTheStatisticsFailStopsNoOther() {
+    World world = roomy();
+    world.append(
+        List.of(
+            new RunEvent.Requests("bad", Collections.singletonList(null), List.of()),
+            uncountedFinish("bad")));
+    world.append(events("a"));
+
+    assertThat(world.failures).containsExactly("bad");
+    assertThat(world.runs).containsOnlyKeys("a");
   }
 }

@@ -9,19 +9,19 @@ import dev.benchstream.ingest.format.ToolDocument;
 import dev.benchstream.ingest.json.LenientJson;
 import dev.benchstream.ingest.raw.Envelope;
 import dev.benchstream.ingest.raw.RunContext;
-import dev.benchstream.ingest.record.RecordBatch;
 import dev.benchstream.schemas.Ids;
 import dev.benchstream.schemas.Normalized;
 import dev.benchstream.schemas.RawRecord;
 import dev.benchstream.schemas.Rejection;
 import dev.benchstream.schemas.RunEvent;
 import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.internal.StartMark;
 import dev.benchstream.schemas.text.Faults;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -36,32 +36,41 @@ import reactor.core.scheduler.Schedulers;
 public final class Normalizer {
   private static final Pattern OWN_KEY = Pattern.compile("[0-9a-f]{20}");
   private static final int MAX_VALUE_BYTES = 16 << 20;
-  private static final int MAX_REJECTIONS = 100;
+
   private static final byte[] MARKED = ("{\"" + Envelope.MARK + "\"").getBytes(UTF_8);
 
   private final RawRecord record;
   private final String place;
+  private final Consumer<Normalized> out;
   private @Nullable String runId;
   private @Nullable RunContext headers;
 
-  private Normalizer(RawRecord record, String place) {
+  private Normalizer(RawRecord record, String place, Consumer<Normalized> out) {
     this.record = record;
     this.place = place;
+    this.out = out;
   }
 
   /** {@code place} names the record in rejections, as in {@code benchstream.raw-3@120}. */
   public static List<Normalized> normalize(RawRecord record, String place) {
-    Normalizer normalizer = new Normalizer(record, place);
+    List<Normalized> results = new ArrayList<>();
+    normalize(record, place, results::add);
+    return results;
+  }
+
+  /** Hands each result over as it is made, so that a large record is never held in parsed form. */
+  public static void normalize(RawRecord record, String place, Consumer<Normalized> out) {
+    Normalizer normalizer = new Normalizer(record, place, out);
     try {
-      return normalizer.read();
+      normalizer.read();
     } catch (JsonProcessingException e) {
-      return List.of(normalizer.rejection(null, LenientJson.cause(e)));
+      normalizer.reject(null, LenientJson.cause(e));
     } catch (UserError e) {
-      return List.of(normalizer.rejection(null, Faults.describe(e)));
+      normalizer.reject(null, Faults.describe(e));
     } catch (IOException | RuntimeException e) {
       // One record must never block its partition, even through a fault of ours. The message might
       // quote it.
-      return List.of(normalizer.rejection(null, "could not be read: " + e.getClass().getName()));
+      normalizer.reject(null, "could not be read: " + e.getClass().getName());
     }
   }
 
@@ -76,7 +85,7 @@ public final class Normalizer {
         1);
   }
 
-  private List<Normalized> read() throws IOException {
+  private void read() throws IOException {
     headers = Headers.context(record.headers());
     String id = identify();
     runId = id;
@@ -84,13 +93,13 @@ public final class Normalizer {
     boolean marked =
         value.length >= MARKED.length
             && Arrays.equals(value, 0, MARKED.length, MARKED, 0, MARKED.length);
-    if (!marked) {
-      RecordBatch batch = RecordBatch.read(value, value.length, RecordBatch.Purpose.MEASURE);
-      if (!batch.records().isEmpty() || isDamagedRecord(value)) {
-        return requests(id, batch);
-      }
+    if (marked || !readLines(id, value)) {
+      RunEvent event = event(id, envelope(value));
+      out.accept(
+          event instanceof RunEvent.Started start
+              ? new RunEvent.Started(id, StartMark.on(start.description()))
+              : event);
     }
-    return List.of(event(id, envelope(value)));
   }
 
   private String identify() {
@@ -126,26 +135,22 @@ public final class Normalizer {
     return value;
   }
 
-  private static boolean isDamagedRecord(byte[] value) {
-    String text = new String(value, StandardCharsets.ISO_8859_1);
-    return text.contains("\"request_start_ns\"") || text.contains("\"x_request_id\"");
-  }
-
-  private List<Normalized> requests(String id, RecordBatch batch) {
-    List<Normalized> events = new ArrayList<>();
+  /** False if the value is no request lines, and may be a document. */
+  private boolean readLines(String id, byte[] value) {
+    RequestLines lines = new RequestLines(value, Headers.firstIndex(record.headers()), place);
+    if (!lines.areRequests()) {
+      if (lines.isOneBadLine()) {
+        // It is rejected as a document, but its sender may have counted it as a line of its run.
+        out.accept(new RunEvent.Requests(id, List.of(), List.of(lines.idOfOnlyLine())));
+      }
+      return false;
+    }
     if (headers != null) {
-      events.add(
+      out.accept(
           event(id, new Envelope(Envelope.Kind.START, headers, null, null, null, List.of())));
     }
-    events.add(
-        new RunEvent.Requests(
-            id,
-            batch.requests(batch.ids(Headers.firstIndex(record.headers()))),
-            batch.faults().stream().map(RecordBatch.Fault::hash).toList()));
-    batch.faults().stream()
-        .limit(MAX_REJECTIONS)
-        .forEach(fault -> events.add(rejection((long) fault.line(), fault.reason())));
-    return events;
+    lines.read(id, out, this::reject);
+    return true;
   }
 
   private Envelope envelope(byte[] value) throws IOException {
@@ -189,7 +194,8 @@ public final class Normalizer {
         selfContained ? describer.findings() : envelope.findings());
   }
 
-  private Rejection rejection(@Nullable Long line, String reason) {
-    return new Rejection(place, line, reason, runId, headers == null ? null : headers.cluster());
+  private void reject(@Nullable Long line, String reason) {
+    out.accept(
+        new Rejection(place, line, reason, runId, headers == null ? null : headers.cluster()));
   }
 }

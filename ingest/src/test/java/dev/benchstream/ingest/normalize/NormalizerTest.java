@@ -17,11 +17,15 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -150,9 +154,10 @@ class NormalizerTest {
             key,
             headers == null ? Map.of() : Labels.parse(List.of(headers.split(","))),
             value == null ? null : Samples.json(value).replace('~', '\0'));
+    assertThat(Published.requests(events)).isEmpty();
     assertThat(events)
+        .filteredOn(Rejection.class::isInstance)
         .singleElement()
-        .isInstanceOf(Rejection.class)
         .asString()
         .contains(cause)
         .doesNotContain(Samples.SECRET);
@@ -187,5 +192,55 @@ class NormalizerTest {
         .then(() -> assertThat(taken.get()).isLessThan(40))
         .thenCancel()
         .verify(Duration.ofSeconds(30));
+  }
+
+  private static Set<Long> badLines(List<Normalized> events) {
+    return events.stream()
+        .filter(RunEvent.Requests.class::isInstance)
+        .flatMap(event -> ((RunEvent.Requests) event).unreadable().stream())
+        .collect(Collectors.toCollection(HashSet::new));
+  }
+
+  private static Set<Long> badLinesAt(String place, String value) {
+    return badLines(
+        Normalizer.normalize(
+            new RawRecord("k", EAST, value.getBytes(StandardCharsets.UTF_8), Instant.EPOCH),
+            place));
+  }
+
+  @Test
+  void equalBadLinesEachCountButARecordThatIsSentAgainAddsNone() {
+    String value = Samples.line(0) + "x\nx\nx\n";
+    Set<Long> seen = badLinesAt("raw-0@1", value);
+    seen.addAll(badLinesAt("raw-0@2", value));
+    assertThat(seen).hasSize(3);
+
+    seen.addAll(badLinesAt("raw-0@3", Samples.line(1) + "x\n"));
+    seen.addAll(badLinesAt("raw-0@4", "x"));
+    seen.addAll(badLinesAt("raw-0@5", "x"));
+    seen.addAll(badLinesAt("raw-0@5", "x"));
+    assertThat(seen).hasSize(6);
+  }
+
+  @Test
+  void aLargeRecordComesInPartsWithItsLinesNumberedThroughout() {
+    String lines = IntStream.range(0, 3000).mapToObj(Samples::line).collect(Collectors.joining());
+
+    List<Normalized> events = normalize(lines + "x\n");
+
+    assertThat(events).filteredOn(RunEvent.Requests.class::isInstance).hasSizeGreaterThan(1);
+    assertThat(Published.requests(events))
+        .extracting(Request::id)
+        .hasSize(3000)
+        .doesNotHaveDuplicates();
+    assertThat(events).last().asString().startsWith("raw-3@120:3001:");
+  }
+
+  @Test
+  void aRecordOfLittleButBadLinesIsGivenUpOnAndSaysSo() {
+    List<Normalized> events = normalize(Samples.line(0) + "x\n".repeat(4_000_000));
+
+    assertThat(badLines(events)).hasSizeLessThan(200_000);
+    assertThat(events).last().asString().contains("the rest of the record is not read");
   }
 }

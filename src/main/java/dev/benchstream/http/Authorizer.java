@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Decides who a request is from, and whether it may have a route. */
-final class Doorkeeper {
+final class Authorizer {
   private static final Pattern LOOPBACK_HOST =
       Pattern.compile(
           "(localhost|127(\\.\\d{1,3}){3}|\\[(::1|0:0:0:0:0:0:0:1)])(:\\d{1,5})?",
@@ -17,7 +17,7 @@ final class Doorkeeper {
 
   private final Tokens tokens;
 
-  Doorkeeper(Tokens tokens) {
+  Authorizer(Tokens tokens) {
     this.tokens = tokens;
   }
 
