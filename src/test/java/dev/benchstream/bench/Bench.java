@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 /** What the benchmarks share: input files, the launcher in a 512 MB heap, and a stopwatch. */
 final class Bench {
   static final int REQUESTS = 200_000;
+  static final int REAL_REQUESTS = 150_000;
   static final int ROUNDS = 5;
   static final Path ROOT = Path.of(System.getProperty("project.root"));
 
@@ -46,6 +47,17 @@ final class Bench {
     return Files.exists(folder.resolve(RunFiles.SUMMARY))
         ? folder
         : new RunFiles(1, TestRuns.DAY_ZERO, requests, 150, 64, 1, 0).write(folder);
+  }
+
+  /** A run of lines that aiperf wrote, with no summary; kept likewise. */
+  Path realRun(int requests) throws IOException {
+    Path folder = Files.createDirectories(work.resolve("real-" + requests));
+    if (!Files.exists(folder.resolve(RunFiles.RECORDS))) {
+      Path partial = work.resolve("real.partial");
+      RealLines.write(partial, requests);
+      Files.move(partial, folder.resolve(RunFiles.RECORDS));
+    }
+    return folder;
   }
 
   Path emptyFolder(String name) throws IOException {

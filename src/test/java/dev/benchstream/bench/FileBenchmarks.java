@@ -28,31 +28,35 @@ final class FileBenchmarks {
   private FileBenchmarks() {}
 
   static void check(Bench bench) throws Exception {
-    Path run = bench.run(Bench.REQUESTS);
+    againstDuckDb(bench, "real lines", bench.realRun(Bench.REAL_REQUESTS), Bench.REAL_REQUESTS);
+    againstDuckDb(bench, "synthetic lines", bench.run(Bench.REQUESTS), Bench.REQUESTS);
+    Path small = Bench.ROOT.resolve("examples/multi-turn");
+    Bench.report(
+        "check on one small run",
+        Bench.medians(Bench.ROUNDS, () -> bench.succeed("check", small))[0],
+        "s");
+  }
+
+  private static void againstDuckDb(Bench bench, String name, Path run, int requests)
+      throws Exception {
     Bench.Work ours = () -> bench.succeed("check", run);
-    Bench.Work exact = () -> duckDb(run, "quantile_cont(gap, " + PERCENTILES + ")");
-    Bench.Work sketched = () -> duckDb(run, "approx_quantile(gap, " + PERCENTILES + "::FLOAT[])");
+    Bench.Work exact = () -> duckDb(run, requests, "quantile_cont(gap, " + PERCENTILES + ")");
+    Bench.Work sketched =
+        () -> duckDb(run, requests, "approx_quantile(gap, " + PERCENTILES + "::FLOAT[])");
     // Once unmeasured: the launcher may build, and DuckDB unpacks its library.
     Bench.medians(1, ours, exact);
-    double[] seconds =
-        Bench.medians(
-            Bench.ROUNDS,
-            ours,
-            exact,
-            sketched,
-            () -> bench.succeed("check", Bench.ROOT.resolve("examples/multi-turn")));
+    double[] seconds = Bench.medians(Bench.ROUNDS, ours, exact, sketched);
 
-    Bench.report("input", Files.size(run.resolve(RunFiles.RECORDS)) / 1e6, "MB");
-    Bench.report("check, whole process", seconds[0], "s");
-    Bench.report("DuckDB, query alone", seconds[1], "s");
-    Bench.report("DuckDB, with approximate inter-chunk percentiles", seconds[2], "s");
-    Bench.report("check / DuckDB", seconds[0] / seconds[1], "x");
-    Bench.report("check / approximating DuckDB", seconds[0] / seconds[2], "x");
-    Bench.report("check on one small run", seconds[3], "s");
+    Bench.report(name, Files.size(run.resolve(RunFiles.RECORDS)) / 1e6, "MB");
+    Bench.report("  check, whole process", seconds[0], "s");
+    Bench.report("  DuckDB, query alone", seconds[1], "s");
+    Bench.report("  DuckDB, with approximate inter-chunk percentiles", seconds[2], "s");
+    Bench.report("  check / DuckDB", seconds[0] / seconds[1], "x");
+    Bench.report("  check / approximating DuckDB", seconds[0] / seconds[2], "x");
   }
 
   /** Reads the file once, with its columns declared so that nothing is spent on guessing them. */
-  private static void duckDb(Path run, String gapPercentiles) throws SQLException {
+  private static void duckDb(Path run, int requests, String gapPercentiles) throws SQLException {
     String columns =
         SCALARS.stream()
             .map(name -> name + " STRUCT(value DOUBLE)")
@@ -82,7 +86,7 @@ final class FileBenchmarks {
     try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
         Statement statement = duckDb.createStatement();
         ResultSet row = statement.executeQuery(query)) {
-      assertThat(row.next() ? row.getLong(1) : 0).isEqualTo(Bench.REQUESTS);
+      assertThat(row.next() ? row.getLong(1) : 0).isEqualTo(requests);
     }
   }
 

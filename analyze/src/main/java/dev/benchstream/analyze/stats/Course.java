@@ -127,7 +127,11 @@ public final class Course {
   }
 
   Traffic traffic() {
-    return new Traffic(Arrays.copyOf(starts, size), Arrays.copyOf(ends, size));
+    long[] sent = Arrays.copyOf(starts, size);
+    long[] done = Arrays.copyOf(ends, size);
+    RadixSort.sort(sent);
+    RadixSort.sort(done);
+    return new Traffic(sent, done);
   }
 
   long bytes() {

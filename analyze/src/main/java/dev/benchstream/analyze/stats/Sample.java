@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.descriptive.moment.Mean;
 import org.apache.commons.math3.stat.descriptive.moment.StandardDeviation;
-import org.apache.commons.math3.stat.descriptive.rank.Percentile;
 import org.jspecify.annotations.Nullable;
 
 /** The values of one metric: all of them up to a limit, and a sketch of them beyond it. */
@@ -23,6 +22,7 @@ final class Sample {
   private double[] values = new double[8];
   private @Nullable Sketch sketch;
   private long count;
+  private long sorted;
   private double min = Double.POSITIVE_INFINITY;
   private double max = Double.NEGATIVE_INFINITY;
 
@@ -94,10 +94,23 @@ final class Sample {
       Quantiles rough = sketch.quantiles();
       return percent -> Math.max(min, Math.min(max, rough.at(percent)));
     }
-    // R-7 is NumPy's default, and so the tools'; it is not Commons Math's.
-    Percentile exact = new Percentile().withEstimationType(Percentile.EstimationType.R_7);
-    exact.setData(values, 0, (int) count);
-    return exact::evaluate;
+    sort();
+    // R-7, which is NumPy's default and so the tools'. Commons Math would select in sorted values
+    // anew.
+    return percent -> {
+      double rank = 1 + (count - 1) * (percent / 100);
+      int below = (int) rank;
+      return below == count
+          ? values[below - 1]
+          : values[below - 1] + (rank - below) * (values[below] - values[below - 1]);
+    };
+  }
+
+  private void sort() {
+    if (sorted < count) {
+      RadixSort.sort(values, (int) count);
+      sorted = count;
+    }
   }
 
   Distribution distribution(Metric metric) {
@@ -107,7 +120,7 @@ final class Sample {
       stats.put(Stat.STD, sketch.populationDeviation());
     } else {
       // Sorted first, so that arrival order cannot change the last digit of a sum.
-      Arrays.sort(values, 0, (int) count);
+      sort();
       stats.put(Stat.AVG, new Mean().evaluate(values, 0, (int) count));
       stats.put(Stat.STD, new StandardDeviation(false).evaluate(values, 0, (int) count));
     }

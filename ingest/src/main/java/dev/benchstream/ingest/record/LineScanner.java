@@ -5,42 +5,65 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.benchstream.ingest.record.PlainJson.Unusual;
 import dev.benchstream.schemas.Metric;
 import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The fast path for the lines that aiperf writes for successes. It gives up on anything else, and a
- * property test holds what it does read equal to {@link LineParser}. On the way it proves whether a
- * line can be sent as it is.
+ * The fast path for the lines that aiperf writes. It gives up on anything else, and a property test
+ * holds what it does read equal to {@link LineParser}. On the way it proves whether a line can be
+ * sent as it is.
  */
 final class LineScanner {
-  private static final WordTable<MetadataField> FIELDS = new WordTable<>(MetadataField.BY_KEY);
-  private static final WordTable<Metric> METRICS = new WordTable<>(LineParser.METRICS);
-  private static final WordTable<String> UNITS =
-      new WordTable<>(
-          Stream.of(
-                  "ms ns sec tokens tokens/sec tokens/sec/user requests count ratio KB %"
-                      .split(" "))
-              .collect(Collectors.toMap(unit -> unit, unit -> unit)));
+  private static final Set<String> UNITS =
+      Set.of("ms ns sec tokens tokens/sec tokens/sec/user requests count ratio KB %".split(" "));
   private static final byte[] METADATA = ascii("\"metadata\":");
   private static final byte[] METRICS_KEY = ascii("\"metrics\":");
   private static final byte[] ERROR = ascii("\"error\":");
   private static final byte[] VALUE = ascii("\"value\":");
   private static final byte[] UNIT = ascii("\"unit\":");
+
   private static final byte[] NULL = ascii("null");
   private static final byte[] TRUE = ascii("true");
   private static final byte[] FALSE = ascii("false");
 
+  /** A key of {@code metadata}; {@code listed} if it is on the allow-list. */
+  private record Metadata(MetadataField field, boolean listed) {}
+
+  /** A key of {@code metrics}, and how its unit was last written. */
+  private static final class Measurement {
+    final @Nullable Metric metric;
+    final boolean named;
+    byte @Nullable [] unit;
+    boolean unitListed;
+
+    Measurement(@Nullable Metric metric, boolean named) {
+      this.metric = metric;
+      this.named = named;
+    }
+  }
+
   private final PlainJson json;
+  private final KeySequence<Metadata> metadataKeys;
+  private final KeySequence<Measurement> metricKeys;
   private final boolean decodeGaps;
   private float[] gaps = new float[256];
   private boolean allowed;
+  private boolean complete;
 
   /** The bytes must hold a line end after every line that is scanned. */
   LineScanner(byte[] bytes, boolean decodeGaps) {
     json = new PlainJson(bytes);
     this.decodeGaps = decodeGaps;
+    metadataKeys =
+        new KeySequence<>(
+            json,
+            key ->
+                new Metadata(
+                    MetadataField.BY_KEY.getOrDefault(key, MetadataField.HARMLESS),
+                    MetadataField.BY_KEY.containsKey(key)));
+    metricKeys =
+        new KeySequence<>(
+            json, key -> new Measurement(LineParser.METRICS.get(key), json.textIsName()));
   }
 
   private static byte[] ascii(String text) {
@@ -51,6 +74,7 @@ final class LineScanner {
   @Nullable RecordLine scan(int from) {
     json.moveTo(from);
     allowed = true;
+    complete = true;
     try {
       return record();
     } catch (Unusual e) {
@@ -68,6 +92,11 @@ final class LineScanner {
     return allowed;
   }
 
+  /** Whether the record has all that is kept of the scanned line, so it can be written anew. */
+  boolean complete() {
+    return complete;
+  }
+
   private RecordLine record() throws Unusual {
     RecordLine line = new RecordLine();
     boolean hasMetrics = false;
@@ -79,7 +108,10 @@ final class LineScanner {
         metrics(line);
         hasMetrics = true;
       } else {
-        require(takeKey(ERROR) && json.take(NULL));
+        require(takeKey(ERROR));
+        if (!json.take(NULL)) {
+          error(line);
+        }
       }
     } while (json.more('}'));
     json.take('\r');
@@ -101,11 +133,10 @@ final class LineScanner {
   private void metadata(RecordLine line) throws Unusual {
     json.expect('{');
     do {
-      json.key();
-      MetadataField field = json.textIn(FIELDS);
-      allowed &= field != null;
+      Metadata key = metadataKeys.next();
+      allowed &= key.listed;
       if (!json.take(NULL)) {
-        metadataValue(line, field == null ? MetadataField.HARMLESS : field);
+        metadataValue(line, key.field);
       }
     } while (json.more('}'));
   }
@@ -154,39 +185,47 @@ final class LineScanner {
       return;
     }
     do {
-      json.key();
-      allowed &= json.textIsName();
-      measurement(line, json.textIn(METRICS));
+      measurement(line, metricKeys.next());
     } while (json.more('}'));
   }
 
-  private void measurement(RecordLine line, @Nullable Metric metric) throws Unusual {
+  private void measurement(RecordLine line, Measurement key) throws Unusual {
     json.expect('{');
-    boolean valueFirst = json.peek() == '"' && takeKey(VALUE);
+    boolean valueFirst = takeKey(VALUE);
     if (!valueFirst) {
-      unit(metric);
+      unit(key);
       require(json.more('}') && takeKey(VALUE));
     }
-    value(line, metric);
+    value(line, key.metric);
     if (valueFirst) {
       require(json.more('}'));
-      unit(metric);
+      unit(key);
     }
     json.expect('}');
+    allowed &= key.named && key.unitListed;
   }
 
-  private void unit(@Nullable Metric metric) throws Unusual {
+  private void unit(Measurement key) throws Unusual {
+    if (key.unit == null || !json.takeAll(key.unit)) {
+      otherUnit(key);
+    }
+  }
+
+  private void otherUnit(Measurement key) throws Unusual {
+    int from = json.position();
     require(takeKey(UNIT));
     json.text();
-    String unit = json.textIn(UNITS);
-    allowed &= unit != null;
-    require(metric == null || metric.unit().equals(unit));
+    String unit = json.textValue();
+    require(key.metric == null || key.metric.unit().equals(unit));
+    key.unit = json.since(from);
+    key.unitListed = UNITS.contains(unit);
   }
 
   private void value(RecordLine line, @Nullable Metric metric) throws Unusual {
     if (metric == Metric.INTER_CHUNK_LATENCY && decodeGaps) {
       line.gaps = gaps();
     } else if (metric == Metric.INTER_CHUNK_LATENCY || (metric == null && json.peek() == '[')) {
+      complete &= metric == null;
       skipList();
     } else if (metric == null) {
       json.skipNumber();
@@ -216,6 +255,40 @@ final class LineScanner {
       do {
         json.skipNumber();
       } while (json.more(']'));
+    }
+  }
+
+  /** Nothing of it is sent but the code and the type: a message may quote a prompt. */
+  private void error(RecordLine line) throws Unusual {
+    allowed = false;
+    String code = "";
+    String type = "";
+    json.expect('{');
+    do {
+      json.key();
+      json.take(' ');
+      String key = json.textValue();
+      if (key.equals("code")) {
+        code = json.take(NULL) ? "null" : Long.toString(json.whole(Integer.MAX_VALUE));
+      } else if (key.equals("type")) {
+        json.text();
+        type = json.textValue();
+      } else {
+        skipTexts();
+      }
+    } while (json.more('}'));
+    line.error = ErrorNames.of(code, type);
+    line.cancelled |= ErrorNames.isIntended(code, type);
+  }
+
+  /** Null, a string, or a list of strings. */
+  private void skipTexts() throws Unusual {
+    if (json.take('[')) {
+      do {
+        json.skipText();
+      } while (json.more(']'));
+    } else if (!json.take(NULL)) {
+      json.skipText();
     }
   }
 

@@ -4,13 +4,13 @@ import com.fasterxml.jackson.core.io.NumberInput;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The tokens of plain JSON, straight from bytes: ASCII without escapes, and at most one space after
- * a comma or colon. No token includes a line end, so reading stops there without a test for the end
- * of the bytes.
+ * The tokens of plain JSON, straight from bytes: ASCII, with at most one space after a comma or
+ * colon. No token includes a line end, so reading stops there without a test for the end of the
+ * bytes.
  */
 final class PlainJson {
   /** The line is not plain. It may still be good JSON. */
@@ -91,6 +91,21 @@ final class PlainJson {
     return true;
   }
 
+  /** As {@link #take(byte[])}, and quicker for more than a few bytes. */
+  boolean takeAll(byte[] literal) {
+    int end = at + literal.length;
+    if (end > bytes.length || !Arrays.equals(literal, 0, literal.length, bytes, at, end)) {
+      return false;
+    }
+    at = end;
+    return true;
+  }
+
+  /** A copy of what has been taken since a position. */
+  byte[] since(int position) {
+    return Arrays.copyOfRange(bytes, position, at);
+  }
+
   void expect(char c) throws Unusual {
     if (!take(c)) {
       throw new Unusual();
@@ -107,11 +122,10 @@ final class PlainJson {
     return false;
   }
 
-  /** Takes a key with its colon; the key is then the current text. */
+  /** Takes a key and its colon; the key is then the current text. */
   void key() throws Unusual {
     text();
     expect(':');
-    take(' ');
   }
 
   void text() throws Unusual {
@@ -132,8 +146,27 @@ final class PlainJson {
     }
   }
 
-  <T> @Nullable T textIn(WordTable<T> table) {
-    return table.find(bytes, textFrom, textTo);
+  /** Skips a string of any length, which may have escapes. */
+  void skipText() throws Unusual {
+    expect('"');
+    while (!take('"')) {
+      if (take('\\')) {
+        skipEscape();
+      } else if (CLASSES[bytes[at] & 0xFF] != 0) {
+        at++;
+      } else {
+        throw new Unusual();
+      }
+    }
+  }
+
+  private void skipEscape() throws Unusual {
+    boolean unicode = take('u');
+    for (int i = 0; i < (unicode ? 4 : 1); i++, at++) {
+      if ((unicode ? "0123456789abcdefABCDEF" : "\"\\/bfnrt").indexOf(bytes[at]) < 0) {
+        throw new Unusual();
+      }
+    }
   }
 
   boolean textIsIdentifier() {

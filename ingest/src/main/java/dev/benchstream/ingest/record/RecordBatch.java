@@ -74,7 +74,7 @@ public final class RecordBatch {
       RecordLine line = from < lastLineEnd ? scanner.scan(from) : null;
       if (line != null
           && scanner.end() - from < MAX_MESSAGE_BYTES
-          && (scanner.allowed() || purpose == Purpose.MEASURE)) {
+          && (scanner.allowed() || purpose == Purpose.MEASURE || isSmallAndWhole(scanner, from))) {
         batch.add(line, from, scanner.end() + 1, scanner.allowed());
         from = scanner.end() + 1;
       } else {
@@ -82,6 +82,11 @@ public final class RecordBatch {
       }
     }
     return batch;
+  }
+
+  /** Such a line can be written anew from its record, with no risk of growing too large. */
+  private static boolean isSmallAndWhole(LineScanner scanner, int from) {
+    return scanner.complete() && scanner.end() - from <= MAX_MESSAGE_BYTES / 10;
   }
 
   private void add(RecordLine line, int from, int to, boolean allowed) {

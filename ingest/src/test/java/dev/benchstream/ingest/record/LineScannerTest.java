@@ -9,6 +9,9 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -51,18 +54,34 @@ class LineScannerTest {
     return random.nextBoolean() ? line : line.replace(",", ", ").replace(":", ": ");
   }
 
-  /** False if the scanner left the line to the parser. */
-  private static boolean agrees(String line, String following) throws IOException {
-    byte[] bytes = (line + "\n" + following).getBytes(UTF_8);
-    LineScanner scanner = new LineScanner(bytes, true);
-    RecordLine fast = scanner.scan(0);
-    LineScanner proving = new LineScanner(bytes, false);
-    if (proving.scan(0) == null) {
+  /** What aiperf 0.6 and 0.12 wrote against a mock server: successes, warm-up and failures. */
+  private static String realLine(Random random) throws IOException {
+    List<String> lines = Files.readAllLines(Path.of("src/test/resources/aiperf-lines.jsonl"));
+    return lines.get(random.nextInt(lines.size()));
+  }
+
+  /**
+   * False if the scanner left the line to the parser. It has read the earlier lines, and expects
+   * their like.
+   */
+  private static boolean agrees(String earlier, String line, String following) throws IOException {
+    byte[] bytes = (earlier + line + "\n" + following).getBytes(UTF_8);
+    int from = earlier.getBytes(UTF_8).length;
+    RecordLine fast = after(earlier, new LineScanner(bytes, true)).scan(from);
+    LineScanner proving = after(earlier, new LineScanner(bytes, false));
+    RecordLine proved = proving.scan(from);
+    if (proved == null) {
       assertThat(fast).isNull();
       return false;
     }
-    RecordLine slow = LineParser.parse(bytes, 0, proving.end());
-    assertThat(proving.end()).isEqualTo(line.getBytes(UTF_8).length);
+    RecordLine slow = LineParser.parse(bytes, from, proving.end());
+    assertThat(proving.end()).isEqualTo(from + line.getBytes(UTF_8).length);
+    LineScanner fresh = new LineScanner(bytes, false);
+    assertThat(fresh.scan(from)).isNotNull();
+    assertThat(proving.allowed()).as(line).isEqualTo(fresh.allowed());
+    if (proving.complete()) {
+      assertThat(proved.toJson()).isEqualTo(slow.toJson());
+    }
     if (fast != null) {
       assertThat(fast.toRequest(1)).as(line).isEqualTo(slow.toRequest(1));
       assertThat(fast.toJson()).isEqualTo(slow.toJson());
@@ -70,15 +89,36 @@ class LineScannerTest {
     return fast != null;
   }
 
+  private static LineScanner after(String earlier, LineScanner scanner) {
+    int from = 0;
+    for (String line : earlier.split("\n")) {
+      if (!line.isEmpty()) {
+        scanner.scan(from);
+      }
+      from += line.getBytes(UTF_8).length + 1;
+    }
+    return scanner;
+  }
+
+  private static String following(Random random) {
+    return random.nextBoolean() ? "" : "1".repeat(50);
+  }
+
+  @Property(seed = "4", tries = 300)
+  void readsEveryRealLineAsJacksonDoes(@ForAll Random random) throws IOException {
+    String earlier = realLine(random) + "\n" + Mutations.of(realLine(random), random) + "\n";
+    assertThat(agrees(earlier, realLine(random), following(random))).isTrue();
+  }
+
   @Property(seed = "1", tries = 1000)
   void readsPlainLinesAsJacksonDoes(@ForAll Random random) throws IOException {
-    assertThat(agrees(plainLine(random), random.nextBoolean() ? "" : "1".repeat(50))).isTrue();
+    assertThat(agrees("", plainLine(random), following(random))).isTrue();
   }
 
   @Property(seed = "2", tries = 8000)
   void neverReadsADamagedLineOtherwiseThanJackson(@ForAll Random random) throws IOException {
-    agrees(
-        Mutations.of(Samples.line(1).strip(), random), random.nextBoolean() ? "" : "1".repeat(50));
+    String line = random.nextBoolean() ? Samples.line(1).strip() : realLine(random);
+    agrees(line + "\n", Mutations.of(line, random), following(random));
   }
 
   @Property(seed = "3", tries = 1000)
@@ -105,10 +145,12 @@ class LineScannerTest {
         "'KB'|'SECRET'",
         "http_req_data_sent|SECRET",
         "0.45|'SECRET'",
+        "'metrics':|'error':{'message':'SECRET'},'metrics':",
         "'metrics':|'payload':'SECRET','metrics':"
       })
   void textOutsideTheAllowListIsNotSent(String from, String to) {
-    byte[] bytes = Samples.line(0).replace(Samples.json(from), Samples.json(to)).getBytes(UTF_8);
+    String line = Samples.line(0).replace(Samples.json(from), Samples.json(to));
+    byte[] bytes = (Samples.line(1) + line + line).getBytes(UTF_8);
     assertThat(
             new String(
                 RecordBatch.read(bytes, bytes.length, RecordBatch.Purpose.SEND)
