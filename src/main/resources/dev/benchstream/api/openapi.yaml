@@ -557,9 +557,9 @@ components:
         seconds: {type: number}
         requests: {type: integer}
         request_rate: {type: [number, "null"]}
-        token_rate: {type: [number, "null"]}
+        token_rate: {type: [number, "null"], description: An estimate while the run arrives.}
         error_rate: {type: [number, "null"]}
-        in_flight: {type: [number, "null"]}
+        in_flight: {type: [number, "null"], description: An estimate while the run arrives.}
         time_to_first_token: {oneOf: [{$ref: "#/components/schemas/Percentiles"}, {type: "null"}]}
         inter_token_latency: {oneOf: [{$ref: "#/components/schemas/Percentiles"}, {type: "null"}]}
         request_latency: {oneOf: [{$ref: "#/components/schemas/Percentiles"}, {type: "null"}]}
@@ -573,7 +573,7 @@ components:
     Window:
       type: object
       required: [run, cluster, model, concurrency, event_time, published_at, requests, planned_requests,
-        last_10s, last_60s, so_far, last]
+        last_10s, last_60s, so_far, last, stalled]
       properties:
         run: {type: string}
         cluster: {type: string}
@@ -587,6 +587,9 @@ components:
         last_60s: {oneOf: [{$ref: "#/components/schemas/Activity"}, {type: "null"}]}
         so_far: {oneOf: [{$ref: "#/components/schemas/Activity"}, {type: "null"}]}
         last: {type: boolean}
+        stalled:
+          type: boolean
+          description: No request has come for longer than the run's pace explains; the recent spans have no rates.
     Live:
       type: object
       required: [windows]

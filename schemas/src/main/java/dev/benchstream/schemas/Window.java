@@ -1,6 +1,7 @@
 package dev.benchstream.schemas;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -24,4 +25,11 @@ public record Window(
     @JsonProperty("last_10s") @Nullable Activity last10s,
     @JsonProperty("last_60s") @Nullable Activity last60s,
     @Nullable Activity soFar,
-    boolean last) {}
+    boolean last) {
+
+  /** No request has come for longer than the run's pace explains, so its recent spans are empty. */
+  @JsonProperty(access = JsonProperty.Access.READ_ONLY)
+  public boolean stalled() {
+    return last10s != null && last10s.equals(Activity.silence(Duration.ofSeconds(10)));
+  }
+}

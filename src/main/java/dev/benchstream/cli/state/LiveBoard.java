@@ -104,10 +104,13 @@ final class LiveBoard {
     if (now == null) {
       return head;
     }
+    if (window.stalled()) {
+      return head + "  STALLED: no request has ended since " + window.eventTime();
+    }
     return Text.format(
         "%s  %s: %s tok/s, %s in flight, TTFT %s, ITL %s",
         head,
-        window.last() ? "whole run" : "last 10 s",
+        window.last() ? "whole run" : "last 10 s, estimated",
         number(now.tokenRate()),
         number(now.inFlight()),
         spread(now.timeToFirstToken()),

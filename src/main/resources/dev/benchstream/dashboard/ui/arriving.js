@@ -3,7 +3,7 @@ import { h, mount } from "../core/dom.js";
 import { amount, count, load, number } from "../core/format.js";
 import { arriving } from "../core/live.js";
 import { stream } from "../core/stream.js";
-import { ago, empty, link } from "./parts.js";
+import { ago, badge, empty, link } from "./parts.js";
 
 const MOST_SHOWN = 8;
 const REDRAW_MILLIS = 300;
@@ -26,9 +26,13 @@ function figures(window) {
     progress(window),
     h(
       "p.muted",
-      amount(recent?.token_rate, "tokens/s"),
-      " · TTFT p50 ",
-      amount(recent?.time_to_first_token?.p50, "ms"),
+      window.stalled
+        ? badge("stalled")
+        : [
+            amount(recent?.token_rate, "tokens/s"),
+            " · TTFT p50 ",
+            amount(recent?.time_to_first_token?.p50, "ms"),
+          ],
       " · ",
       ago(window.event_time),
     ),

@@ -30,10 +30,14 @@ function status(window) {
   const age = window.event_time
     ? ["The latest request ended ", ago(window.event_time), "."]
     : "No request has ended yet.";
-  return [
-    h("div", progress(window), h("p.muted", "Figures cover the last 10 seconds. ", age)),
-    tiles(window),
-  ];
+  const note = window.stalled
+    ? h("p", badge("stalled"), " No request has come for longer than usual. ", age)
+    : h(
+        "p.muted",
+        "Figures cover the last 10 seconds. A request is reported only when it ends, so throughput and requests in flight are estimates. ",
+        age,
+      );
+  return [h("div", progress(window), note), tiles(window)];
 }
 
 export function liveRun({ window: first, trail }) {

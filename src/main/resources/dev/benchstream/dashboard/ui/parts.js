@@ -11,7 +11,7 @@ const TONES = [
   ["good", "▲", "improved"],
   ["warn", "!", "invalid incomplete unsound"],
   ["warn", "?", "suspect"],
-  ["warn", "○", "silent stale"],
+  ["warn", "○", "silent stale stalled"],
   ["info", "●", "acknowledged live"],
   ["info", "≈", "waived accepted"],
   ["plain", "×", "excluded revoked"],

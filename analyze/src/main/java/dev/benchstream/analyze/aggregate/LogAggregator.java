@@ -175,15 +175,16 @@ public final class LogAggregator {
   }
 
   /**
-   * A window for each run that has had events since its last, unless that was only just now.
+   * A window for each run that has had events or has stalled since its last, unless that was only
+   * just now.
    *
    * @param nanos a steady time, as from {@link System#nanoTime}
    */
   public void publishWindows(long nanos) {
     for (Entry entry : open.values()) {
       OpenRun run = entry.run;
-      if (entry.changed
-          && run != null
+      if (run != null
+          && (entry.changed || run.hasNewlyStalled(clock.instant()))
           && run.hasContent()
           && (entry.shown == null || nanos - entry.shown >= WINDOW_GAP_NANOS)) {
         attempt(entry, () -> run.window(clock.instant(), false)).ifPresent(output::window);

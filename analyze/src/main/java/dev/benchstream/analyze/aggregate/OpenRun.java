@@ -2,6 +2,7 @@ package dev.benchstream.analyze.aggregate;
 
 import dev.benchstream.analyze.stats.Course;
 import dev.benchstream.analyze.stats.RunStatistics;
+import dev.benchstream.schemas.Activity;
 import dev.benchstream.schemas.Description;
 import dev.benchstream.schemas.Finding;
 import dev.benchstream.schemas.LongSet;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The events of one run, until it ends. */
@@ -26,6 +28,7 @@ final class OpenRun {
   private final RunStatistics statistics = new RunStatistics();
   private final LongSet unreadable = new LongSet();
   private final StartRecords starts = new StartRecords();
+  private final StallWatch stall = new StallWatch();
   private RunEvent.@Nullable Finished finished;
   private boolean overflowed;
   private boolean expired;
@@ -102,6 +105,13 @@ final class OpenRun {
     Course course = statistics.course();
     boolean failures = description.recordsFailures();
     boolean timed = !course.isEmpty();
+    Activity soFar = timed ? course.soFar(failures, !last) : null;
+    boolean stalled = !last && stall.observe(received(), soFar, now);
+    Function<Duration, @Nullable Activity> trailing =
+        span ->
+            stalled
+                ? Activity.silence(span)
+                : timed ? course.trailing(span, failures, !last) : null;
     return new Window(
         id,
         description.cluster(),
@@ -111,10 +121,15 @@ final class OpenRun {
         now,
         RunAssembly.counts(statistics, description, finished == null ? null : finished.summary()),
         description.plan().requests(),
-        timed ? course.trailing(Duration.ofSeconds(10), failures) : null,
-        timed ? course.trailing(Duration.ofSeconds(60), failures) : null,
-        timed ? course.soFar(failures) : null,
+        trailing.apply(Duration.ofSeconds(10)),
+        trailing.apply(Duration.ofSeconds(60)),
+        soFar,
         last);
+  }
+
+  /** Whether a window is due although nothing has come. */
+  boolean hasNewlyStalled(Instant now) {
+    return stall.isDue(now);
   }
 
   /** Whether there is anything to make a run of. */

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 public final class Course {
   private static final int MOST_STEPS = 60;
   private static final int LEAST_REQUESTS_PER_STEP = 5;
+  private static final long RECENT_NANOS = Duration.ofMinutes(1).toNanos();
+  private static final long SHORTEST_SPAN_NANOS = Duration.ofSeconds(1).toNanos();
   private static final int FIGURES = 4;
   private static final int BYTES_PER_ROW = 2 * Long.BYTES + FIGURES * Float.BYTES + 1;
   private static final byte OK = 0;
@@ -33,8 +35,11 @@ public final class Course {
   private long first = Long.MAX_VALUE;
   private long last = Long.MIN_VALUE;
 
-  private final Meter whole = new Meter();
-  private int meteredRows;
+  private final WindowAccumulator whole = new WindowAccumulator();
+  private final Work wholeWork = new Work();
+  private int countedRows;
+  private long completeUntil;
+  private int completeRows;
 
   void add(Request request, long start, long end) {
     if (size == starts.length) {
@@ -76,26 +81,96 @@ public final class Course {
 
   /** The span that ends with the latest request; shorter than asked while the run is young. */
   public Activity trailing(Duration span, boolean failuresRecorded) {
+    return trailing(span, failuresRecorded, false);
+  }
+
+  /** While a run is {@code arriving}, its load and token rate are estimates. */
+  public Activity trailing(Duration span, boolean failuresRecorded, boolean arriving) {
     if (span.toNanos() >= last - first) {
-      return soFar(failuresRecorded);
+      return soFar(failuresRecorded, arriving);
     }
     long from = last - span.toNanos();
-    Meter meter = new Meter();
+    WindowAccumulator ended = new WindowAccumulator();
     for (int row = 0; row < size; row++) {
       if (ends[row] > from) {
-        count(row, meter);
-        meter.busy(ends[row] - Math.max(from, starts[row]));
+        count(row, ended);
       }
     }
-    return meter.over(last - from, failuresRecorded);
+    Work.Rates rates = work(from, last).over(last - from);
+    if (arriving) {
+      long to = completeUntil();
+      long earlier = Math.max(first, to - span.toNanos());
+      rates = rates.atLeast(work(earlier, to).over(to - earlier));
+    }
+    return ended.over(last - from, rates, failuresRecorded);
   }
 
   public Activity soFar(boolean failuresRecorded) {
-    for (; meteredRows < size; meteredRows++) {
-      count(meteredRows, whole);
-      whole.busy(ends[meteredRows] - starts[meteredRows]);
+    return soFar(failuresRecorded, false);
+  }
+
+  /** While a run is {@code arriving}, its load and token rate are estimates. */
+  public Activity soFar(boolean failuresRecorded, boolean arriving) {
+    for (; countedRows < size; countedRows++) {
+      count(countedRows, whole);
+      addWork(countedRows, Long.MIN_VALUE, Long.MAX_VALUE, wholeWork);
     }
-    return whole.over(last - first, failuresRecorded);
+    Work.Rates rates = wholeWork.over(last - first);
+    if (arriving) {
+      long to = completeUntil();
+      rates = rates.atLeast(wholeWork.less(work(to, last)).over(to - first));
+    }
+    return whole.over(last - first, rates, failuresRecorded);
+  }
+
+  /**
+   * A request is reported only when it ends, so the latest stretch of a run lacks those still in
+   * flight, and reads low. One long latency earlier, nearly all are known. The rates up to then
+   * stand in for it, unless it already shows more.
+   */
+  private long completeUntil() {
+    if (completeRows != size) {
+      Sample durations = Sample.quick();
+      for (int row = 0; row < size; row++) {
+        if (last - ends[row] <= RECENT_NANOS) {
+          durations.add((double) (ends[row] - starts[row]));
+        }
+      }
+      long until = last - (long) durations.quantiles().at(99);
+      completeUntil = until - first < SHORTEST_SPAN_NANOS ? first : until;
+      completeRows = size;
+    }
+    return completeUntil;
+  }
+
+  private Work work(long from, long to) {
+    Work work = new Work();
+    for (int row = 0; row < size; row++) {
+      if (ends[row] > from && starts[row] <= to) {
+        addWork(row, from, to, work);
+      }
+    }
+    return work;
+  }
+
+  /** Adds what a request did after one time, up to another. */
+  private void addWork(int row, long from, long to, Work work) {
+    double tokens =
+        outcomes[row] == OK
+            ? figures[row * FIGURES + 3] * (shareMade(row, to) - shareMade(row, from))
+            : 0;
+    work.add(Math.min(ends[row], to) - Math.max(starts[row], from), tokens);
+  }
+
+  /** Tokens come evenly from the first to the request's end; without streaming, from its start. */
+  private double shareMade(int row, long time) {
+    if (time >= ends[row] || time <= starts[row]) {
+      return time >= ends[row] ? 1 : 0;
+    }
+    float firstToken = figures[row * FIGURES];
+    double waited = firstToken > 0 ? firstToken * 1e6 : 0;
+    double making = (double) (time - starts[row]) - waited;
+    return making <= 0 ? 0 : making / ((double) (ends[row] - starts[row]) - waited);
   }
 
   List<Profile.Step> timeline(boolean failuresRecorded) {
@@ -104,20 +179,22 @@ public final class Course {
     }
     int steps = Math.max(1, Math.min(MOST_STEPS, size / LEAST_REQUESTS_PER_STEP));
     long width = (last - first) / steps + 1;
-    Meter[] meters = Stream.generate(Meter::new).limit(steps).toArray(Meter[]::new);
+    List<WindowAccumulator> ended = Stream.generate(WindowAccumulator::new).limit(steps).toList();
+    List<Work> work = Stream.generate(Work::new).limit(steps).toList();
     for (int row = 0; row < size; row++) {
-      long start = starts[row] - first;
-      long end = ends[row] - first;
-      count(row, meters[(int) (end / width)]);
-      for (int step = (int) (start / width); step <= end / width; step++) {
-        meters[step].busy(Math.min(end, (step + 1) * width) - Math.max(start, step * width));
+      int lastStep = (int) ((ends[row] - first) / width);
+      count(row, ended.get(lastStep));
+      for (int step = (int) ((starts[row] - first) / width); step <= lastStep; step++) {
+        long from = first + step * width - 1;
+        addWork(row, from, from + width, work.get(step));
       }
     }
     return IntStream.range(0, steps)
         .mapToObj(
             step ->
                 new Profile.Step(
-                    (step + 1) * width / 1e9, meters[step].over(width, failuresRecorded)))
+                    (step + 1) * width / 1e9,
+                    ended.get(step).over(width, work.get(step).over(width), failuresRecorded)))
         .toList();
   }
 
@@ -138,12 +215,12 @@ public final class Course {
     return (long) starts.length * BYTES_PER_ROW;
   }
 
-  private void count(int row, Meter meter) {
+  private void count(int row, WindowAccumulator ended) {
     int at = row * FIGURES;
     if (outcomes[row] == OK) {
-      meter.succeeded(figures[at], figures[at + 1], figures[at + 2], figures[at + 3]);
+      ended.succeeded(figures[at], figures[at + 1], figures[at + 2]);
     } else if (outcomes[row] == FAILED) {
-      meter.failed();
+      ended.failed();
     }
   }
 

@@ -137,7 +137,9 @@ class StatisticsTest {
     double[] latencies = latencies(ended.stream());
     double seconds = (to - from) / 1e9;
     assertThat(actual.requestRate()).isCloseTo(latencies.length / seconds, within(1e-9));
-    assertThat(actual.tokenRate()).isCloseTo(32 * latencies.length / seconds, within(1e-9));
+    // Up to eight requests made some of their tokens before the span.
+    assertThat(actual.tokenRate())
+        .isBetween(32 * (latencies.length - 8) / seconds, 32.001 * latencies.length / seconds);
     assertThat(actual.errorRate())
         .isCloseTo(100.0 * (ended.size() - latencies.length) / ended.size(), within(1e-9));
     assertThat(actual.inFlight())

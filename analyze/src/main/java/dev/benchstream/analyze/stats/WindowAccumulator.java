@@ -3,8 +3,8 @@ package dev.benchstream.analyze.stats;
 import dev.benchstream.schemas.Activity;
 import org.jspecify.annotations.Nullable;
 
-/** Adds up one span of a run's time. */
-final class Meter {
+/** Adds up the requests that ended in one span of a run's time. */
+final class WindowAccumulator {
   private static final double NANOS_PER_SECOND = 1e9;
 
   private final Sample firstToken = Sample.quick();
@@ -12,33 +12,20 @@ final class Meter {
   private final Sample latency = Sample.quick();
   private long ok;
   private long failed;
-  private long tokens;
-  private long withTokens;
-  private long busyMicros;
 
   /** A value that was not measured is NaN. */
-  void succeeded(
-      float firstTokenMillis, float interTokenMillis, float latencyMillis, float outputTokens) {
+  void succeeded(float firstTokenMillis, float interTokenMillis, float latencyMillis) {
     ok++;
     addKnown(firstToken, firstTokenMillis);
     addKnown(interToken, interTokenMillis);
     addKnown(latency, latencyMillis);
-    if (!Float.isNaN(outputTokens)) {
-      tokens += Math.round(outputTokens);
-      withTokens++;
-    }
   }
 
   void failed() {
     failed++;
   }
 
-  /** Some request was in flight for this long within the span. */
-  void busy(long nanos) {
-    busyMicros += nanos / 1000;
-  }
-
-  Activity over(long spanNanos, boolean failuresRecorded) {
+  Activity over(long spanNanos, Work.Rates rates, boolean failuresRecorded) {
     double seconds = spanNanos / NANOS_PER_SECOND;
     boolean timed = spanNanos > 0;
     long requests = ok + failed;
@@ -46,9 +33,9 @@ final class Meter {
         seconds,
         requests,
         timed ? ok / seconds : null,
-        timed && withTokens == ok ? tokens / seconds : null,
+        rates.tokens(),
         failuresRecorded && requests > 0 ? 100.0 * failed / requests : null,
-        timed ? busyMicros / 1e6 / seconds : null,
+        rates.inFlight(),
         percentiles(firstToken),
         percentiles(interToken),
         percentiles(latency));
