@@ -36,6 +36,7 @@ public final class Benchstream {
     all.put("check", CheckCommand::new);
     all.put("publish", PublishCommand::new);
     all.put("run", RunCommand::new);
+    all.put("bisect", BisectCommand::new);
 
     all.put("capacity", CapacityCommand::new);
     // Operating.

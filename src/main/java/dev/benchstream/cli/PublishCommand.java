@@ -41,7 +41,7 @@ final class PublishCommand implements Subcommand {
         dryRun ? () -> Destination.NOWHERE : options.destination(terminal);
     Publication publication =
         follow.isOn()
-            ? follow.follow(paths, options.findOptions(), destination, terminal)
+            ? follow.follow(paths, options.findOptions(terminal), destination, terminal)
             : send(terminal, destination);
     if (json) {
       terminal.printJson(Json.tree(publication).put("dry_run", dryRun));
@@ -52,7 +52,7 @@ final class PublishCommand implements Subcommand {
   }
 
   private Publication send(Terminal terminal, Supplier<Destination> connect) {
-    try (Finds finds = RunFinder.find(paths, options.findOptions());
+    try (Finds finds = RunFinder.find(paths, options.findOptions(terminal));
         Destination destination = count(finds) == 0 ? Destination.NOWHERE : connect.get();
         ProgressLine progress = new ProgressLine(terminal, count(finds))) {
       finds.attempts().stream()

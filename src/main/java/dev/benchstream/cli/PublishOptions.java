@@ -1,12 +1,20 @@
 package dev.benchstream.cli;
 
+import dev.benchstream.bisect.internal.Git;
 import dev.benchstream.client.ApiClient;
 import dev.benchstream.ingest.find.FindOptions;
+import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.kafka.KafkaSettings;
 import dev.benchstream.kafka.RawPublisher;
 import dev.benchstream.publish.Destination;
+import dev.benchstream.schemas.Source;
 import dev.benchstream.schemas.UserError;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -28,12 +36,46 @@ final class PublishOptions {
       description = "These runs are history: judge them, but notify nobody.")
   private boolean backfill;
 
+  @Option(
+      names = "--git",
+      paramLabel = "DIR",
+      description = "Label the runs with this checkout's commit, branch and commit_time.")
+  private @Nullable Path repository;
+
   String cluster() {
     return cluster;
   }
 
-  FindOptions findOptions() {
-    return files.findOptions(cluster, backfill);
+  FindOptions findOptions(Terminal terminal) {
+    FindOptions flags = files.findOptions(cluster, backfill);
+    Settings given = new Settings().offerAll(flags.given());
+    Optional<CiJob> job = CiJob.of(terminal.environment());
+    if (repository != null) {
+      given.offerLabels(
+          gitLabels(new Git(repository), job, given.labels()),
+          new Source(Source.Kind.FLAG, "--git"));
+    }
+    // History was measured by other jobs than the one that sends it.
+    if (job.isPresent() && !backfill) {
+      given.offerLabels(
+          job.get().labels(), new Source(Source.Kind.COMMAND, "the job's environment"));
+    }
+    return new FindOptions(cluster, given, flags.pathLabels(), backfill);
+  }
+
+  private static Map<String, String> gitLabels(
+      Git git, Optional<CiJob> job, Map<String, String> given) {
+    Git.Commit head = git.commit("HEAD");
+    Map<String, String> labels = new HashMap<>(Map.of("commit", head.id()));
+    if (head.id().startsWith(given.getOrDefault("commit", ""))) {
+      labels.put("commit_time", head.time());
+    }
+    // CI checks out a commit, not a branch.
+    git.branch()
+        .or(() -> job.filter(own -> own.commit().equals(head.id())).map(CiJob::branch))
+        .filter(branch -> !branch.isEmpty())
+        .ifPresent(branch -> labels.put("branch", branch));
+    return labels;
   }
 
   /** Checks the flags now, and connects each time it is asked. */

@@ -40,13 +40,8 @@ import picocli.CommandLine.Spec;
     description =
         "Run a benchmark and publish it live. Exits with the benchmark's code, whatever becomes of the publishing.")
 final class RunCommand implements Subcommand {
-  /** As a shell answers. */
-  private static final int CANNOT_START = 127;
 
-  /** The exit codes after HUP, INT and TERM. */
-  private static final Set<Integer> STOPPED = Set.of(129, 130, 143);
-
-  private static final Set<String> OWN_FLAGS = Set.of("--dir", "--wait");
+  private static final Set<String> OWN_FLAGS = Set.of("--dir", "--wait", "--git");
 
   @Parameters(
       arity = "1..*",
@@ -93,24 +88,25 @@ final class RunCommand implements Subcommand {
     }
     BenchmarkArguments arguments = new BenchmarkArguments(command);
     Artifacts artifacts = Artifacts.fromNowOn(folder != null ? folder : arguments.folder());
+    FindOptions found = findOptions(terminal);
     Follower follower =
         new Follower(
             artifacts,
-            findOptions(terminal),
+            found,
             arguments.settings(),
             options.destination(terminal),
             terminal.clock());
     Following following = Following.start(follower, null, terminal::warn);
     try (Benchmark benchmark = new Benchmark(command, following::giveUp, terminal.clock())) {
       int exit = execute(benchmark, terminal);
-      // The signal that ended the command may not have been noticed here yet.
-      if (benchmark.wasStopped() || STOPPED.contains(exit)) {
+
+      if (benchmark.wasStopped()) {
         follower.benchmarkStopped();
       } else if (exit != 0) {
         follower.benchmarkFailed(arguments, "it exited with code " + exit);
       }
       following.end(true);
-      report(terminal, following, artifacts);
+      report(terminal, following, found, artifacts);
       return exit;
     }
   }
@@ -120,12 +116,12 @@ final class RunCommand implements Subcommand {
       return benchmark.run();
     } catch (IOException e) {
       terminal.warn("cannot start " + Text.quote(command.get(0)) + ": " + Faults.describe(e));
-      return CANNOT_START;
+      return Benchmark.CANNOT_START;
     }
   }
 
   private FindOptions findOptions(Terminal terminal) {
-    FindOptions flags = options.findOptions();
+    FindOptions flags = options.findOptions(terminal);
     Settings given =
         new Settings()
             .offerAll(flags.given())
@@ -135,7 +131,8 @@ final class RunCommand implements Subcommand {
     return new FindOptions(flags.cluster(), given, flags.pathLabels(), flags.backfill());
   }
 
-  private void report(Terminal terminal, Following following, Artifacts artifacts)
+  private void report(
+      Terminal terminal, Following following, FindOptions found, Artifacts artifacts)
       throws InterruptedException {
     try {
       Publication publication = following.await(wait);
@@ -150,19 +147,22 @@ final class RunCommand implements Subcommand {
       }
     } catch (UserError e) {
       terminal.warn("not everything was published: " + Faults.describe(e));
-      terminal.warn("publish it later with: " + laterCommand(terminal, artifacts));
+      terminal.warn("publish it later with: " + laterCommand(found, artifacts));
     }
   }
 
-  private String laterCommand(Terminal terminal, Artifacts artifacts) {
+  private String laterCommand(FindOptions found, Artifacts artifacts) {
     List<String> words = new ArrayList<>(List.of("benchstream", "publish"));
     // Not the whole folder, whose older runs would get this one's labels; but a pattern starts
     // there.
-    List<Path> folders =
-        options.findOptions().pathLabels() == null ? artifacts.folders() : List.of();
+    List<Path> folders = found.pathLabels() == null ? artifacts.folders() : List.of();
     (folders.isEmpty() ? List.of(artifacts.root()) : folders)
         .forEach(path -> words.add(path.toAbsolutePath().toString()));
-    JobLabels.of(terminal.environment())
+    // As they were, since the job will be over and HEAD may have moved.
+    found
+        .given()
+        .filtered((name, said) -> !said.source().place().equals("--label"))
+        .labels()
         .forEach((name, value) -> words.add("--label=" + name + "=" + value));
     for (OptionSpec option : spec.commandLine().getParseResult().matchedOptionsSet()) {
       if (option.arity().max() == 0) {

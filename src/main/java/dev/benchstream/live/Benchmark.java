@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -14,12 +15,18 @@ import org.jspecify.annotations.Nullable;
  * gets each of its signals once.
  */
 public final class Benchmark implements AutoCloseable {
+  /** The exit code of a command that cannot be started, as a shell gives it. */
+  public static final int CANNOT_START = 127;
+
+  /** The exit codes after HUP, INT and TERM. */
+  private static final Set<Integer> STOPPED = Set.of(129, 130, 143);
+
   private static final Duration SAME_SIGNAL = Duration.ofMillis(250);
 
   /** A signal that is noticed this soon after the command has ended is the one that ended it. */
   private static final Duration AFTERMATH = Duration.ofSeconds(1);
 
-  private final List<String> command;
+  private final ProcessBuilder command;
   private final Runnable impatience;
   private final Clock clock;
   private final Signals signals;
@@ -30,6 +37,11 @@ public final class Benchmark implements AutoCloseable {
 
   /** {@code impatience} is told of a signal that comes when the command is over. */
   public Benchmark(List<String> command, Runnable impatience, Clock clock) {
+    this(new ProcessBuilder(command).inheritIO(), impatience, clock);
+  }
+
+  /** For a command with a directory, environment or output of its own. */
+  public Benchmark(ProcessBuilder command, Runnable impatience, Clock clock) {
     this.clock = clock;
     this.command = command;
     this.impatience = impatience;
@@ -40,17 +52,21 @@ public final class Benchmark implements AutoCloseable {
   public int run() throws IOException, InterruptedException {
     int exit = start().waitFor();
     ended = clock.instant();
+    // A signal to the whole group may end the command before it is noticed here.
+    if (STOPPED.contains(exit)) {
+      stopped = true;
+    }
     return exit;
   }
 
-  /** Whether this process was asked to end while the command ran, as by Ctrl-C. */
+  /** Whether the command, or this process while it ran, was asked to end, as by Ctrl-C. */
   public boolean wasStopped() {
     return stopped;
   }
 
   private synchronized Process start() throws IOException {
     witness = newWitness();
-    process = new ProcessBuilder(command).inheritIO().start();
+    process = command.start();
     return process;
   }
 
@@ -66,7 +82,9 @@ public final class Benchmark implements AutoCloseable {
       impatience.run();
       return;
     }
-    stopped |= !signal.equals("USR1");
+    if (!signal.equals("USR1")) {
+      stopped = true;
+    }
     try {
       if (witness != null && witness.waitFor(SAME_SIGNAL.toMillis(), TimeUnit.MILLISECONDS)) {
         witness = newWitness();

@@ -1,0 +1,133 @@
+package dev.benchstream.analyze.bisect.internal;
+
+import dev.benchstream.analyze.bisect.internal.StepModel.Observation;
+import dev.benchstream.analyze.compare.Compare;
+import dev.benchstream.analyze.compare.Report;
+import dev.benchstream.analyze.detect.Gauge;
+import dev.benchstream.analyze.detect.Gauges;
+import dev.benchstream.analyze.detect.Robust;
+import dev.benchstream.analyze.detect.Wording;
+import dev.benchstream.analyze.judge.Assessment;
+import dev.benchstream.analyze.judge.Gaps;
+import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.analyze.policy.Rules;
+import dev.benchstream.analyze.series.SeriesKeys;
+import dev.benchstream.schemas.Figure;
+import dev.benchstream.schemas.Ruling;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.Validity;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sorts out which runs are evidence. It asks what {@code compare} asks before it looks at speed: is
+ * a run sound, is it the same work as at the good end, and are its errors within the budget?
+ */
+final class Measurements {
+  private record Evidence(int position, Map<Series, List<Run>> runs) {}
+
+  private final Policy policy;
+  private final List<Evidence> evidence = new ArrayList<>();
+
+  /** The sound runs of the first trial of the good end that had any. */
+  private SortedMap<Series, List<Run>> reference = new TreeMap<>(SeriesKeys.ORDER);
+
+  Measurements(Policy policy) {
+    this.policy = policy;
+  }
+
+  /** Returns a sentence on a run that was left out, if one was. */
+  Optional<String> add(Trial trial) {
+    if (trial.skipped() || trial.runs().isEmpty()) {
+      return Optional.of(trial.skipped() ? "The command skipped it." : "The command left no run.");
+    }
+    if (reference.isEmpty() && trial.position() == 0) {
+      reference =
+          SeriesKeys.group(
+              trial.runs().stream().filter(run -> run.validity() == Validity.VALID).toList(),
+              policy);
+    }
+    List<Run> kept = new ArrayList<>();
+    String flaw = null;
+    for (Run run : trial.runs()) {
+      String own = flawOf(run);
+      if (own == null) {
+        kept.add(run);
+      } else {
+        flaw = own;
+      }
+    }
+    evidence.add(new Evidence(trial.position(), SeriesKeys.group(kept, policy)));
+    return Optional.ofNullable(flaw);
+  }
+
+  private @Nullable String flawOf(Run run) {
+    if (run.validity() != Validity.VALID) {
+      return Assessment.unsound(run).reason();
+    }
+    List<Run> all = reference.values().stream().flatMap(List::stream).toList();
+    Report.Point point = new Compare(policy, Set.of()).judge(all, List.of(run)).points().get(0);
+    boolean failing =
+        point.comparisons().stream()
+            .anyMatch(figure -> Wording.isErrors(figure) && figure.ruling() == Ruling.REGRESSION);
+    if (failing || point.verdict() == Ruling.NO_BASELINE) {
+      return point.reason();
+    }
+    // In a verdict, a loss can outweigh other lengths.
+    String lengths = Gaps.ofLengths(reference.getOrDefault(point.series(), all), List.of(run));
+    return lengths == null ? null : Wording.sentence(lengths);
+  }
+
+  /** Each figure of each series, and of the whole sweep; only {@code wanted} if it is given. */
+  List<Signal> signals(@Nullable Figure wanted) {
+    List<Signal> signals = new ArrayList<>();
+    reference
+        .keySet()
+        .forEach(
+            one ->
+                gauges(one, wanted)
+                    .forEach(gauge -> signals.add(signal(one.name(), gauge, Set.of(one)))));
+    if (reference.size() > 1) {
+      String name = "all " + reference.size() + " workloads";
+      gauges(reference.firstKey(), wanted)
+          .forEach(gauge -> signals.add(signal(name, gauge, reference.keySet())));
+    }
+    return signals;
+  }
+
+  private List<Gauge> gauges(Series series, @Nullable Figure wanted) {
+    List<Run> runs = Objects.requireNonNull(reference.get(series));
+    Rules rules = policy.rulesFor(series);
+    Rules asked =
+        wanted == null
+            ? rules
+            : new Rules(
+                List.of(wanted), rules.minEffectPercent(), rules.errorBudgetPercent(), List.of());
+    return new Gauges(asked).sharedBy(runs.get(0), runs);
+  }
+
+  private Signal signal(String workload, Gauge gauge, Set<Series> members) {
+    List<Observation> observations = new ArrayList<>();
+    for (Evidence trial : evidence) {
+      // NaN if a member is missing: a mean over other points would be another figure.
+      double cost =
+          members.stream()
+              .map(series -> gauge.costs(trial.runs.getOrDefault(series, List.of())))
+              .mapToDouble(Robust::median)
+              .average()
+              .orElseThrow();
+      if (!Double.isNaN(cost)) {
+        observations.add(new Observation(trial.position, cost));
+      }
+    }
+    return new Signal(workload, gauge, observations);
+  }
+}

@@ -1,0 +1,209 @@
+package dev.benchstream.cli;
+
+import dev.benchstream.analyze.bisect.internal.Bisection;
+import dev.benchstream.analyze.bisect.internal.Step;
+import dev.benchstream.analyze.bisect.internal.Trial;
+import dev.benchstream.bisect.internal.Git;
+import dev.benchstream.bisect.internal.Journal;
+import dev.benchstream.config.Config;
+import dev.benchstream.ingest.find.FindOptions;
+import dev.benchstream.live.Benchmark;
+import dev.benchstream.schemas.Figure;
+import dev.benchstream.schemas.Ids;
+import dev.benchstream.schemas.Metric;
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.Validity;
+import dev.benchstream.schemas.text.Faults;
+import dev.benchstream.schemas.text.Text;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/**
+ * {@code benchstream bisect}. Progress goes to standard error, and the answer to standard output.
+ */
+@Command(
+    description =
+        "Find the commit that made a benchmark slower. Start it again to go on after Ctrl-C.")
+final class BisectCommand implements Subcommand {
+  /** As for {@code git bisect run}. */
+  private static final int SKIP = 125;
+
+  private static final int INTERRUPTED = 130;
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "COMMAND",
+      parameterConsumer = RunCommand.TheRest.class,
+      description =
+          "After --. Runs in a work tree of each commit, and writes its results to $BENCHSTREAM_RESULTS. Exit code 125 skips the commit.")
+  private List<String> command;
+
+  @Option(names = "--git", paramLabel = "DIR", description = "The repository. Default: .")
+  private Path repository = Path.of(".");
+
+  @Option(names = "--good", required = true, paramLabel = "REV", description = "Before the loss.")
+  private String good;
+
+  @Option(names = "--bad", required = true, paramLabel = "REV", description = "After the loss.")
+  private String bad;
+
+  @Option(
+      names = "--metric",
+      paramLabel = "FIGURE",
+      description = "Such as time_to_first_token.p99. Default: whichever shows the loss best.")
+  private @Nullable Figure figure;
+
+  @Option(
+      names = "--max-runs",
+      paramLabel = "N",
+      description = "Stop after this many runs, counting those of earlier starts. Default: 40")
+  private int maxRuns = 40;
+
+  @Option(
+      names = "--state",
+      paramLabel = "DIR",
+      description = "Where searches keep their runs. Default: ~/.local/state/benchstream/bisect")
+  private @Nullable Path state;
+
+  @Option(names = "--restart", description = "Do not use the runs of an earlier start.")
+  private boolean restart;
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "The settings file, of which the policy is used.")
+  private @Nullable Path config;
+
+  @Option(names = "--json", description = "Print one JSON document.")
+  private boolean json;
+
+  @Mixin private FileOptions files;
+
+  @Override
+  public int run(Terminal terminal) throws IOException, InterruptedException {
+    if (maxRuns < 2) {
+      throw new UserError("--max-runs must be at least 2, one for each end");
+    }
+    if (figure != null
+        && (figure.metric().worse() == Metric.Worse.NEITHER
+            || figure.metric() == Metric.REQUEST_ERROR_RATE)) {
+      throw new UserError("--metric must be a figure of speed, which " + figure + " is not");
+    }
+    FindOptions options = files.local();
+    Git git = new Git(repository);
+    List<Git.Commit> commits = git.firstParents(git.commit(good), git.commit(bad));
+    Bisection bisection =
+        new Bisection(commits.size() - 1, maxRuns, Config.load(config).policy(), figure);
+    Path folder = folder(terminal, commits);
+    BisectReport report = new BisectReport(terminal, commits, folder);
+    try (Journal journal = new Journal(folder)) {
+      earlier(journal, commits, options, terminal).forEach(bisection::add);
+      report.begin(bisection.trials().size());
+      Step step = bisection.next();
+      for (; step instanceof Step.Measure measure; step = bisection.next()) {
+        int runs = bisection.trials().size();
+        report.measuring(runs + 1, measure);
+        Git.Commit commit = commits.get(measure.position());
+        Journal.Entry entry = journal.begin(commit.id());
+        OptionalInt exit = execute(git, journal, commit, entry, terminal);
+        if (exit.isEmpty()) {
+          terminal.warn("stopped; the same command goes on from " + Text.count(runs, "run"));
+          return INTERRUPTED;
+        }
+        Journal.Finished finished = entry.finish(exit.getAsInt());
+        bisection
+            .add(trial(measure.position(), finished, options, terminal))
+            .ifPresent(flaw -> report.flaw(flaw, finished));
+      }
+      return report.conclude((Step.Done) step, bisection.trials(), json);
+    }
+  }
+
+  /** One for each repository, range and command, so that no search takes another's runs. */
+  private Path folder(Terminal terminal, List<Git.Commit> commits) throws IOException {
+    Map<String, String> environment = terminal.environment();
+    String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
+    String states = environment.getOrDefault("XDG_STATE_HOME", "");
+    Path usual = states.isEmpty() ? Path.of(home, ".local", "state") : Path.of(states);
+    Stream<String> range =
+        Stream.of(
+            repository.toRealPath().toString(),
+            commits.get(0).id(),
+            commits.get(commits.size() - 1).id());
+    return (state != null ? state : usual.resolve("benchstream/bisect"))
+        .resolve(Ids.of(Stream.concat(range, command.stream()).toArray(String[]::new)));
+  }
+
+  /** Failures are left out, since their cause may have been mended; so is a skipped end. */
+  private List<Trial> earlier(
+      Journal journal, List<Git.Commit> commits, FindOptions options, Terminal terminal)
+      throws IOException {
+    if (restart) {
+      journal.restart();
+    }
+    List<String> ids = commits.stream().map(Git.Commit::id).toList();
+    List<Trial> trials = new ArrayList<>();
+    for (Journal.Finished finished : journal.finished()) {
+      int position = ids.indexOf(finished.entry().commit());
+      Trial trial = trial(position, finished, options, terminal);
+      if (trial.skipped()
+          ? position > 0 && position < ids.size() - 1
+          : position >= 0
+              && trial.runs().stream().anyMatch(run -> run.validity() == Validity.VALID)) {
+        trials.add(trial);
+      }
+    }
+    return trials;
+  }
+
+  private static Trial trial(
+      int position, Journal.Finished finished, FindOptions options, Terminal terminal) {
+    LocalRuns results =
+        LocalRuns.read(List.of(finished.entry().results()), options, terminal.clock());
+    results.rejected().forEach(rejection -> terminal.warn("rejected " + rejection));
+    return new Trial(position, finished.exit() == SKIP, results.runs());
+  }
+
+  /** The command's exit code; empty if the search was told to stop. */
+  private OptionalInt execute(
+      Git git, Journal journal, Git.Commit commit, Journal.Entry entry, Terminal terminal)
+      throws IOException, InterruptedException {
+    Path tree = journal.tree();
+    // One is left over if an earlier start was killed.
+    git.removeWorkTree(tree);
+    journal.deleteTree();
+    git.addWorkTree(tree, commit);
+    ProcessBuilder process =
+        Git.isolated(new ProcessBuilder(command))
+            .directory(tree.toFile())
+            .redirectInput(ProcessBuilder.Redirect.INHERIT)
+            .redirectErrorStream(true)
+            .redirectOutput(entry.log().toFile());
+    process.environment().put("PWD", tree.toString());
+    process.environment().put("BENCHSTREAM_COMMIT", commit.id());
+    process.environment().put("BENCHSTREAM_RESULTS", entry.results().toString());
+    try (Benchmark benchmark = new Benchmark(process, () -> {}, terminal.clock())) {
+      int exit = benchmark.run();
+      return benchmark.wasStopped() ? OptionalInt.empty() : OptionalInt.of(exit);
+    } catch (IOException e) {
+      // An old commit may lack the script, which is no reason to give up on the others.
+      Files.writeString(
+          entry.log(), Faults.describe(e), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+      return OptionalInt.of(Benchmark.CANNOT_START);
+    } finally {
+      git.removeWorkTree(tree);
+    }
+  }
+}
