@@ -517,6 +517,7 @@ components:
         validity: {$ref: "#/components/schemas/Validity"}
         findings: {type: array, items: {$ref: "#/components/schemas/Finding"}}
         metrics: {type: object, additionalProperties: {$ref: "#/components/schemas/Distribution"}}
+        telemetry: {type: object, additionalProperties: {$ref: "#/components/schemas/Distribution"}}
         sources: {type: object, additionalProperties: {$ref: "#/components/schemas/Source"}}
         backfill: {type: boolean}
         provenance: {$ref: "#/components/schemas/Provenance"}

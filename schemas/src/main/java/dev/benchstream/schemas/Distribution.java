@@ -33,6 +33,13 @@ public record Distribution(
     return of(metric, null, Map.of(Stat.AVG, value));
   }
 
+  /** A figure that is no {@link Metric}. */
+  public static Distribution outsideCatalogue(String unit, double avg, @Nullable Double max) {
+    return new Distribution(
+        unit, null, avg, null, null, max, null, null, null, null, null, null, null, null, null,
+        null);
+  }
+
   public static Distribution of(Metric metric, @Nullable Long count, Map<Stat, Double> stats) {
     return of(metric, count, stats, false);
   }

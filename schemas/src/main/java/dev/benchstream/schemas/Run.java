@@ -1,7 +1,11 @@
 package dev.benchstream.schemas;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.databind.annotation.JsonSerialize;
+import com.fasterxml.jackson.databind.util.StdConverter;
+import dev.benchstream.schemas.internal.Telemetry;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -14,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param time when measuring began; {@code sources} says how it is known
  * @param errors failures by HTTP status or exception type
- * @param metrics by {@link Metric#word}; a metric that is unknown is absent
+ * @param metrics by {@link Metric#word}; a metric that is unknown is absent. It also stores the
+ *     {@link #telemetry}, which JSON shows apart
  * @param profile null for a run without per-request records, and in lists of runs
  */
 public record Run(
@@ -29,7 +34,7 @@ public record Run(
     Map<String, Long> errors,
     Validity validity,
     List<Finding> findings,
-    Map<String, Distribution> metrics,
+    @JsonSerialize(converter = Run.WithoutTelemetry.class) Map<String, Distribution> metrics,
     Map<String, Source> sources,
     boolean backfill,
     Provenance provenance,
@@ -46,6 +51,27 @@ public record Run(
 
   public @Nullable Double value(Figure figure) {
     return value(figure.metric(), figure.stat());
+  }
+
+  /** What the GPUs and the server said during the run, by name; empty if nothing was collected. */
+  @JsonProperty(access = JsonProperty.Access.READ_ONLY)
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
+  public Map<String, Distribution> telemetry() {
+    Map<String, Distribution> figures = new TreeMap<>();
+    for (Telemetry figure : Telemetry.values()) {
+      figures.compute(figure.word(), (word, none) -> metrics.get(figure.key()));
+    }
+    return figures;
+  }
+
+  static final class WithoutTelemetry
+      extends StdConverter<Map<String, Distribution>, Map<String, Distribution>> {
+    @Override
+    public Map<String, Distribution> convert(Map<String, Distribution> stored) {
+      Map<String, Distribution> metrics = new TreeMap<>(stored);
+      metrics.keySet().removeIf(key -> key.startsWith(Telemetry.KEY_PREFIX));
+      return metrics;
+    }
   }
 
   /** What a {@link Selector} can ask about: labels, workload fields, cluster and tool. */

@@ -14,6 +14,7 @@ import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Source;
 import dev.benchstream.schemas.Summary;
 import dev.benchstream.schemas.Validity;
+import dev.benchstream.schemas.internal.Telemetry;
 import dev.benchstream.schemas.text.Text;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -92,6 +93,11 @@ final class RunAssembly {
     TimeRule.check(time, now).ifPresent(findings::add);
     Map<String, Distribution> named = new TreeMap<>();
     metrics.forEach((metric, distribution) -> named.put(metric.word(), distribution));
+    if (summary != null && disagreement.isEmpty()) {
+      for (Telemetry figure : Telemetry.values()) {
+        named.computeIfAbsent(figure.key(), summary.metrics()::get);
+      }
+    }
     Provenance provenance =
         new Provenance(
             statistics.records(),

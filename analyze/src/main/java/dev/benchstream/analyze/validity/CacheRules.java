@@ -3,6 +3,7 @@ package dev.benchstream.analyze.validity;
 import dev.benchstream.schemas.Distribution;
 import dev.benchstream.schemas.Finding;
 import dev.benchstream.schemas.Metric;
+import dev.benchstream.schemas.internal.Telemetry;
 import dev.benchstream.schemas.text.Text;
 import java.util.Optional;
 
@@ -19,6 +20,13 @@ final class CacheRules {
     }
     Distribution cached = run.metrics().get(Metric.USAGE_PROMPT_CACHE_READ_TOKENS);
     if (cached == null || cached.avg() == null) {
+      Double hitRate = run.figure(Telemetry.PREFIX_CACHE_HIT_RATE.key());
+      if (hitRate != null) {
+        return hitRate <= MOST_COLD_HIT_SHARE
+            ? Optional.empty()
+            : reuse(
+                "by the server's metrics " + Text.percent(100 * hitRate) + " of its input tokens");
+      }
       return Optional.of(
           new Finding(
               "cache_unknown",
@@ -36,6 +44,10 @@ final class CacheRules {
         input == null || input <= 0
             ? Text.number(perRequest) + " input tokens a request"
             : Text.percent(100 * perRequest / input) + " of its input tokens";
+    return reuse(hits);
+  }
+
+  private static Optional<Finding> reuse(String hits) {
     return Optional.of(
         new Finding(
             Finding.CACHE_REUSE,

@@ -43,7 +43,11 @@ public record Evidence(
   }
 
   @Nullable Double figure(SoundnessFigure figure) {
-    Distribution told = summary == null ? null : summary.metrics().get(figure.key());
+    return figure(figure.key());
+  }
+
+  @Nullable Double figure(String key) {
+    Distribution told = summary == null ? null : summary.metrics().get(key);
     return told == null ? null : told.avg();
   }
 

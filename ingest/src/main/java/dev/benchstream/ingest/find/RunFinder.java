@@ -91,6 +91,7 @@ public final class RunFinder {
     List<Finding> findings = new ArrayList<>();
     Settings local = surroundings(run, findings);
     guess.offerTo(local, run);
+    ServerMetricsFile.addTo(run, spool).ifPresent(findings::add);
     return new FoundRun(run, options.context(run.home.folder().path(), local), findings);
   }
 

@@ -49,25 +49,7 @@ final class Figures {
 
   void note(SoundnessFigure figure, @Nullable Double value) {
     if (value != null && Double.isFinite(value)) {
-      metrics.put(
-          figure.key(),
-          new Distribution(
-              figure.unit(),
-              null,
-              value,
-              null,
-              null,
-              null,
-              null,
-              null,
-              null,
-              null,
-              null,
-              null,
-              null,
-              null,
-              null,
-              null));
+      metrics.put(figure.key(), Distribution.outsideCatalogue(figure.unit(), value, null));
     }
   }
 

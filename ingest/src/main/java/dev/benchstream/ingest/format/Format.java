@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchstream.ingest.json.AllowList;
 import dev.benchstream.ingest.json.Node;
 import dev.benchstream.ingest.record.RecordLine;
+import dev.benchstream.schemas.UserError;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -31,7 +32,7 @@ public interface Format {
   /** What one run's document says. Throws {@link UserError} naming the field at fault. */
   Account read(Node document);
 
-  /** A document for each run that this one holds. */
+  /** A document for each run that this one holds, as it is to be sent. */
   default List<ObjectNode> split(ObjectNode document) {
     return List.of(document);
   }

@@ -1,13 +1,17 @@
 package dev.benchstream.ingest.format;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.ingest.identity.Stamp;
+import dev.benchstream.ingest.internal.telemetry.GpuTelemetry;
+import dev.benchstream.ingest.internal.telemetry.TelemetryDigest;
 import dev.benchstream.ingest.json.AllowList;
 import dev.benchstream.ingest.json.Node;
 import dev.benchstream.ingest.record.ErrorNames;
+import dev.benchstream.schemas.Distribution;
 import dev.benchstream.schemas.Finding;
 import dev.benchstream.schemas.Metric;
 import dev.benchstream.schemas.RequestCounts;
@@ -33,6 +37,8 @@ final class NvidiaSummary implements Format {
 
   private final AllowList allowList =
       NvidiaConfig.allowList("input_config")
+          .include(GpuTelemetry.ALLOWED)
+          .include(TelemetryDigest.ALLOWED)
           .numbers("* records.*", NvidiaMetrics.STATISTICS)
           .text("* records.*", "unit")
           .text("", "aiperf_version schema_version benchmark_id start_time end_time")
@@ -55,6 +61,11 @@ final class NvidiaSummary implements Format {
                     NvidiaMetrics.isResult(block.getKey())
                         && (block.getValue().hasAny("unit") || document.hasAny("input_config")))
         || (document.hasAny("input_config") && !document.at("error_summary").items().isEmpty());
+  }
+
+  @Override
+  public List<ObjectNode> split(ObjectNode document) {
+    return List.of(GpuTelemetry.digested(document));
   }
 
   private static Node blockParent(Node document) {
@@ -81,7 +92,7 @@ final class NvidiaSummary implements Format {
     NvidiaMetrics metrics =
         new NvidiaMetrics(blocks(document), tag -> blocks.at(tag + ".unit").word());
     NvidiaConfig config = new NvidiaConfig(document.at("input_config"), aiperf);
-    Settings settings = config.settings();
+    Settings settings = config.settings().offerAll(TelemetryDigest.labels(document));
     if (!aiperf && "false".equals(settings.text(Field.STREAMING))) {
       // genai-perf repeats the request's latency as its time to first token.
       metrics
@@ -174,8 +185,12 @@ final class NvidiaSummary implements Format {
         document.at("was_cancelled").isTrue()
             || document.at("checkpoint").isTrue()
             || Objects.equals(document.at("is_complete").flag(), false);
-    return new Summary(
-        fingerprint(document, config), metrics.figures().all(), counts, errors, stopped, false);
+    Double length = metrics.figures().average(Metric.OUTPUT_SEQUENCE_LENGTH);
+    Long ok = counts.ok();
+    Map<String, Distribution> figures =
+        TelemetryDigest.metrics(document, length == null || ok == null ? null : length * ok);
+    figures.putAll(metrics.figures().all());
+    return new Summary(fingerprint(document, config), figures, counts, errors, stopped, false);
   }
 
   private static String fingerprint(Node document, NvidiaConfig config) {

@@ -29,6 +29,7 @@ public final class AllowList {
     PRESENCE,
     KEY,
     PAIRS,
+    UNKEYED,
     NESTED_NUMBERS
   }
 
@@ -109,6 +110,11 @@ public final class AllowList {
    */
   public AllowList pairs(String parents, String names) {
     return allow(Kind.PAIRS, "", parents).numbers(parents, names);
+  }
+
+  /** An object whose keys must not be kept, such as hosts. It becomes the list of its values. */
+  public AllowList unkeyed(String parents, String names) {
+    return allow(Kind.UNKEYED, parents, names);
   }
 
   public AllowList include(AllowList other) {

@@ -82,6 +82,9 @@ final class Sieve {
     if (branch.kinds.contains(Kind.KEY) || branch.kinds.contains(Kind.PRESENCE)) {
       return (isPresent() || branch.kinds.contains(Kind.KEY)) ? BooleanNode.TRUE : null;
     }
+    if (branch.kinds.contains(Kind.UNKEYED)) {
+      return unkeyed(branch);
+    }
     if (parser.hasToken(JsonToken.START_OBJECT)) {
       ObjectNode kept = object(branch, key -> {});
       return kept.isEmpty() ? null : kept;
@@ -102,6 +105,21 @@ final class Sieve {
     return branch.kinds.isEmpty() || parser.hasToken(JsonToken.VALUE_NULL)
         ? null
         : scalar(branch.kinds);
+  }
+
+  private @Nullable JsonNode unkeyed(Branch branch) throws IOException {
+    if (!parser.currentToken().isStructStart()) {
+      return null;
+    }
+    ArrayNode kept = JsonNodeFactory.instance.arrayNode();
+    while (!parser.nextToken().isStructEnd()) {
+      if (parser.hasToken(JsonToken.START_OBJECT)) {
+        kept.add(counted(object(branch, key -> {})));
+      } else {
+        parser.skipChildren();
+      }
+    }
+    return kept;
   }
 
   private boolean isPresent() throws IOException {

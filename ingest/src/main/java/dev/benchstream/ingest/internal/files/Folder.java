@@ -65,7 +65,9 @@ public final class Folder {
                     fileName,
                     Instant.EPOCH,
                     0,
-                    () -> Files.newInputStream(found)));
+                    () ->
+                        Streams.decompressed(
+                            Files.newInputStream(found), new Allowance(found.toFile().length()))));
   }
 
   public boolean isOnDisk() {

@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 public final class ConsoleLog {
   private static final int CHUNK_BYTES = 1 << 18;
   private static final int MAX_BLOCKS = 10_000;
-  private static final List<String> SIGNS = List.of("==========", Arguments.SIGN, "Traffic r");
 
   /** How many lines after a sign are read, to reach a banner's title or the settings below it. */
   private static final int LINES_AFTER_SIGN = 4;
@@ -83,20 +82,12 @@ public final class ConsoleLog {
   }
 
   private void search(byte[] bytes, int length) {
-    // One character for each byte, which lets indexOf use the processor's vector instructions.
-    String chunk = new String(bytes, 0, length, ISO_8859_1);
-    int[] next = SIGNS.stream().mapToInt(chunk::indexOf).toArray();
     for (int from = 0; from < length; ) {
-      int sign = length;
-      for (int i = 0; i < next.length; i++) {
-        next[i] = next[i] >= 0 && next[i] < from ? chunk.indexOf(SIGNS.get(i), from) : next[i];
-        sign = next[i] < 0 ? sign : Math.min(sign, next[i]);
-      }
       if (open == null && linesWanted == 0) {
-        if (sign == length) {
+        from = Signs.next(bytes, from, length);
+        if (from == length) {
           return;
         }
-        from = sign;
         while (from > 0 && !endsLine(bytes[from - 1])) {
           from--;
         }
@@ -106,7 +97,8 @@ public final class ConsoleLog {
         to++;
       }
       if (to > from) {
-        linesWanted = sign < to ? LINES_AFTER_SIGN : Math.max(0, linesWanted - 1);
+        linesWanted =
+            Signs.next(bytes, from, to) < to ? LINES_AFTER_SIGN : Math.max(0, linesWanted - 1);
         accept(ESCAPES.matcher(new String(bytes, from, to - from, UTF_8)).replaceAll(""));
       }
       from = to + 1;

@@ -36,7 +36,7 @@ public record Digest(
     @Nullable Period period,
     Settings settings) {
 
-  static Digest of(ToolDocument document, Spool spool) throws IOException {
+  public static Digest of(ToolDocument document, Spool spool) throws IOException {
     Account account = document.account();
     Summary summary = account.summary();
     return new Digest(
