@@ -14,7 +14,7 @@ public enum Telemetry {
   GPU_MEMORY_USED("GB"),
   GPU_CLOCK("MHz"),
   GPU_TEMPERATURE("C"),
-  GPU_THROTTLING("sec"),
+  GPU_THROTTLING("us"),
   KV_CACHE_USAGE("ratio"),
   PREEMPTIONS("count"),
   QUEUE_TIME("ms"),

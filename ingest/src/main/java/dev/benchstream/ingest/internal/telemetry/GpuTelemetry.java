@@ -130,7 +130,7 @@ public final class GpuTelemetry {
     double heat = increase(HEAT_THROTTLING);
     digest.put(
         Telemetry.GPU_THROTTLING,
-        (increase(POWER_THROTTLING) + (Double.isNaN(heat) ? 0 : heat)) / 1e6,
+        increase(POWER_THROTTLING) + (Double.isNaN(heat) ? 0 : heat),
         Double.NaN);
   }
 

@@ -108,7 +108,7 @@ class TelemetryTest {
                 "gpu_utilization",
                 "0.7 0.99",
                 "gpu_throttling",
-                "1"));
+                "1000000"));
     assertThat(Published.of(root).only().description().labels())
         .isEqualTo(Map.of("gpu_name", "H100"));
   }
