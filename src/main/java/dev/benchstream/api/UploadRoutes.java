@@ -2,6 +2,7 @@ package dev.benchstream.api;
 
 import dev.benchstream.access.Grant;
 import dev.benchstream.http.Call;
+import dev.benchstream.http.HttpError;
 import dev.benchstream.http.Reply;
 import dev.benchstream.http.Route;
 import dev.benchstream.ingest.find.FindOptions;
@@ -11,6 +12,7 @@ import dev.benchstream.internal.MemoryBudget;
 import dev.benchstream.pipeline.Wiring;
 import dev.benchstream.publish.Publication;
 import dev.benchstream.schemas.text.Text;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,9 @@ final class UploadRoutes {
 
   /** The chunks of lines that are read ahead while a run is sent. */
   private static final long SENDING_BYTES = 24 << 20;
+
+  /** What a run takes until the reply has listed it. */
+  private static final long RUN_BYTES = 8 << 10;
 
   private final Wiring wiring;
   private final Inbox inbox;
@@ -46,7 +51,8 @@ final class UploadRoutes {
         call,
         body -> {
           try (Finds finds = find(body, options);
-              MemoryBudget.Lease room = wiring.memory().forWork(SENDING_BYTES)) {
+              MemoryBudget.Lease room =
+                  wiring.memory().forWork(SENDING_BYTES + RUN_BYTES * finds.runs().size())) {
             Publication done =
                 Publication.send(
                     finds, Publishing.rawTopic(wiring), wiring.clock(), (run, bytes) -> {});
@@ -58,9 +64,14 @@ final class UploadRoutes {
 
   // What an archive unpacks to is not known beforehand, so each is given room for the worst.
   @SuppressWarnings("try") // A lease is only held.
-  private Finds find(Path body, FindOptions options) {
+  private Finds find(Path body, FindOptions options) throws IOException {
     try (MemoryBudget.Lease room = wiring.memory().forWork(wiring.memory().largestWork())) {
-      return RunFinder.findIn(body, NAME, options);
+      return RunFinder.findWithin(wiring.memory().largestWork() / 3, body, NAME, options)
+          .orElseThrow(
+              () ->
+                  new HttpError(
+                      413,
+                      "the upload holds more files and results than the server has memory for; send it in parts, or use `benchstream publish`"));
     }
   }
 

@@ -20,7 +20,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /readyz:
     get:
-      summary: Whether the topics exist and the catalog has caught up
+      summary: Whether the catalog has caught up and no stage is stuck
       x-scope: nothing
       responses:
         "200":
@@ -377,7 +377,7 @@ components:
 
   responses:
     Error:
-      description: 400 bad input, 401 no token, 403 not allowed, 404 unknown, 409 in the wrong state, 413 too large, 503 try again
+      description: 400 bad input, 401 no token, 403 not allowed, 404 unknown, 408 body too slow, 409 in the wrong state, 413 too large, 503 try again
       content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
 
   parameters:

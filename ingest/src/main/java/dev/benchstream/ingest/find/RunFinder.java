@@ -16,12 +16,14 @@ import dev.benchstream.ingest.raw.RunContext;
 import dev.benchstream.schemas.Finding;
 import dev.benchstream.schemas.Source;
 import dev.benchstream.schemas.UserError;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Finds every run below some paths, once, whatever its files are called. */
 public final class RunFinder {
@@ -53,6 +55,20 @@ public final class RunFinder {
     RunFinder finder = new RunFinder(options);
     finder.walker.walkAlone(file, name);
     return finder.finds();
+  }
+
+  /** As {@link #findIn}, but empty if what it finds would take more than this much heap. */
+  public static Optional<Finds> findWithin(
+      long mostBytes, Path file, String name, FindOptions options) throws IOException {
+    RunFinder finder = new RunFinder(options);
+    finder.ledger.limitTo(mostBytes);
+    try {
+      finder.walker.walkAlone(file, name);
+      return Optional.of(finder.finds());
+    } catch (Ledger.TooMuch e) {
+      finder.spool.close();
+      return Optional.empty();
+    }
   }
 
   /** Searches only these files below {@code root}, each as a search of the root would. */

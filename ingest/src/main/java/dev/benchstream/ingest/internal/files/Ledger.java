@@ -17,6 +17,26 @@ public final class Ledger {
   private final List<Rejection> rejections = new ArrayList<>();
   private final List<Map.Entry<String, String>> skipped = new ArrayList<>();
 
+  private long bytesLeft = Long.MAX_VALUE;
+
+  /** Ends the whole search, so it is no error about one file. */
+  public static final class TooMuch extends RuntimeException {
+    private static final long serialVersionUID = 1;
+  }
+
+  /** Bounds the heap that the search may keep, as {@link #keep} counts it. */
+  public void limitTo(long bytes) {
+    bytesLeft = bytes;
+  }
+
+  /** Counts something that is kept until the search ends; throws {@link TooMuch} past the limit. */
+  public void keep(long bytes) {
+    bytesLeft -= bytes;
+    if (bytesLeft < 0) {
+      throw new TooMuch();
+    }
+  }
+
   public List<Rejection> rejections() {
     return List.copyOf(rejections);
   }
@@ -27,11 +47,12 @@ public final class Ledger {
   }
 
   public void reject(Rejection rejection) {
+    keep(2L * rejection.toString().length());
     rejections.add(rejection);
   }
 
   public void reject(String file, @Nullable Long line, String reason) {
-    rejections.add(new Rejection(file, line, reason));
+    reject(new Rejection(file, line, reason));
   }
 
   public void reject(String file, Exception cause) {

@@ -37,6 +37,10 @@ public final class Classifier {
   private static final int MAX_YAML_CHARS = 32 << 20;
   private static final int LONGEST_RUN_SECONDS = 86_400;
 
+  // Roughly the heap that a search keeps for each file, and for each part of a run.
+  private static final int FILE_BYTES = 300;
+  private static final int PART_BYTES = 4 << 10;
+
   private record Table(SourceFile file, boolean namedAsResult) {}
 
   private final List<Table> tables = new ArrayList<>();
@@ -59,6 +63,7 @@ public final class Classifier {
   }
 
   public void accept(SourceFile file, Head head) {
+    ledger.keep(FILE_BYTES + 4L * file.shown().length());
     try {
       if (seen.add(file.shown() + file.size() + file.modified())) {
         classify(file, head);
@@ -92,7 +97,7 @@ public final class Classifier {
   private void json(SourceFile file, Head head) throws IOException {
     RecordLine first = head.mayBeRecords() ? firstRecord(file) : null;
     if (first != null) {
-      parts.add(new Candidate(file, null, new RecordFile(file, "aiperf", first)));
+      add(new Candidate(file, null, new RecordFile(file, "aiperf", first)));
       return;
     }
     Map<Candidate, ToolDocument> found = new LinkedHashMap<>();
@@ -125,9 +130,14 @@ public final class Classifier {
     for (Map.Entry<Candidate, ToolDocument> run : found.entrySet()) {
       left -= seconds(run.getValue());
       run.getKey().secondsOfLaterRuns = left;
-      parts.add(run.getKey());
+      add(run.getKey());
       redundancies.notice(run.getKey(), run.getValue());
     }
+  }
+
+  private void add(Candidate part) {
+    ledger.keep(PART_BYTES);
+    parts.add(part);
   }
 
   private static double seconds(ToolDocument run) {
@@ -180,7 +190,7 @@ public final class Classifier {
       ledger.skip(table.file.shown(), Ledger.UNRELATED);
     }
     for (ToolDocument document : documents) {
-      parts.add(new Candidate(table.file, Digest.of(document, spool), null));
+      add(new Candidate(table.file, Digest.of(document, spool), null));
     }
   }
 
