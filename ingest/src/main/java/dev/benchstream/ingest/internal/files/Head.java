@@ -27,6 +27,8 @@ public final class Head {
   private static final Pattern SIDE_NAME =
       ignoringCase(
           ".*(_raw\\.jsonl|(_timeslices|_aggregate|_collated|_aiperf_sweep|server_metrics(_export)?|_telemetry(_export)?|\\.pytorch|_prometheus_metrics|(per_request|session)_lifecycle_metrics)\\.(jsonl?|csv))(\\.gz|\\.zst)?");
+  private static final Pattern LOG_NAME = ignoringCase(".*\\.(log|out|err|txt)(\\.gz|\\.zst)?");
+
   // Documents and source code quote result blocks.
   private static final Pattern NOT_A_LOG =
       ignoringCase(
@@ -104,7 +106,9 @@ public final class Head {
   }
 
   public boolean mayBeLog() {
-    return !text.contains("\0") && !isBlank() && !NOT_A_LOG.matcher(name).matches();
+    // A shared file system can leave zeros in the log of a job that wrote from several nodes.
+    boolean binary = text.contains("\0") && !LOG_NAME.matcher(name).matches();
+    return !binary && !isBlank() && !NOT_A_LOG.matcher(name).matches();
   }
 
   /** What {@code vllm bench sweep} writes beside the runs of each point. */

@@ -72,6 +72,7 @@ class ConsoleLogTest {
   @ValueSource(
       strings = {
         "",
+        "\n\n\0 ",
         "2026-03-01T12:00:20.1234567Z ",
         "[2026-03-01T12:00:20Z] [rank0]: ",
         "{\"level\": \"info\"} "
