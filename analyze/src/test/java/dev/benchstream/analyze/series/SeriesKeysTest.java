@@ -106,4 +106,13 @@ class SeriesKeysTest {
                 List.of()))
         .isEqualTo("m, input stddev 20, completions");
   }
+
+  @Test
+  void guidellmsSeriesFollowThoseForWhichItsSettingsWereNotRead() {
+    assertThat(SeriesKeys.predecessors(of(run().tool("guidellm"))))
+        .extracting(series -> String.join(" ", series.identity().keySet()))
+        .containsExactly(
+            "concurrency dataset input_tokens load model output_tokens streaming",
+            "concurrency load model streaming");
+  }
 }
