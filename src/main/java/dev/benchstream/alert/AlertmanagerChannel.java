@@ -3,6 +3,7 @@ package dev.benchstream.alert;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchstream.schemas.Incident;
 import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.internal.Bulletin;
 import dev.benchstream.schemas.text.Json;
 import java.net.URI;
 import java.time.Duration;
@@ -54,35 +55,77 @@ final class AlertmanagerChannel implements Channel {
     return notices.stream()
         .map(
             notice ->
-                new Post(
-                    List.of(notice),
-                    now -> new Post.Content(headers, Json.write(List.of(alert(notice, now))))))
+                post(
+                    notice.subject(),
+                    new Alert(
+                        labels(notice),
+                        notice.headline(),
+                        notice.details(),
+                        notice.link(),
+                        notice.since(),
+                        notice.closes())))
         .toList();
   }
 
-  private ObjectNode alert(Notice notice, Instant now) {
-    // Another server's clock may have stamped the start, and an alert must not end before it.
-    Instant start = Collections.min(List.of(notice.since(), now));
-    ObjectNode alert =
-        Json.MAPPER
-            .createObjectNode()
-            .put("startsAt", start.toString())
-            .put("endsAt", (notice.closes() ? now : now.plus(LEASE)).toString())
-            .put("generatorURL", notice.link().toString());
-    alert
-        .putObject("annotations")
-        .put("summary", notice.headline())
-        .put("description", String.join("\n", notice.details()));
-    return alert.set("labels", Json.tree(labels(notice.incident())));
+  @Override
+  public List<Post> posts(Announcement silence) {
+    Bulletin bulletin = silence.bulletin();
+    Map<String, String> labels = new TreeMap<>(silence.fields());
+    labels.put("alertname", "BenchmarkSilence");
+    labels.put("silence", bulletin.subject().id());
+    labels.put("severity", severity.word());
+    boolean ends = bulletin.type() == Bulletin.Type.RESOLVED;
+    return List.of(
+        post(
+            silence.subject(),
+            new Alert(
+                labels,
+                silence.headline(),
+                silence.details(),
+                silence.link(),
+                bulletin.time(),
+                ends)));
   }
 
-  /** The labels are the alert's identity, so they hold nothing that changes during an incident. */
-  private Map<String, String> labels(Incident incident) {
+  private record Alert(
+      Map<String, String> labels,
+      String headline,
+      List<String> details,
+      URI link,
+      Instant since,
+      boolean ends) {
+    ObjectNode at(Instant now) {
+      // Another server's clock may have stamped the start, and an alert must not end before it.
+      Instant start = Collections.min(List.of(since, now));
+      ObjectNode alert =
+          Json.MAPPER
+              .createObjectNode()
+              .put("startsAt", start.toString())
+              .put("endsAt", (ends ? now : now.plus(LEASE)).toString())
+              .put("generatorURL", link.toString());
+      alert
+          .putObject("annotations")
+          .put("summary", headline)
+          .put("description", String.join("\n", details));
+      return alert.set("labels", Json.tree(labels));
+    }
+  }
+
+  private Post post(String subject, Alert alert) {
+    return new Post(subject, now -> new Post.Content(headers, Json.write(List.of(alert.at(now)))));
+  }
+
+  /**
+   * The labels are the alert's identity. Only a merge or a split changes one during an incident.
+   */
+  private Map<String, String> labels(Notice notice) {
+    Incident incident = notice.incident();
     Map<String, String> labels = new TreeMap<>();
     new TreeMap<>(incident.fields())
         .forEach((field, value) -> labels.put(field.replaceAll("\\W", "_"), value));
     labels.put("alertname", "BenchmarkRegression");
     labels.put("incident", incident.id());
+    notice.problems().stream().findFirst().ifPresent(problem -> labels.put("problem", problem));
     labels.put("severity", severity.word());
     return labels;
   }

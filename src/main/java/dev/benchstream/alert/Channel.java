@@ -15,12 +15,22 @@ interface Channel {
   /** What to send, in order. */
   List<Post> posts(List<Notice> notices);
 
+  /** What to send of a bulletin, in order. */
+  List<Post> posts(Announcement announcement);
+
+  /** Whether the words with which the receiver refuses a post blame the settings, not the post. */
+  default boolean blamesSettings(String refusal) {
+    return false;
+  }
+
   /** The pause between two posts that the receiver's rate limit asks for. */
   default Duration spacing() {
     return Duration.ZERO;
   }
 
-  /** Whether notices of acknowledgements, as {@code UPDATED} events, are wanted. */
+  /**
+   * Whether acknowledgements and waivers are wanted; those of incidents come as {@code UPDATED}.
+   */
   default boolean tracksAcknowledgements() {
     return false;
   }

@@ -1,9 +1,12 @@
 package dev.benchstream.alert;
 
+import dev.benchstream.alert.internal.EventKind;
+import dev.benchstream.schemas.Incident;
 import dev.benchstream.schemas.Selector;
 import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.Word;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -16,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param name also names the channel's place in the incident log, so a renamed channel is a new one
  * @param match held against {@link Incident#fields}
  * @param severity for receivers that rank alerts
+ * @param events what it is told of
  */
 public record ChannelSettings(
     String name,
@@ -26,7 +30,8 @@ public record ChannelSettings(
     @Nullable String urlEnv,
     @Nullable String secretFile,
     @Nullable String secretEnv,
-    Severity severity) {
+    Severity severity,
+    List<EventKind> events) {
 
   /** PagerDuty's scale, which is also the custom among Prometheus users. */
   public enum Severity implements Word {
@@ -46,6 +51,20 @@ public record ChannelSettings(
       @Nullable String secretFile,
       @Nullable String secretEnv,
       @Nullable Severity severity) {
+    this(name, type, match, url, urlFile, urlEnv, secretFile, secretEnv, severity, null);
+  }
+
+  public ChannelSettings(
+      @Nullable String name,
+      @Nullable ChannelType type,
+      @Nullable Selector match,
+      @Nullable String url,
+      @Nullable String urlFile,
+      @Nullable String urlEnv,
+      @Nullable String secretFile,
+      @Nullable String secretEnv,
+      @Nullable Severity severity,
+      @Nullable List<EventKind> events) {
     if (name == null || !name.matches("[A-Za-z0-9][A-Za-z0-9._-]{0,63}")) {
       throw new UserError("a channel needs a name of up to 64 letters, digits, '.', '_' or '-'");
     }
@@ -74,6 +93,7 @@ public record ChannelSettings(
     this.secretFile = secretFile;
     this.secretEnv = checkedVariable("secret_env", secretEnv);
     this.severity = Objects.requireNonNullElse(severity, Severity.WARNING);
+    this.events = type.checked(events);
   }
 
   // Later messages name the variable, which would reveal a secret that was pasted in its place.

@@ -59,7 +59,7 @@ public final class ChannelTrial {
   }
 
   private Optional<String> openAndResolve(Channel channel, String id) {
-    Receiver receiver = new Receiver(channel.url(), pacing.timeout(), clock);
+    Receiver receiver = new Receiver(channel, pacing.timeout(), clock);
     Instant now = clock.instant();
     Reply opened =
         requireNonNull(receiver.send(post(channel, id, IncidentEvent.Type.OPENED, now)).block());
@@ -105,6 +105,8 @@ public final class ChannelTrial {
             List.of(),
             null);
     IncidentEvent event = new IncidentEvent(Ids.of(id, type.word()), type, false, now, incident);
-    return channel.posts(List.of(new Notice(event, now, List.of(), dashboard))).get(0);
+    return channel
+        .posts(List.of(new Notice(event, now, List.of(), dashboard, List.of(), null, false)))
+        .get(0);
   }
 }

@@ -3,24 +3,31 @@ package dev.benchstream.alert;
 import dev.benchstream.schemas.Difference;
 import dev.benchstream.schemas.Incident;
 import dev.benchstream.schemas.IncidentEvent;
-import dev.benchstream.schemas.text.Text;
 import java.net.URI;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An event that someone is to be told of, with its context and its wording as plain text.
  *
  * @param since when the incident was first announced
  * @param link the incident's page
+ * @param problems those that it is in, that of its opening first; none if it was told by itself
+ * @param waiver in words, the one that covers it
+ * @param wasWaived a waiver covered it until this event
  */
-record Notice(IncidentEvent event, Instant since, List<Incident> movedWith, URI link) {
-  private static final int MAX_LISTED = 5;
-  private static final int MAX_LINE = 400;
+record Notice(
+    IncidentEvent event,
+    Instant since,
+    List<Incident> movedWith,
+    URI link,
+    List<String> problems,
+    @Nullable String waiver,
+    boolean wasWaived) {
 
   Incident incident() {
     return event.incident();
@@ -30,10 +37,18 @@ record Notice(IncidentEvent event, Instant since, List<Incident> movedWith, URI 
     return event.type() == IncidentEvent.Type.RESOLVED;
   }
 
+  /** For the log. */
+  String subject() {
+    return "incident " + incident().id() + " " + event.type().word();
+  }
+
   /** What happened, in a word or two. */
   String news() {
     if (!closes()) {
-      return event.type() == IncidentEvent.Type.WORSENED ? "Regression worsened" : "Regression";
+      if (event.type() == IncidentEvent.Type.WORSENED) {
+        return "Regression worsened";
+      }
+      return wasWaived && waiver == null ? "Regression, no longer waived" : "Regression";
     }
     return switch (incident().state()) {
       case ACCEPTED -> "Accepted as the new level";
@@ -47,7 +62,7 @@ record Notice(IncidentEvent event, Instant since, List<Incident> movedWith, URI 
   }
 
   String summary() {
-    return line(closes() ? "was: " + incident().summary() : incident().summary());
+    return Lines.bounded(closes() ? "was: " + incident().summary() : incident().summary());
   }
 
   /** One line, of fewer than 1,000 characters. */
@@ -68,13 +83,17 @@ record Notice(IncidentEvent event, Instant since, List<Incident> movedWith, URI 
     }
     if (!incident.changes().isEmpty()) {
       lines.add(
-          "What changed: " + some(incident.changes().stream().map(Difference::toString).toList()));
+          "What changed: "
+              + Lines.some(incident.changes().stream().map(Difference::toString).toList()));
+    }
+    if (waiver != null) {
+      lines.add("Covered by " + waiver);
     }
     lines.add("Shape: " + incident.shape().word());
     if (!movedWith.isEmpty()) {
-      lines.add("Moved with it: " + some(movedWith.stream().map(Notice::placeOf).toList()));
+      lines.add("Moved with it: " + Lines.some(movedWith.stream().map(Notice::placeOf).toList()));
     }
-    return lines.stream().map(Notice::line).toList();
+    return lines.stream().map(Lines::bounded).toList();
   }
 
   /** The same notice, silent about incidents that the message lists anyway. */
@@ -83,30 +102,18 @@ record Notice(IncidentEvent event, Instant since, List<Incident> movedWith, URI 
         event,
         since,
         movedWith.stream().filter(other -> !incidentIds.contains(other.id())).toList(),
-        link);
+        link,
+        problems,
+        waiver,
+        wasWaived);
   }
 
   private static String placeOf(Incident incident) {
-    return line(incident.seriesName() + " on " + incident.cluster());
+    return Lines.bounded(incident.seriesName() + " on " + incident.cluster());
   }
 
   private static String describe(Incident.RunRef run) {
     String name = run.commit() == null ? "run " + run.run() : "commit " + run.commit();
     return name + " at " + run.time().truncatedTo(ChronoUnit.SECONDS);
-  }
-
-  private static String some(List<String> items) {
-    String shown = items.stream().limit(MAX_LISTED).collect(Collectors.joining("; "));
-    return items.size() > MAX_LISTED
-        ? shown + "; and " + (items.size() - MAX_LISTED) + " more"
-        : shown;
-  }
-
-  private static String line(String text) {
-    if (text.length() <= MAX_LINE) {
-      return Text.printable(text);
-    }
-    int end = Character.isLowSurrogate(text.charAt(MAX_LINE)) ? MAX_LINE - 1 : MAX_LINE;
-    return Text.printable(text.substring(0, end)) + "...";
   }
 }

@@ -1,6 +1,8 @@
 package dev.benchstream.alert;
 
 import dev.benchstream.schemas.IncidentEvent;
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.internal.Bulletin;
 import dev.benchstream.schemas.text.Faults;
 import dev.benchstream.schemas.text.Text;
 import io.micrometer.core.instrument.Counter;
@@ -11,17 +13,19 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.SignalType;
 import reactor.core.scheduler.Schedulers;
+import reactor.util.retry.Retry;
 
 /**
- * Tells one channel of incidents, in order and at least once. Notifiers never wait for each other.
+ * Tells one channel of incidents and bulletins, in order and at least once. Notifiers never wait
+ * for each other.
  */
 public final class Notifier {
   private static final Logger LOG = LoggerFactory.getLogger(Notifier.class);
@@ -39,6 +43,7 @@ public final class Notifier {
   private final Channel channel;
   private final Context context;
   private final Triage triage;
+  private final BulletinTriage bulletinTriage;
   private final Receiver receiver;
   private final Counter delivered;
   private final Counter failed;
@@ -53,8 +58,15 @@ public final class Notifier {
     this.context = context;
     this.triage =
         new Triage(
-            settings.match(), channel.tracksAcknowledgements(), context.log(), context.dashboard());
-    this.receiver = new Receiver(channel.url(), context.pacing().timeout(), context.clock());
+            settings.match(),
+            settings.events(),
+            channel.tracksAcknowledgements(),
+            context.log(),
+            context.dashboard());
+    this.bulletinTriage =
+        new BulletinTriage(
+            settings, channel.tracksAcknowledgements(), context.log(), context.dashboard());
+    this.receiver = new Receiver(channel, context.pacing().timeout(), context.clock());
     this.delivered = counter(context.meters(), name, "delivered");
     this.failed = counter(context.meters(), name, "failed");
     this.refused = counter(context.meters(), name, "refused");
@@ -107,7 +119,14 @@ public final class Notifier {
    * deliver the events again.
    */
   public Mono<Void> deliver(List<IncidentEvent> batch) {
-    return posts(() -> triage.notices(batch, inChargeSince))
+    return deliver(batch, List.of());
+  }
+
+  /** The same, with bulletins after the events. */
+  public Mono<Void> deliver(List<IncidentEvent> batch, List<Bulletin> bulletins) {
+    return posts(
+            () -> triage.notices(batch, inChargeSince),
+            () -> bulletinTriage.announcements(bulletins))
         .index()
         .concatMap(
             post ->
@@ -143,23 +162,45 @@ public final class Notifier {
     inChargeSince = context.clock().instant();
   }
 
-  private Flux<Post> posts(Supplier<List<Notice>> notices) {
-    return Mono.fromSupplier(notices)
+  private Flux<Post> posts(
+      Supplier<List<Notice>> notices, Supplier<List<Announcement>> announcements) {
+    return Mono.fromSupplier(
+            () ->
+                Stream.concat(
+                        channel.posts(notices.get()).stream(),
+                        announcements.get().stream().flatMap(one -> channel.posts(one).stream()))
+                    .toList())
         .subscribeOn(Schedulers.boundedElastic())
-        .flatMapIterable(channel::posts);
+        .flatMapIterable(posts -> posts);
   }
 
   private Mono<Void> sendUntilSettled(Post post) {
-    AtomicLong failures = new AtomicLong();
     return attempt(post)
         .flatMap(
             reply ->
                 reply.worthRetrying()
-                    ? backOff(post, reply, failures.incrementAndGet()).thenReturn(false)
-                    : Mono.just(true))
-        .repeat()
-        .takeUntil(settled -> settled)
-        .then();
+                    ? Mono.<Void>error(new Undelivered(reply))
+                    : Mono.<Void>empty())
+        .retryWhen(
+            Retry.from(
+                failures ->
+                    failures.concatMap(
+                        failure ->
+                            failure.failure() instanceof Undelivered undelivered
+                                ? backOff(post, undelivered.reply, failure.totalRetries() + 1)
+                                    .thenReturn(true)
+                                : Mono.error(failure.failure()))));
+  }
+
+  /** An attempt that is worth making again. */
+  private static final class Undelivered extends RuntimeException {
+    private static final long serialVersionUID = 1;
+    private final transient Reply reply;
+
+    Undelivered(Reply reply) {
+      super(reply.reason(), null, false, false);
+      this.reply = reply;
+    }
   }
 
   private Mono<Void> backOff(Post post, Reply reply, long failures) {
@@ -176,7 +217,10 @@ public final class Notifier {
   // Never retried: a late repeat could bring back an incident that has been resolved meanwhile.
   // Incidents younger than one interval are left to deliver, which may yet find them withdrawn.
   private Mono<Void> repeatOnce(Duration interval) {
-    return posts(() -> triage.stillOpen(context.clock().instant().minus(interval)))
+    Supplier<Instant> announcedBy = () -> context.clock().instant().minus(interval);
+    return posts(
+            () -> triage.stillOpen(announcedBy.get()),
+            () -> bulletinTriage.stillOpen(announcedBy.get()))
         .concatMap(this::attempt)
         .filter(Reply::worthRetrying)
         .next()

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -24,23 +23,28 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.Future;
 import javax.net.ssl.SSLException;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /**
  * The far end of a channel. It uses the JDK's HTTP client, which logs nothing of its own accord and
  * follows the JVM's proxy and trust settings.
  */
 final class Receiver {
+  private static final int MOST_BYTES_OF_A_REFUSAL = 1024;
+
   private final HttpClient client =
       HttpClient.newBuilder()
           .version(HttpClient.Version.HTTP_1_1)
           .followRedirects(HttpClient.Redirect.NEVER)
           .build();
+  private final Channel channel;
   private final URI url;
   private final Duration timeout;
   private final Clock clock;
 
-  Receiver(URI url, Duration timeout, Clock clock) {
-    this.url = url;
+  Receiver(Channel channel, Duration timeout, Clock clock) {
+    this.channel = channel;
+    this.url = channel.url();
     this.timeout = timeout;
     this.clock = clock;
   }
@@ -65,7 +69,7 @@ final class Receiver {
                         }
                       });
             })
-        .map(this::reply)
+        .flatMap(response -> Mono.using(response::body, body -> reply(response, body)))
         .onErrorResume(IOException.class, fault -> Mono.just(Reply.none(describe(fault))));
   }
 
@@ -86,16 +90,30 @@ final class Receiver {
     return request.build();
   }
 
-  private Reply reply(HttpResponse<InputStream> response) {
+  // Only a refusal's body is read, and only its start: a body may never end.
+  private Mono<Reply> reply(HttpResponse<?> response, InputStream body) {
+    Reply reply =
+        Reply.ofStatus(
+            response.statusCode(),
+            response
+                .headers()
+                .firstValue("Retry-After")
+                .map(this::retryAfter)
+                .orElse(Duration.ZERO));
+    return reply.kind() != Reply.Kind.REFUSED
+        ? Mono.just(reply)
+        : Mono.fromCallable(() -> startOf(body))
+            .subscribeOn(Schedulers.boundedElastic())
+            .timeout(timeout, Mono.just(""))
+            .map(words -> channel.blamesSettings(words) ? reply.blamingSettings() : reply);
+  }
+
+  private static String startOf(InputStream body) {
     try {
-      // Unread: the status says it all, and a body may never end.
-      response.body().close();
+      return new String(body.readNBytes(MOST_BYTES_OF_A_REFUSAL), UTF_8);
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      return "";
     }
-    return Reply.ofStatus(
-        response.statusCode(),
-        response.headers().firstValue("Retry-After").map(this::retryAfter).orElse(Duration.ZERO));
   }
 
   private Duration retryAfter(String header) {

@@ -44,6 +44,10 @@ record Reply(Kind kind, String reason, Duration retryAfter) {
     return new Reply(Kind.UNAVAILABLE, reason, Duration.ZERO);
   }
 
+  Reply blamingSettings() {
+    return new Reply(Kind.MISCONFIGURED, reason + "; check the secret", retryAfter);
+  }
+
   boolean delivered() {
     return kind == Kind.DELIVERED;
   }

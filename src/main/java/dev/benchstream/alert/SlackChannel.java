@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** A Slack incoming webhook: one message for the incidents of a batch that share an onset. */
+/** A Slack incoming webhook: one message for a bulletin, or for incidents that share an onset. */
 final class SlackChannel implements Channel {
   private static final int MAX_CHARACTERS = 2900;
   private static final int MAX_LISTED = 8;
@@ -40,13 +40,24 @@ final class SlackChannel implements Channel {
     return groups(notices).stream()
         .map(
             group ->
-                Post.of(
-                    group,
-                    Json.MAPPER
-                        .createObjectNode()
-                        .put("text", text(group))
-                        .put("unfurl_links", false)))
+                post(
+                    group.get(0).subject()
+                        + (group.size() > 1 ? " and " + (group.size() - 1) + " more" : ""),
+                    text(group)))
         .toList();
+  }
+
+  @Override
+  public List<Post> posts(Announcement announcement) {
+    StringBuilder text = new StringBuilder("*" + announcement.news() + "*\n");
+    text.append(entry(announcement.link(), announcement.place(), announcement.summary()));
+    announcement.details().forEach(line -> appendIfFits(text, escape(line)));
+    return List.of(post(announcement.subject(), text.toString()));
+  }
+
+  private static Post post(String subject, String text) {
+    return Post.of(
+        subject, Json.MAPPER.createObjectNode().put("text", text).put("unfurl_links", false));
   }
 
   private static List<List<Notice>> groups(List<Notice> notices) {
@@ -107,8 +118,12 @@ final class SlackChannel implements Channel {
   }
 
   private static String entry(Notice notice) {
-    String link = "<" + escape(notice.link().toString()) + "|" + escape(notice.place()) + ">";
-    String whole = link + ": " + escape(notice.summary());
+    return entry(notice.link(), notice.place(), notice.summary());
+  }
+
+  private static String entry(URI page, String place, String summary) {
+    String link = "<" + escape(page.toString()) + "|" + escape(place) + ">";
+    String whole = link + ": " + escape(summary);
     return whole.length() < MAX_CHARACTERS ? whole : link;
   }
 

@@ -2,6 +2,7 @@ package dev.benchstream.alert;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.benchstream.alert.internal.EventKind;
 import dev.benchstream.schemas.Incident;
 import dev.benchstream.schemas.IncidentEvent;
 import dev.benchstream.schemas.Selector;
@@ -22,12 +23,19 @@ import java.util.stream.Stream;
  */
 final class Triage {
   private final Selector match;
+  private final List<EventKind> wanted;
   private final boolean acknowledgements;
   private final IncidentLog log;
   private final URI dashboard;
 
-  Triage(Selector match, boolean acknowledgements, IncidentLog log, URI dashboard) {
+  Triage(
+      Selector match,
+      List<EventKind> wanted,
+      boolean acknowledgements,
+      IncidentLog log,
+      URI dashboard) {
     this.match = match;
+    this.wanted = wanted;
     this.acknowledgements = acknowledgements;
     this.log = log;
     this.dashboard = dashboard;
@@ -61,13 +69,28 @@ final class Triage {
                     ? mayBeKnown(episode, unsent)
                     : !event.quiet() || mayBeKnown(episode, any -> false);
             case UPDATED ->
-                acknowledgements && !withdrawn && acknowledges(event, episode.before(event.id()));
+                acknowledgements
+                    && !withdrawn
+                    && (acknowledges(event, episode.before(event.id()))
+                        || waives(event, episode.before(event.id())));
           };
-      if (tell) {
+      if (tell && isWanted(event, episode)) {
         notices.add(notice(event, episode));
       }
     }
     return notices;
+  }
+
+  // A channel for people hears of problems instead, but still ends what it was told one by one.
+  private boolean isWanted(IncidentEvent event, Episode episode) {
+    if (wanted.contains(EventKind.INCIDENT)) {
+      return true;
+    }
+    List<IncidentEvent> openings =
+        Episode.announces(event) || episode.announcements().isEmpty()
+            ? List.of(event)
+            : episode.announcements();
+    return wanted.contains(EventKind.PROBLEM) && !openings.stream().allMatch(log::isGrouped);
   }
 
   /** The active incidents that were announced by the given time and are not waived now. */
@@ -76,7 +99,9 @@ final class Triage {
     for (Incident incident : log.active()) {
       if (incident.waiver() == null && match.matches(incident.fields())) {
         Episode.split(log.eventsOf(incident.id())).stream()
-            .filter(episode -> episode.last().incident().state().active())
+            .filter(
+                episode ->
+                    episode.last().incident().state().active() && isWanted(episode.last(), episode))
             .filter(
                 episode ->
                     episode.announcedAt().filter(time -> !time.isAfter(announcedBy)).isPresent())
@@ -113,12 +138,23 @@ final class Triage {
         && earlier.last().incident().state() != Incident.State.ACKNOWLEDGED;
   }
 
+  private static boolean waives(IncidentEvent event, Episode earlier) {
+    return event.incident().waiver() != null
+        && earlier.announcedAt().isPresent()
+        && earlier.last().incident().waiver() == null;
+  }
+
   private Notice notice(IncidentEvent event, Episode episode) {
     Incident incident = event.incident();
+    Episode earlier = episode.before(event.id());
+    boolean grouped = episode.announcements().stream().limit(1).allMatch(log::isGrouped);
     return new Notice(
         event,
         episode.announcedAt().orElse(event.time()),
         log.movedWith(incident),
-        Urls.ofIncident(dashboard, incident.id()));
+        Urls.ofIncident(dashboard, incident.id()),
+        grouped ? log.problemsOf(incident.id()) : List.of(),
+        incident.waiver() == null ? null : log.waiver(incident.waiver()).orElse("a waiver"),
+        !earlier.events().isEmpty() && earlier.last().incident().waiver() != null);
   }
 }

@@ -41,6 +41,10 @@ final class Urls {
   }
 
   static URI ofIncident(URI dashboard, String id) {
-    return URI.create(endingIn(dashboard, "/") + "#/incidents/" + URLEncoder.encode(id, UTF_8));
+    return ofPage(dashboard, "incidents/" + URLEncoder.encode(id, UTF_8));
+  }
+
+  static URI ofPage(URI dashboard, String page) {
+    return URI.create(endingIn(dashboard, "/") + "#/" + page);
   }
 }

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -13,16 +14,21 @@ import java.util.regex.Pattern;
  * An event's id: how far a subscriber has got in the topics that make events. It is made of Kafka
  * offsets, so it means the same to every server and after a restart.
  */
-record Bookmark(String log, long runs, long verdicts, long incidents) {
-  static final List<Topic> TOPICS = List.of(Topic.RUNS, Topic.VERDICTS, Topic.INCIDENTS);
-  private static final Pattern FORM = Pattern.compile("(\\w+)-(\\d{1,18})-(\\d{1,18})-(\\d{1,18})");
+record Bookmark(String log, long runs, long verdicts, long incidents, long problems) {
+  static final List<Topic> TOPICS =
+      List.of(Topic.RUNS, Topic.VERDICTS, Topic.INCIDENTS, Topic.PROBLEMS);
+
+  /** An id from version 1.0 has no offset for problems. */
+  private static final Pattern FORM =
+      Pattern.compile("(\\w+)-(\\d{1,18})-(\\d{1,18})-(\\d{1,18})(?:-(\\d{1,18}))?");
 
   static Bookmark at(String log, Map<Topic, Long> next) {
     return new Bookmark(
         log,
         next.getOrDefault(Topic.RUNS, 0L),
         next.getOrDefault(Topic.VERDICTS, 0L),
-        next.getOrDefault(Topic.INCIDENTS, 0L));
+        next.getOrDefault(Topic.INCIDENTS, 0L),
+        next.getOrDefault(Topic.PROBLEMS, 0L));
   }
 
   static Optional<Bookmark> parse(String text) {
@@ -34,11 +40,20 @@ record Bookmark(String log, long runs, long verdicts, long incidents) {
                 match.group(1),
                 Long.parseLong(match.group(2)),
                 Long.parseLong(match.group(3)),
-                Long.parseLong(match.group(4))));
+                Long.parseLong(match.group(4)),
+                Long.parseLong(Objects.requireNonNullElse(match.group(5), "0"))));
   }
 
   Map<Topic, Long> next() {
-    return Map.of(Topic.RUNS, runs, Topic.VERDICTS, verdicts, Topic.INCIDENTS, incidents);
+    return Map.of(
+        Topic.RUNS,
+        runs,
+        Topic.VERDICTS,
+        verdicts,
+        Topic.INCIDENTS,
+        incidents,
+        Topic.PROBLEMS,
+        problems);
   }
 
   /** Whether the other is ahead in every topic, and by no more than this many records in all. */
@@ -63,6 +78,6 @@ record Bookmark(String log, long runs, long verdicts, long incidents) {
 
   @Override
   public String toString() {
-    return log + "-" + runs + "-" + verdicts + "-" + incidents;
+    return log + "-" + runs + "-" + verdicts + "-" + incidents + "-" + problems;
   }
 }

@@ -12,6 +12,7 @@ import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
 import dev.benchstream.schemas.SeriesStatus;
 import dev.benchstream.schemas.Stat;
+import dev.benchstream.schemas.internal.Problem;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
@@ -91,6 +92,18 @@ final class CatalogGauges {
                               status.series().cluster().equals(cluster) && status.missingAt(now))
                       .count());
             });
+    for (Problem.State state : List.of(Problem.State.OPEN, Problem.State.ACKNOWLEDGED)) {
+      add(
+          "problems.active",
+          "Problems that have not ended",
+          Tags.of("state", state.word()),
+          snapshot.problems().count(state));
+    }
+    add(
+        "reruns.wanted",
+        "Series whose latest run is suspect",
+        Tags.empty(),
+        snapshot.reminders().reruns(now, null, null).size());
     statuses.stream().limit(MOST_SERIES).forEach(status -> addSeries(status, snapshot));
     return statuses.size();
   }

@@ -13,21 +13,31 @@ import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Selector;
 import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.Validity;
+import dev.benchstream.schemas.internal.Loss;
+import dev.benchstream.schemas.internal.Problem;
+import dev.benchstream.schemas.internal.Regrouping;
 import dev.benchstream.schemas.text.Durations;
 import dev.benchstream.schemas.text.Json;
 import dev.benchstream.schemas.text.Text;
 import dev.benchstream.schemas.text.Times;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a person asks for. Which fields apply depends on the kind.
  *
+ * @param scope a selector of series, or for an exclusion of runs
+ * @param before with a scope: only the incidents that began before this date or time
+ * @param into for a merge: the problem that takes the other over
+ * @param incidents for a split: those that leave the problem
+ * @param all for a revocation: also the decisions that were made together with that one
  * @param release for a pin: the series' valid runs that match, such as {@code release=v1.2}
  * @param expires an ISO 8601 time or date, or a duration from now such as {@code 7d}
  */
@@ -47,32 +57,91 @@ record DecisionRequest(
     @Nullable List<String> metrics,
     @Nullable Double boundPercent,
     @Nullable String ticket,
-    @Nullable String expires) {
+    @Nullable String expires,
+    @Nullable String problem,
+    @Nullable String before,
+    @Nullable String into,
+    @Nullable List<String> incidents,
+    @Nullable Boolean all) {
 
   private static final int LONGEST_TEXT = 2_000;
   private static final double USUAL_TOLERANCE_PERCENT = 5;
   private static final Duration LONGEST_WAIVER = Duration.ofDays(366);
 
-  /** Checks the request against the catalog, and fills in what only the catalog knows. */
-  Decision resolve(Snapshot catalog, Grant grant, Instant now) {
-    Decision.Action action =
+  boolean regroups() {
+    return Set.of("merge", "split").contains(text("kind", kind));
+  }
+
+  /**
+   * Checks the request against the catalog, and fills in what only the catalog knows. One about a
+   * problem or a selector becomes a decision for each incident, series or run.
+   */
+  List<Decision> resolve(Snapshot catalog, Grant grant, Instant now) {
+    DecisionTargets targets = new DecisionTargets(this, catalog);
+    Stream<? extends Decision.Action> actions =
         switch (text("kind", kind)) {
           case "acknowledge" ->
-              new Decision.Acknowledge(
-                  activeIncident(catalog).series(), text("incident", incident));
-          case "accept" -> accept(catalog);
-          case "exclude" -> new Decision.Exclude(storedRun(catalog, text("run", run)).run().id());
-          case "pin" -> pin(catalog);
-          case "retire" -> new Decision.Retire(knownSeries(catalog));
-          case "waive" -> waive(catalog, now);
-          case "revoke" -> revoke(catalog);
+              targets.incidents().stream()
+                  .map(one -> new Decision.Acknowledge(one.series(), one.id()));
+          case "accept" -> targets.incidents().stream().map(one -> accept(one, catalog));
+          case "exclude" -> targets.runs().stream().map(Decision.Exclude::new);
+          case "pin" -> pins(targets, catalog).stream();
+          case "retire" -> targets.series().stream().map(Decision.Retire::new);
+          case "waive" -> targets.waiverScopes().stream().map(one -> waive(one, now));
+          case "revoke" -> revoked(catalog).stream().map(Decision.Revoke::new);
           default ->
               throw new UserError(
-                  "kind must be acknowledge, accept, exclude, pin, retire, waive or revoke");
+                  "kind must be acknowledge, accept, exclude, pin, retire, waive, merge, split or revoke");
         };
+    if (before != null && (scope == null || !Set.of("acknowledge", "accept").contains(kind))) {
+      throw new UserError("before goes with a scope, to acknowledge or accept");
+    }
     String by = signature(grant);
-    return new Decision(
-        Ids.of(by, now.toString(), Json.write(action)), by, now, text("reason", reason), action);
+    String why = text("reason", reason);
+    return actions
+        .map(
+            action ->
+                new Decision(Ids.of(by, now.toString(), Json.write(action)), by, now, why, action))
+        .toList();
+  }
+
+  /** For a request that {@link #regroups}. */
+  Regrouping regrouping(Snapshot catalog, Grant grant, Instant now) {
+    Problem from = DecisionTargets.problem("problem", problem, catalog);
+    boolean merges = text("kind", kind).equals("merge");
+    Problem kept = merges ? DecisionTargets.problem("into", into, catalog) : from;
+    List<String> losses = merges ? merged(from, kept) : splitOff(from);
+    String by = signature(grant);
+    return new Regrouping(
+        Ids.of(by, now.toString(), kept.id(), Json.write(losses)),
+        by,
+        now,
+        text("reason", reason),
+        merges ? Regrouping.Kind.MERGE : Regrouping.Kind.SPLIT,
+        kept.id(),
+        losses);
+  }
+
+  private static List<String> merged(Problem from, Problem into) {
+    if (from.id().equals(into.id())) {
+      throw new UserError("a problem cannot be merged into itself");
+    }
+    return Stream.concat(into.losses().stream(), from.losses().stream()).toList();
+  }
+
+  private List<String> splitOff(Problem from) {
+    List<String> leaving = Objects.requireNonNullElse(incidents, List.of());
+    for (String id : leaving) {
+      if (!from.incidents().contains(text("incidents", id))) {
+        throw new UserError("incident " + Text.quote(id) + " is not in problem " + from.id());
+      }
+    }
+    List<String> losses =
+        from.losses().stream().filter(loss -> leaving.contains(Loss.incidentOf(loss))).toList();
+    if (losses.isEmpty() || losses.size() == from.losses().size()) {
+      throw new UserError("incidents must name some of the problem's incidents, but not all");
+    }
+    return losses;
   }
 
   // Anyone can type a name; the token's is the part that the server knows to be true.
@@ -85,8 +154,7 @@ record DecisionRequest(
         : text("author", author) + " (token " + grant.name() + ")";
   }
 
-  private Decision.Action accept(Snapshot catalog) {
-    Incident accepted = activeIncident(catalog);
+  private static Decision.Accept accept(Incident accepted, Snapshot catalog) {
     Instant through =
         catalog
             .runs()
@@ -97,24 +165,36 @@ record DecisionRequest(
     return new Decision.Accept(accepted.series(), accepted.id(), through);
   }
 
-  private Decision.Action pin(Snapshot catalog) {
-    String id = knownSeries(catalog);
+  private List<Decision.Pin> pins(DecisionTargets targets, Snapshot catalog) {
     if ((runs == null || runs.isEmpty()) == (release == null)) {
       throw new UserError("a pin needs either runs or a release, such as release=v1.2");
     }
-    List<StoredRun> chosen;
-    if (runs != null && !runs.isEmpty()) {
-      chosen = runs.stream().map(each -> storedRun(catalog, text("runs", each))).toList();
-    } else {
-      Selector selector = Selector.parse(text("release", release));
-      chosen =
-          catalog.runs().ofSeries(id).stream()
-              .filter(stored -> isFitToPin(stored) && selector.matches(stored.run().fields()))
-              .toList();
-    }
-    if (chosen.isEmpty()) {
+    double tolerance =
+        percent(
+            "tolerance_percent",
+            Objects.requireNonNullElse(tolerancePercent, USUAL_TOLERANCE_PERCENT));
+    List<Decision.Pin> pins =
+        targets.series().stream()
+            .map(id -> new Decision.Pin(id, runsToPin(id, catalog), tolerance))
+            .filter(pin -> !pin.runs().isEmpty())
+            .toList();
+    if (pins.isEmpty()) {
       throw new UserError("the series has no valid run with " + release);
     }
+    return pins;
+  }
+
+  private List<String> runsToPin(String id, Snapshot catalog) {
+    List<StoredRun> chosen =
+        runs == null || runs.isEmpty()
+            ? DecisionTargets.runsMatching(Selector.parse(text("release", release)), id, catalog)
+                .stream()
+                .filter(DecisionRequest::isFitToPin)
+                .sorted(Comparator.comparing(StoredRun::run, Run.BY_TIME))
+                .toList()
+            : runs.stream()
+                .map(each -> DecisionTargets.storedRun(text("runs", each), catalog))
+                .toList();
     for (StoredRun stored : chosen) {
       if (!stored.series().equals(id) || !isFitToPin(stored)) {
         throw new UserError(
@@ -123,12 +203,7 @@ record DecisionRequest(
                 + " cannot be pinned: it must be a valid run of this series, neither excluded nor a pull request's");
       }
     }
-    return new Decision.Pin(
-        id,
-        chosen.stream().map(stored -> stored.run().id()).distinct().toList(),
-        percent(
-            "tolerance_percent",
-            Objects.requireNonNullElse(tolerancePercent, USUAL_TOLERANCE_PERCENT)));
+    return chosen.stream().map(stored -> stored.run().id()).distinct().toList();
   }
 
   private static boolean isFitToPin(StoredRun stored) {
@@ -137,21 +212,7 @@ record DecisionRequest(
         && !RunView.of(stored).excluded();
   }
 
-  private Decision.Action waive(Snapshot catalog, Instant now) {
-    if (Stream.of(incident, series, scope).filter(Objects::nonNull).count() != 1) {
-      throw new UserError("a waiver needs one of incident, series or scope");
-    }
-    Selector selector =
-        scope != null
-            ? Selector.parse(text("scope", scope))
-            : new Selector(
-                Map.of(
-                    "series",
-                    incident != null ? activeIncident(catalog).series() : knownSeries(catalog)));
-    if (catalog.series().all().stream()
-        .noneMatch(entry -> selector.matches(entry.series().fields()))) {
-      throw new UserError("the scope " + Text.quote(selector.toString()) + " matches no series");
-    }
+  private Decision.Waive waive(Selector selector, Instant now) {
     String until = text("expires", expires);
     Instant end =
         until.matches("\\d+\\s*[a-z]+")
@@ -169,40 +230,38 @@ record DecisionRequest(
         selector, figures, percent("bound_percent", boundPercent), text("ticket", ticket), end);
   }
 
-  private Decision.Action revoke(Snapshot catalog) {
+  private List<String> revoked(Snapshot catalog) {
     String id = text("decision", decision);
-    Decision revoked = catalog.decision(id).orElseThrow(() -> HttpError.notFound("decision", id));
-    if (!Decision.standing(catalog.decisions()).contains(revoked)) {
-      throw new HttpError(409, "decision " + id + " is a revocation, or has been revoked already");
+    List<Regrouping> regroupings =
+        catalog.problems().regroupings().stream().filter(one -> one.id().equals(id)).toList();
+    if (!catalog.standing(regroupings).isEmpty()) {
+      return List.of(id);
     }
-    return new Decision.Revoke(id);
-  }
-
-  private Incident activeIncident(Snapshot catalog) {
-    String id = text("incident", incident);
-    Incident found =
-        catalog.incidents().get(id).orElseThrow(() -> HttpError.notFound("incident", id));
-    if (!found.state().active()) {
-      throw new HttpError(409, "incident " + id + " is " + found.state().word() + " already");
+    List<Decision> standing = Decision.standing(catalog.decisions());
+    Optional<Decision> named = catalog.decision(id);
+    if (named.isEmpty() && regroupings.isEmpty()) {
+      throw HttpError.notFound("decision", id);
     }
-    return found;
+    Decision revoked =
+        named
+            .filter(standing::contains)
+            .orElseThrow(
+                () ->
+                    new HttpError(
+                        409, "decision " + id + " is a revocation, or has been revoked already"));
+    return !Boolean.TRUE.equals(all)
+        ? List.of(id)
+        : standing.stream()
+            .filter(
+                other ->
+                    other.time().equals(revoked.time())
+                        && other.author().equals(revoked.author())
+                        && other.reason().equals(revoked.reason()))
+            .map(Decision::id)
+            .toList();
   }
 
-  private String knownSeries(Snapshot catalog) {
-    String id = text("series", series);
-    return catalog
-        .series()
-        .get(id)
-        .orElseThrow(() -> HttpError.notFound("series", id))
-        .series()
-        .id();
-  }
-
-  private static StoredRun storedRun(Snapshot catalog, String id) {
-    return catalog.runs().get(id).orElseThrow(() -> HttpError.notFound("run", id));
-  }
-
-  private static String text(String field, @Nullable String value) {
+  static String text(String field, @Nullable String value) {
     if (value == null || value.isBlank() || value.length() > LONGEST_TEXT) {
       throw new UserError(field + " is needed, and may have up to " + LONGEST_TEXT + " characters");
     }

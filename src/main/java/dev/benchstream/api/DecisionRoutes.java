@@ -1,9 +1,11 @@
 package dev.benchstream.api;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import dev.benchstream.access.Grant;
+import dev.benchstream.analyze.internal.sweep.Waivers;
 import dev.benchstream.catalog.Page;
 import dev.benchstream.catalog.Snapshot;
 import dev.benchstream.http.Call;
@@ -12,18 +14,25 @@ import dev.benchstream.http.Reply;
 import dev.benchstream.http.Route;
 import dev.benchstream.pipeline.Wiring;
 import dev.benchstream.schemas.Decision;
-import dev.benchstream.schemas.Topic;
+import dev.benchstream.schemas.Incident;
+import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.internal.Regrouping;
 import dev.benchstream.schemas.text.Faults;
 import dev.benchstream.schemas.text.Json;
 import dev.benchstream.schemas.text.Text;
 import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Lists decisions, and records new ones on their topic. */
 final class DecisionRoutes {
@@ -64,18 +73,69 @@ final class DecisionRoutes {
 
   private Reply record(Call call, byte[] body) {
     DecisionRequest request = parse(body);
-    Decision decision =
-        wiring
-            .catalog()
-            .read(catalog -> request.resolve(catalog, call.grant(), wiring.clock().instant()));
+    Instant now = wiring.clock().instant();
+    if (request.regroups()) {
+      Regrouping regrouping =
+          wiring.catalog().read(catalog -> request.regrouping(catalog, call.grant(), now));
+      send(Codec.REGROUPINGS, List.of(regrouping), Regrouping::id);
+      return Reply.json(regrouping).withStatus(201);
+    }
+    List<Decision> decisions =
+        wiring.catalog().read(catalog -> request.resolve(catalog, call.grant(), now));
+    List<String> warnings = wiring.catalog().read(catalog -> uncovered(decisions, catalog));
+    send(Codec.DECISIONS, decisions, Decision::id);
+    return Reply.json(
+            new Recorded(
+                new DecisionView(decisions.get(0), false),
+                decisions.stream().map(Decision::id).toList(),
+                warnings))
+        .withStatus(201);
+  }
+
+  /** The first of the decisions that a request became, and the ids of all. */
+  private record Recorded(
+      @JsonUnwrapped DecisionView first, List<String> decisions, List<String> warnings) {}
+
+  /** Why new waivers leave active incidents in their scope as they are. */
+  private static List<String> uncovered(List<Decision> decisions, Snapshot catalog) {
+    List<Decision.Waive> waivers =
+        decisions.stream()
+            .map(Decision::action)
+            .filter(Decision.Waive.class::isInstance)
+            .map(Decision.Waive.class::cast)
+            .toList();
+    List<String> warnings = new ArrayList<>();
+    for (Incident incident :
+        waivers.isEmpty() ? List.<Incident>of() : catalog.incidents().active()) {
+      waivers.stream()
+          .filter(waiver -> waiver.scope().matches(incident.fields()))
+          .flatMap(
+              waiver ->
+                  incident.comparisons().stream()
+                      .filter(figure -> figure.ruling() == Ruling.REGRESSION)
+                      .flatMap(figure -> Stream.ofNullable(Waivers.whyNot(waiver, figure))))
+          .findFirst()
+          .ifPresent(
+              why ->
+                  warnings.add("the waiver does not cover incident " + incident.id() + ": " + why));
+    }
+    return warnings;
+  }
+
+  /** Returns once the catalog has them all. */
+  private <T> void send(Codec<T> codec, List<T> records, Function<T, String> key) {
     try {
-      long offset =
-          wiring
-              .sender()
-              .send(Codec.DECISIONS, decision.id(), decision, Map.of())
-              .orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
-              .join();
-      wiring.catchUpTo(Topic.DECISIONS, offset);
+      List<CompletableFuture<Long>> sent =
+          records.stream()
+              .map(
+                  one ->
+                      wiring
+                          .sender()
+                          .send(codec, key.apply(one), one, Map.of())
+                          .orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS))
+              .toList();
+      wiring.catchUpTo(
+          codec.topic(), sent.stream().mapToLong(CompletableFuture::join).max().orElseThrow());
     } catch (CompletionException e) {
       throw new HttpError(
           503,
@@ -83,7 +143,6 @@ final class DecisionRoutes {
               + Faults.describe(e)
               + "); list the decisions before trying again");
     }
-    return Reply.json(new DecisionView(decision, false)).withStatus(201);
   }
 
   private static DecisionRequest parse(byte[] body) {

@@ -187,7 +187,11 @@ final class EventRoutes {
         pages(
             from.incidents(),
             until.incidents(),
-            (snapshot, next) -> snapshot.incidents().eventsFrom(next, REPLAY_PAGE)));
+            (snapshot, next) -> snapshot.incidents().eventsFrom(next, REPLAY_PAGE)),
+        pages(
+            from.problems(),
+            until.problems(),
+            (snapshot, next) -> snapshot.incidents().bulletinsFrom(next, REPLAY_PAGE)));
   }
 
   // Read only as fast as the subscriber takes them, so that a slow one holds a page and no more.

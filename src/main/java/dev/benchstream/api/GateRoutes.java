@@ -11,8 +11,11 @@ import dev.benchstream.http.Route;
 import dev.benchstream.schemas.Decision;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.SeriesStatus;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Judges runs against the stored history, and stores nothing. */
 final class GateRoutes {
@@ -55,6 +58,39 @@ final class GateRoutes {
     @Override
     public List<Decision> decisions() {
       return snapshot.decisionsOnPresentRuns();
+    }
+
+    // The gate reads too few runs to see that an acceptance long ago gave a pin up.
+    @Override
+    public List<Decision> decisionsOn(Series series) {
+      SeriesStatus status = snapshot.sweeps().statusOf(series);
+      boolean unpinned = status != null && !status.pinned();
+      return snapshot.sweeps().decisions().applyingTo(series).stream()
+          .filter(decision -> !(unpinned && decision.action() instanceof Decision.Pin))
+          .toList();
+    }
+
+    @Override
+    public List<Run> latestOf(Series series, Instant until, int limit) {
+      return snapshot.sweeps().runsUntil(series, until, limit);
+    }
+
+    @Override
+    public List<Run> runsOfCommit(Series series, String commit) {
+      return snapshot.sweeps().runsOfCommit(series, commit);
+    }
+
+    @Override
+    public List<Run> pinnedRunsOf(Series series) {
+      List<String> ids =
+          Decision.standing(decisionsOn(series)).stream()
+              .flatMap(
+                  decision ->
+                      decision.action() instanceof Decision.Pin pin
+                          ? pin.runs().stream()
+                          : Stream.empty())
+              .toList();
+      return snapshot.sweeps().runsNamed(series, ids);
     }
   }
 }

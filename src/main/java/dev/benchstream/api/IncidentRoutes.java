@@ -26,7 +26,8 @@ final class IncidentRoutes {
       @JsonUnwrapped Incident incident,
       List<Step> events,
       List<Incident> movedWith,
-      List<DecisionView> decisions) {}
+      List<DecisionView> decisions,
+      List<String> problems) {}
 
   IncidentRoutes(Catalog catalog) {
     this.catalog = catalog;
@@ -80,6 +81,10 @@ final class IncidentRoutes {
             .orElse(List.of());
     return Reply.json(
         new Detail(
-            incident, steps, snapshot.incidents().movedWith(incident), DecisionView.of(decisions)));
+            incident,
+            steps,
+            snapshot.incidents().movedWith(incident),
+            DecisionView.of(decisions),
+            snapshot.problems().ofIncident(id)));
   }
 }

@@ -22,6 +22,7 @@ public final class Routes {
             new TrailRoutes(live).routes(),
             DashboardRoutes.routes(),
             new IncidentRoutes(wiring.catalog()).routes(),
+            new ProblemRoutes(wiring.catalog(), wiring.clock()).routes(),
             new DecisionRoutes(wiring).routes(),
             new GateRoutes(wiring.catalog(), wiring.clock()).routes(),
             new UploadRoutes(wiring, inbox).routes(),

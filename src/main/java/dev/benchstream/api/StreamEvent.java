@@ -9,7 +9,10 @@ import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Topic;
 import dev.benchstream.schemas.Verdict;
 import dev.benchstream.schemas.Window;
+import dev.benchstream.schemas.internal.Bulletin;
+import dev.benchstream.schemas.internal.Problem;
 import dev.benchstream.schemas.text.Json;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -28,10 +31,29 @@ import org.jspecify.annotations.Nullable;
 record StreamEvent(
     @Nullable Topic topic,
     long position,
-    @Nullable String cluster,
-    @Nullable String model,
+    List<String> clusters,
+    List<String> models,
     Set<String> runs,
     String text) {
+
+  private StreamEvent(
+      @Nullable Topic topic,
+      long position,
+      @Nullable String cluster,
+      @Nullable String model,
+      Set<String> runs,
+      String text) {
+    this(
+        topic,
+        position,
+        Stream.ofNullable(cluster).toList(),
+        Stream.ofNullable(model).toList(),
+        runs,
+        text);
+  }
+
+  private record ProblemData(Bulletin.Type change, @JsonUnwrapped Problem problem) {}
+
   private record VerdictData(
       @JsonUnwrapped Verdict verdict, @Nullable String cluster, @Nullable String model) {}
 
@@ -67,6 +89,9 @@ record StreamEvent(
           Set.of(judged.verdict().run()),
           text("verdict", new VerdictData(judged.verdict(), judged.cluster(), judged.model())));
     }
+    if (news instanceof Change.Announced announced) {
+      return of(announced.position(), announced.bulletin());
+    }
     IncidentEvent event = ((Change.IncidentChanged) news).event();
     Incident incident = event.incident();
     Set<String> runs =
@@ -83,18 +108,31 @@ record StreamEvent(
         text("incident", new IncidentData(event.type(), incident)));
   }
 
+  private static StreamEvent of(long position, Bulletin bulletin) {
+    // The others are no events, but move the subscriber's bookmark.
+    return bulletin.subject() instanceof Problem problem
+        ? new StreamEvent(
+            Topic.PROBLEMS,
+            position,
+            problem.clusters(),
+            problem.models(),
+            Set.of(problem.firstBad().run()),
+            text("problem", new ProblemData(bulletin.type(), problem)))
+        : new StreamEvent(Topic.PROBLEMS, position, List.of(), List.of(), Set.of(), "\n");
+  }
+
   /** No values for a field let all through. */
   record Filter(List<String> clusters, List<String> models, List<String> runs)
       implements Predicate<StreamEvent> {
     @Override
     public boolean test(StreamEvent event) {
-      return admits(clusters, event.cluster)
-          && admits(models, event.model)
-          && (runs.isEmpty() || !Collections.disjoint(runs, event.runs));
+      return admits(clusters, event.clusters)
+          && admits(models, event.models)
+          && admits(runs, event.runs);
     }
 
-    private static boolean admits(List<String> wanted, @Nullable String value) {
-      return wanted.isEmpty() || (value != null && wanted.contains(value));
+    private static boolean admits(List<String> wanted, Collection<String> values) {
+      return wanted.isEmpty() || !Collections.disjoint(wanted, values);
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.benchstream.catalog;
 
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.catalog.internal.ReaderPool;
+import dev.benchstream.catalog.internal.Sql;
 import dev.benchstream.internal.Unavailable;
 import dev.benchstream.kafka.Message;
 import dev.benchstream.schemas.Ids;
@@ -97,6 +98,11 @@ public final class Catalog implements AutoCloseable {
   /** Tells this log's positions from another's. */
   public String logId() {
     return logId;
+  }
+
+  /** A folder beside the file, for what is worked out from the catalog and as disposable. */
+  public Path scratch(String name) {
+    return file.resolveSibling(name);
   }
 
   public Policy policy() {

@@ -5,6 +5,8 @@ import dev.benchstream.schemas.IncidentEvent;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Topic;
 import dev.benchstream.schemas.Verdict;
+import dev.benchstream.schemas.internal.Bulletin;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +43,17 @@ public sealed interface Change {
       return Topic.INCIDENTS;
     }
   }
+
+  /** News of a problem, of reruns that are wanted, or of a silence. */
+  record Announced(long position, Bulletin bulletin) implements News {
+    @Override
+    public Topic topic() {
+      return Topic.PROBLEMS;
+    }
+  }
+
+  /** These losses have changed, or someone has merged or split their problems. */
+  record LossesChanged(List<String> losses) implements Change {}
 
   /** Someone has decided something. */
   record Decided(Decision decision) implements Change {}

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchstream.catalog.internal.ReaderPool;
+import dev.benchstream.catalog.internal.Sql;
 import dev.benchstream.schemas.Ids;
 import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.text.Faults;

@@ -1,6 +1,9 @@
 package dev.benchstream.catalog;
 
+import dev.benchstream.analyze.internal.sweep.Lineage;
+import dev.benchstream.analyze.internal.sweep.Sweeps;
 import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.catalog.internal.Sql;
 import dev.benchstream.kafka.Message;
 import dev.benchstream.schemas.Decision;
 import dev.benchstream.schemas.Ids;
@@ -22,12 +25,16 @@ import java.util.Optional;
 /** Takes records into the tables. The outcome depends only on each topic's own order. */
 final class Fold {
   private final Sql sql;
+  private final Policy policy;
   private final RunFold runs;
+  private final ProblemFold problems;
   private final List<Change> changes = new ArrayList<>();
 
   Fold(Sql sql, Policy policy) {
     this.sql = sql;
+    this.policy = policy;
     runs = new RunFold(sql, policy);
+    problems = new ProblemFold(sql);
   }
 
   List<Change> all(List<Message> messages) {
@@ -55,6 +62,18 @@ final class Fold {
       case SERIES -> decoded(Codec.SERIES, message).ifPresent(status -> status(status, message));
       case INCIDENTS ->
           decoded(Codec.INCIDENTS, message).ifPresent(event -> incident(event, message));
+      case LOSSES ->
+          decoded(Codec.LOSSES, message)
+              .flatMap(loss -> problems.loss(loss, message))
+              .ifPresent(changes::add);
+      case PROBLEMS ->
+          decoded(Codec.PROBLEMS, message)
+              .flatMap(bulletin -> problems.bulletin(bulletin, message))
+              .ifPresent(changes::add);
+      case REGROUPINGS ->
+          decoded(Codec.REGROUPINGS, message)
+              .flatMap(regrouping -> problems.regrouping(regrouping, message))
+              .ifPresent(changes::add);
       case REJECTED ->
           decoded(Codec.REJECTED, message)
               .ifPresent(rejection -> rejection(rejection, message.time()));
@@ -141,10 +160,18 @@ final class Fold {
 
   private void status(SeriesStatus status, Message message) {
     sql.update(
-        "INSERT INTO statuses VALUES (?, ?, ?) ON CONFLICT (series) DO UPDATE"
-            + " SET basis = excluded.basis, body = excluded.body WHERE excluded.basis >= basis",
+        "INSERT INTO statuses VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT (series) DO UPDATE"
+            + " SET basis = ?2, published = ?5, policy = ?6, last_run = ?7, last_verdict = ?8, silent_after = ?9, body = ?10"
+            + " WHERE ?2 >= basis",
         status.series().id(),
         Stamps.basisOf(message),
+        Sweeps.idOf(status.series()),
+        Lineage.familyOf(status.series(), policy),
+        message.time(),
+        status.policy(),
+        status.lastRun(),
+        status.retired() ? null : status.lastVerdict(),
+        status.silentAfter(),
         message.value());
   }
 
@@ -154,23 +181,24 @@ final class Fold {
     boolean staleOrRepeated =
         sql.first(
                 row -> true,
-                "SELECT 1 FROM incident_events WHERE series = ? AND (basis > ? OR (id = ? AND basis = ?))",
+                "SELECT 1 FROM incident_events WHERE series = ?1 AND basis >= ?2 AND (basis > ?2 OR id = ?3)",
                 incident.series(),
                 basis,
-                event.id(),
-                basis)
+                event.id())
             .isPresent();
     if (!staleOrRepeated) {
       sql.update(
-          "INSERT INTO incident_events VALUES (?, ?, ?, ?, ?, ?)",
+          "INSERT INTO incident_events VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
           message.offset(),
           event.id(),
           incident.id(),
           incident.series(),
           basis,
+          event.type(),
+          Stamps.isGrouped(message),
           message.value());
       sql.update(
-          "INSERT OR REPLACE INTO incidents VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+          "INSERT OR REPLACE INTO incidents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
           incident.id(),
           message.offset(),
           incident.firstBad().time(),
@@ -178,7 +206,8 @@ final class Fold {
           incident.cluster(),
           incident.model(),
           incident.state(),
-          incident.firstBad().commit());
+          incident.firstBad().commit(),
+          incident.confirmedBy().time());
       changes.add(new Change.IncidentChanged(message.offset(), event));
     }
   }

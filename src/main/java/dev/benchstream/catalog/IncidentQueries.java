@@ -1,8 +1,11 @@
 package dev.benchstream.catalog;
 
+import dev.benchstream.catalog.internal.ProblemQueries;
+import dev.benchstream.catalog.internal.Sql;
 import dev.benchstream.schemas.Incident;
 import dev.benchstream.schemas.IncidentEvent;
 import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.internal.Problem;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -44,6 +47,35 @@ public final class IncidentQueries {
         .is("r.model", model)
         .is("r.series", series)
         .newestFirst(sql, page, IncidentQueries::incident);
+  }
+
+  /**
+   * The problems that have an incident on this cluster and of this model, the latest onset first.
+   */
+  public Page<Problem> problems(
+      List<Problem.State> states,
+      @Nullable String cluster,
+      @Nullable String model,
+      Page.Request page) {
+    String hasLoss =
+        "EXISTS (SELECT 1 FROM members m JOIN losses l ON l.id = m.loss WHERE m.problem = r.id AND l.";
+    return new Query(
+            "SELECT r.time, r.id, b.body FROM problems r JOIN bulletins b USING (position)")
+        .among("r.state", states)
+        .when(hasLoss + "cluster = ?)", cluster)
+        .when(hasLoss + "model = ?)", model)
+        .newestFirst(sql, page, ProblemQueries::problem);
+  }
+
+  /** Whether a problem tells of this event. In format 1, each incident was told by itself. */
+  public boolean isGrouped(IncidentEvent event) {
+    return sql.first(
+            row -> row.getBoolean(1),
+            "SELECT grouped FROM incident_events WHERE incident = ? AND type = ? AND id = ? ORDER BY position",
+            event.incident().id(),
+            event.type(),
+            event.id())
+        .orElse(true);
   }
 
   public Optional<Incident> get(String id) {
@@ -105,6 +137,17 @@ public final class IncidentQueries {
             new Change.IncidentChanged(
                 row.getLong("position"), Codec.INCIDENTS.decode(row.getBytes("body"))),
         "SELECT position, body FROM incident_events WHERE position >= ? ORDER BY position LIMIT ?",
+        position,
+        limit);
+  }
+
+  /** Bulletins from this offset of their topic on. */
+  public List<Change.Announced> bulletinsFrom(long position, int limit) {
+    return sql.list(
+        row ->
+            new Change.Announced(
+                row.getLong("position"), Codec.PROBLEMS.decode(row.getBytes("body"))),
+        "SELECT position, body FROM bulletins WHERE position >= ? ORDER BY position LIMIT ?",
         position,
         limit);
   }

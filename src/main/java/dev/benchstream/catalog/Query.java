@@ -1,5 +1,6 @@
 package dev.benchstream.catalog;
 
+import dev.benchstream.catalog.internal.Sql;
 import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.Word;
 import dev.benchstream.schemas.text.Text;

@@ -1,14 +1,18 @@
 package dev.benchstream.catalog;
 
 import dev.benchstream.analyze.aggregate.Copies;
+import dev.benchstream.analyze.internal.sweep.RunLabels;
+import dev.benchstream.analyze.internal.sweep.Sweeps;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.series.SeriesKeys;
+import dev.benchstream.catalog.internal.Sql;
 import dev.benchstream.kafka.Message;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
 import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.text.Json;
 import java.time.Instant;
+import java.time.temporal.ChronoField;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -49,6 +53,11 @@ final class RunFold {
     Set<String> affected = new HashSet<>();
     for (Run form : forms) {
       affected.add(remove(form, merged.id()));
+      sql.update(
+          "INSERT INTO departures VALUES (?, ?, ?)",
+          message.offset(),
+          Sweeps.idOf(SeriesKeys.of(form, policy)),
+          form.time());
     }
     Series series = SeriesKeys.of(merged, policy);
     affected.add(series.id());
@@ -95,8 +104,9 @@ final class RunFold {
 
   private void insert(Run run, Series series, long position, Instant arrived) {
     String model = series.identity().get("model");
+    String sweep = Sweeps.idOf(series);
     sql.update(
-        "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         run.id(),
         position,
         run.time(),
@@ -104,7 +114,13 @@ final class RunFold {
         model,
         series.id(),
         run.validity(),
-        arrived);
+        arrived,
+        run.time().get(ChronoField.NANO_OF_SECOND),
+        sweep,
+        RunLabels.commit(run),
+        RunLabels.node(run),
+        SeriesKeys.isPullRequest(run),
+        run.backfill());
     sql.update(
         "INSERT INTO run_bodies VALUES (?, ?)", run.id(), Codec.RUNS.encode(run.withProfile(null)));
     if (run.profile() != null) {
@@ -115,10 +131,11 @@ final class RunFold {
             (key, value) ->
                 sql.update("INSERT INTO labels VALUES (?, ?, ?)", run.id(), key, value));
     sql.update(
-        "INSERT OR IGNORE INTO series VALUES (?, ?, ?, ?)",
+        "INSERT OR IGNORE INTO series VALUES (?, ?, ?, ?, ?)",
         series.id(),
         series.cluster(),
         model,
-        Json.write(series));
+        Json.write(series),
+        sweep);
   }
 }

@@ -2,6 +2,7 @@ package dev.benchstream.catalog;
 
 import dev.benchstream.analyze.aggregate.Copies;
 import dev.benchstream.analyze.aggregate.Span;
+import dev.benchstream.catalog.internal.Sql;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Verdict;
 import dev.benchstream.schemas.avro.Codec;

@@ -1,11 +1,9 @@
 package dev.benchstream.catalog;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.benchstream.catalog.internal.Sql;
 import dev.benchstream.schemas.Series;
 import dev.benchstream.schemas.SeriesStatus;
 import dev.benchstream.schemas.avro.Codec;
-import dev.benchstream.schemas.text.Json;
-import java.io.UncheckedIOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -31,15 +29,7 @@ public final class SeriesQueries {
   private static Entry entry(ResultSet row) throws SQLException {
     byte[] status = row.getBytes("body");
     return new Entry(
-        series(row.getString("json")), status == null ? null : Codec.SERIES.decode(status));
-  }
-
-  private static Series series(String json) {
-    try {
-      return Json.MAPPER.readValue(json, Series.class);
-    } catch (JsonProcessingException e) {
-      throw new UncheckedIOException(e);
-    }
+        Sql.json(Series.class).read(row), status == null ? null : Codec.SERIES.decode(status));
   }
 
   public List<Entry> all() {
@@ -66,7 +56,7 @@ public final class SeriesQueries {
     SeriesStatus status =
         sql.first(Sql.body(Codec.SERIES), "SELECT body FROM statuses WHERE series = ?", id)
             .orElse(null);
-    return sql.first(row -> series(row.getString(1)), "SELECT json FROM series WHERE id = ?", id)
+    return sql.first(Sql.json(Series.class), "SELECT json FROM series WHERE id = ?", id)
         .or(() -> Optional.ofNullable(status).map(SeriesStatus::series))
         .map(series -> new Entry(series, status));
   }
@@ -74,7 +64,7 @@ public final class SeriesQueries {
   /** The other series of the same model. */
   public List<Series> relativesOf(Series series) {
     return sql.list(
-        row -> series(row.getString("json")),
+        Sql.json(Series.class),
         SELECT + " AND s.model = ? AND s.id <> ?",
         series.identity().get("model"),
         series.id());

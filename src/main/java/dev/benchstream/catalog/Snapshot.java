@@ -2,21 +2,29 @@ package dev.benchstream.catalog;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.catalog.internal.ProblemQueries;
+import dev.benchstream.catalog.internal.ReminderQueries;
+import dev.benchstream.catalog.internal.Sql;
+import dev.benchstream.catalog.internal.SweepQueries;
 import dev.benchstream.schemas.Decision;
 import dev.benchstream.schemas.Rejection;
 import dev.benchstream.schemas.Topic;
 import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.internal.Regrouping;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The catalog at one moment. It is valid only inside {@link Catalog#read}. */
 public final class Snapshot {
   private final Sql sql;
   private final Policy policy;
+  private @Nullable SweepQueries sweeps;
 
   Snapshot(Sql sql, Policy policy) {
     this.sql = sql;
@@ -39,6 +47,22 @@ public final class Snapshot {
     return new IncidentQueries(sql);
   }
 
+  /** What the judge reads. It remembers what it has looked up. */
+  public SweepQueries sweeps() {
+    if (sweeps == null) {
+      sweeps = new SweepQueries(sql, policy, this::decisionsOnPresentRuns);
+    }
+    return sweeps;
+  }
+
+  public ProblemQueries problems() {
+    return new ProblemQueries(sql);
+  }
+
+  public ReminderQueries reminders() {
+    return new ReminderQueries(sql, policy);
+  }
+
   /** The next offset to fold, by topic. */
   public Map<Topic, Long> positions() {
     Map<Topic, Long> positions = new EnumMap<>(Topic.class);
@@ -55,7 +79,9 @@ public final class Snapshot {
   public Map<String, String> stamp() {
     Map<Topic, Long> positions = positions();
     return Stamps.judgement(
-        positions.getOrDefault(Topic.RUNS, 0L), positions.getOrDefault(Topic.DECISIONS, 0L));
+        positions.getOrDefault(Topic.RUNS, 0L),
+        positions.getOrDefault(Topic.DECISIONS, 0L)
+            + positions.getOrDefault(Topic.REGROUPINGS, 0L));
   }
 
   /** All of them, revoked ones included, in the order of the log. */
@@ -85,6 +111,15 @@ public final class Snapshot {
               return new Decision(
                   decision.id(), decision.author(), decision.time(), decision.reason(), action);
             })
+        .toList();
+  }
+
+  /** Those of the merges and splits that have not been revoked. */
+  public List<Regrouping> standing(List<Regrouping> regroupings) {
+    Set<Decision.Action> actions =
+        decisions().stream().map(Decision::action).collect(Collectors.toSet());
+    return regroupings.stream()
+        .filter(one -> !actions.contains(new Decision.Revoke(one.id())))
         .toList();
   }
 

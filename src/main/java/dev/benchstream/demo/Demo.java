@@ -1,5 +1,9 @@
 package dev.benchstream.demo;
 
+import dev.benchstream.alert.AlertSettings;
+import dev.benchstream.alert.ChannelSettings;
+import dev.benchstream.alert.ChannelType;
+import dev.benchstream.alert.internal.EventKind;
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.config.Config;
 import dev.benchstream.ingest.find.Finds;
@@ -17,11 +21,13 @@ import dev.benchstream.server.Server;
 import dev.benchstream.server.ServerSettings;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
 import reactor.core.publisher.Flux;
@@ -44,12 +50,35 @@ public final class Demo implements AutoCloseable {
     inbox = new Inbox();
     Config config = settings.config();
     try {
-      server = Server.start(settings.withConfig(config.withWebhook(inbox.url())));
+      server = Server.start(settings.withConfig(withChannel(config, inbox.url())));
     } catch (RuntimeException e) {
       inbox.close();
       throw e;
     }
     sender = new Sender(server.kafka());
+  }
+
+  private static Config withChannel(Config config, URI url) {
+    AlertSettings alerts = config.alerts();
+    ChannelSettings own =
+        new ChannelSettings(
+            "demo",
+            ChannelType.WEBHOOK,
+            null,
+            url.toString(),
+            null,
+            null,
+            null,
+            null,
+            null,
+            List.of(EventKind.PROBLEM));
+    return new Config(
+        config.topics(),
+        new AlertSettings(
+            Stream.concat(alerts.channels().stream(), Stream.of(own)).toList(),
+            alerts.dashboardUrl(),
+            alerts.settle()),
+        config.policy());
   }
 
   public Server server() {
@@ -81,7 +110,8 @@ public final class Demo implements AutoCloseable {
                   "None came within "
                       + PATIENCE.toMinutes()
                       + " minutes; a policy in --config may tolerate the sample's loss.");
-      out.println("\nThe pipeline's first alert, as a webhook received it:\n");
+      out.println(
+          "\nOne commit slowed part of a sweep on two clusters last night. A webhook was told:\n");
       alert.lines().forEach(line -> out.println("  " + Text.printable(line)));
     }
   }

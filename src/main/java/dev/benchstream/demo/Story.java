@@ -19,10 +19,10 @@ final class Story {
   private static final int LAST_NIGHT = NIGHTS - 1;
 
   /** A commit lowers the largest batch that runs as a CUDA graph, which slows larger ones. */
-  private static final int STEP_NIGHT = 17;
+  private static final int STEP_NIGHT = LAST_NIGHT;
 
-  private static final int GRAPH_BATCH_BEFORE = 64;
-  private static final int GRAPH_BATCH_AFTER = 32;
+  private static final int GRAPH_BATCH_BEFORE = 128;
+  private static final int GRAPH_BATCH_AFTER = 16;
   private static final String EAST = "east";
   private static final String WEST = "west";
 
@@ -36,7 +36,8 @@ final class Story {
       List<Integer> loads) {}
 
   private static final Model SMALL =
-      new Model("acme/Demo-8B", Benchmark.Tool.AIPERF, 2, 45, 6.5, List.of(2, 8, 16, 32, 64));
+      new Model(
+          "acme/Demo-8B", Benchmark.Tool.AIPERF, 2, 45, 6.5, List.of(2, 8, 16, 24, 32, 48, 64));
   private static final Model LARGE =
       new Model("acme/Demo-70B", Benchmark.Tool.GENAI_PERF, 8, 140, 17, List.of(8, 32));
   private static final Model CODER =
@@ -154,6 +155,9 @@ final class Story {
     Map<String, String> labels = new TreeMap<>(SAMPLE);
     labels.put("gpus", Integer.toString(slot.model().gpus()));
     labels.put("commit", Ids.of("commit", Integer.toString(slot.night())).substring(0, 7));
+    labels.put(
+        "node",
+        slot.cluster() + "-" + (slot.model().loads().indexOf(slot.load()) + slot.night()) % 8);
     labels.put("driver", slot.hasBadDriver() ? "575.51" : "570.86");
     if (slot.model().equals(SMALL)) {
       labels.put(

@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The series that the judge has yet to look at. Thread-safe. */
+/** The sweeps that the judge has yet to look at. Thread-safe. */
 final class Agenda {
   /** Runs published together arrive out of order; judging a part could open a false incident. */
   private static final long QUIET_NANOS = Duration.ofMillis(300).toNanos();
@@ -24,6 +24,8 @@ final class Agenda {
 
   private final LongSupplier nanos;
   private final Map<String, Waiting> changed = new LinkedHashMap<>();
+  private final Set<String> unfinished = new LinkedHashSet<>();
+  private Set<String> takenForReview = Set.of();
   private final Set<String> review = new LinkedHashSet<>();
   private final Map<String, Instant> appointments = new HashMap<>();
 
@@ -31,24 +33,32 @@ final class Agenda {
     this.nanos = nanos;
   }
 
-  /** Something about this series has changed. */
-  synchronized void changed(String series) {
+  /** Something about this sweep has changed. */
+  synchronized void changed(String sweep) {
     long now = nanos.getAsLong();
     changed.merge(
-        series, new Waiting(now, now), (earlier, unused) -> new Waiting(earlier.since(), now));
+        sweep, new Waiting(now, now), (earlier, unused) -> new Waiting(earlier.since(), now));
   }
 
   /** These may have changed, and are to be looked at when nothing else is waiting. */
-  synchronized void review(Collection<String> series) {
-    review.addAll(series);
+  synchronized void review(Collection<String> sweeps) {
+    review.addAll(sweeps);
   }
 
-  /** The series is to be looked at again at this time, or not at all for null. */
-  synchronized void recheck(String series, @Nullable Instant time) {
-    appointments.compute(series, (unused, replaced) -> time);
+  /**
+   * A sweep that was taken but not judged. It is first in the next turn, unless it was only for
+   * review.
+   */
+  synchronized void putBack(String sweep) {
+    (takenForReview.contains(sweep) ? review : unfinished).add(sweep);
   }
 
-  /** Removes and returns the series whose turn it is. */
+  /** The sweep is to be looked at again at this time, or not at all for null. */
+  synchronized void recheck(String sweep, @Nullable Instant time) {
+    appointments.compute(sweep, (unused, replaced) -> time);
+  }
+
+  /** Removes and returns the sweeps whose turn it is. */
   synchronized Set<String> take(int most, Instant now) {
     long tick = nanos.getAsLong();
     Stream<String> settled =
@@ -62,11 +72,21 @@ final class Agenda {
         appointments.entrySet().stream()
             .filter(e -> !e.getValue().isAfter(now))
             .map(Map.Entry::getKey);
-    Stream<String> idle = review.stream().filter(series -> !changed.containsKey(series));
+    Stream<String> idle = review.stream().filter(sweep -> !changed.containsKey(sweep));
     Set<String> turn =
-        Stream.concat(settled, Stream.concat(due, idle))
+        Stream.of(unfinished.stream(), settled, due, idle)
+            .flatMap(sweeps -> sweeps)
             .limit(most)
             .collect(Collectors.toCollection(LinkedHashSet::new));
+    takenForReview =
+        turn.stream()
+            .filter(
+                sweep ->
+                    review.contains(sweep)
+                        && !changed.containsKey(sweep)
+                        && !unfinished.contains(sweep))
+            .collect(Collectors.toSet());
+    unfinished.removeAll(turn);
     changed.keySet().removeAll(turn);
     review.removeAll(turn);
     appointments.keySet().removeAll(turn);
@@ -74,7 +94,7 @@ final class Agenda {
   }
 
   synchronized int size() {
-    return changed.size() + review.size();
+    return changed.size() + unfinished.size() + review.size();
   }
 
   synchronized void clear() {

@@ -1,175 +1,240 @@
 package dev.benchstream.pipeline;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.benchstream.analyze.internal.sweep.Rejudged;
+import dev.benchstream.analyze.internal.sweep.Sweeps;
 import dev.benchstream.analyze.judge.Judge;
-import dev.benchstream.analyze.judge.SeriesHistory;
 import dev.benchstream.catalog.Change;
-import dev.benchstream.catalog.DecisionReach;
-import dev.benchstream.catalog.SeriesQueries;
 import dev.benchstream.catalog.Snapshot;
-import dev.benchstream.catalog.StoredRun;
+import dev.benchstream.catalog.internal.DecisionIndex;
 import dev.benchstream.catalog.internal.ReaderPool;
-import dev.benchstream.schemas.Decision;
+import dev.benchstream.catalog.internal.Sql;
+import dev.benchstream.catalog.internal.SweepQueries;
+import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.Topic;
 import dev.benchstream.schemas.Verdict;
 import dev.benchstream.schemas.avro.Codec;
-import java.util.ArrayList;
-import java.util.HashSet;
+import dev.benchstream.schemas.internal.Loss;
+import io.micrometer.core.instrument.Timer;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
-import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Judges series from the catalog, for one time as the judge. It starts by reviewing every series,
- * so no offset is kept. Only {@link #note} is called from another thread, and it alone must not
- * block.
+ * Judges sweeps from the catalog, for one time as the judge. It starts by reviewing every sweep, so
+ * no offset is kept. Only {@link #note} is called from another thread, and it alone must not block.
  */
 final class JudgeStep {
   private static final Logger LOG = LoggerFactory.getLogger(JudgeStep.class);
-  private static final int SERIES_PER_ROUND = 8;
+  private static final int MOST_SWEEPS_PER_ROUND = 64;
+
+  /** A round ends early after this long, or with this many verdicts, so that it stays small. */
+  private static final Duration ROUND_TIME = Duration.ofMillis(700);
+
+  private static final int ROUND_VERDICTS = 2000;
 
   private final Wiring wiring;
   private final Gauges gauges;
   private final Judge judge;
+  private final Timer judging;
   private final Agenda agenda = new Agenda(System::nanoTime);
-  private final Queue<Decision> decided = new ConcurrentLinkedQueue<>();
-  private final Set<Verdict> ownVerdicts = ConcurrentHashMap.newKeySet();
-  private final Set<String> unjudgeable = new HashSet<>();
-  private boolean reviewAll = true;
+  private final Set<String> changedSeries = ConcurrentHashMap.newKeySet();
+  private final Set<String> seriesToReview = ConcurrentHashMap.newKeySet();
+  private final AtomicBoolean decided = new AtomicBoolean();
+  private final Set<Object> ownRecords = ConcurrentHashMap.newKeySet();
+  private final Map<String, Integer> unjudgeable = new HashMap<>();
+  private @Nullable Checkpoints checkpoints;
 
-  private record Round(Map<String, String> stamp, Map<String, Judge.Changes> changes) {}
+  /** How far the changes of runs and decisions have been held against the checkpoints. */
+  private Map<Topic, Long> seen = Map.of();
+
+  /** What a round found, to be sent in this order: problems are grouped after the losses. */
+  record Round(List<Outgoing> losses, List<List<Outgoing>> rest, Map<String, Rejudged> passes) {}
 
   JudgeStep(Wiring wiring, Gauges gauges) {
     this.wiring = wiring;
     this.gauges = gauges;
     judge = new Judge(wiring.catalog().policy());
+    judging =
+        Timer.builder("benchstream.judging")
+            .description("Rounds of judging, and their time")
+            .register(wiring.meters());
   }
 
+  // A record that is not this judge's own is a former judge's late one, and may need correcting.
   void note(Change change) {
     if (change instanceof Change.RunStored stored) {
-      stored.affected().forEach(agenda::changed);
-    } else if (change instanceof Change.Decided decision) {
-      decided.add(decision.decision());
-    } else if (change instanceof Change.IncidentChanged incident) {
-      // It may come from a former judge; if it is this one's own, looking again changes nothing.
-      agenda.review(List.of(incident.event().incident().series()));
-    } else if (change instanceof Change.Judged judged && !ownVerdicts.remove(judged.verdict())) {
-      // A former judge's late verdict may have replaced one that this judge saw no need to repeat.
-      agenda.review(List.of(judged.verdict().series()));
+      changedSeries.addAll(stored.affected());
+    } else if (change instanceof Change.Decided) {
+      decided.set(true);
+    } else if (change instanceof Change.IncidentChanged changed
+        && !ownRecords.remove(changed.event())) {
+      seriesToReview.add(changed.event().incident().series());
+    } else if (change instanceof Change.Judged judged && !ownRecords.remove(judged.verdict())) {
+      seriesToReview.add(judged.verdict().series());
     }
   }
 
-  /** Takes what has settled and is to be judged now, which may be nothing. */
+  /** Takes the sweeps that have settled and are to be judged now, which may be none. */
   Set<String> due() {
-    if (reviewAll) {
-      reviewAll = false;
-      agenda.review(read(catalog -> catalog.series().ids()));
-    }
-    while (!decided.isEmpty()) {
-      Decision decision = decided.remove();
-      read(catalog -> DecisionReach.series(decision, catalog)).forEach(agenda::changed);
+    if (checkpoints == null
+        || decided.getAndSet(false)
+        || !changedSeries.isEmpty()
+        || !seriesToReview.isEmpty()) {
+      List<String> changed = drain(changedSeries);
+      List<String> toReview = drain(seriesToReview);
+      agenda.review(
+          read(
+              catalog -> {
+                SweepQueries sweeps = catalog.sweeps();
+                takeInChanges(catalog);
+                changed.forEach(series -> sweeps.sweepOf(series).ifPresent(agenda::changed));
+                List<String> late =
+                    toReview.stream().flatMap(series -> sweeps.sweepOf(series).stream()).toList();
+                late.forEach(sweep -> checkpoints().invalidate(Map.of(sweep, Instant.MIN), sweeps));
+                return late;
+              }));
     }
     gauges.seriesToJudge.set(agenda.size());
-    return agenda.take(SERIES_PER_ROUND, wiring.clock().instant());
+    return agenda.take(MOST_SWEEPS_PER_ROUND, wiring.clock().instant());
+  }
+
+  /** Takes what has been noted so far, while more may be added. */
+  static List<String> drain(Set<String> noted) {
+    List<String> taken = List.copyOf(noted);
+    taken.forEach(noted::remove);
+    return taken;
+  }
+
+  /**
+   * Drops the checkpoints that new runs and decisions reach into, and notes whom else they concern.
+   */
+  private void takeInChanges(Snapshot catalog) {
+    SweepQueries sweeps = catalog.sweeps();
+    if (checkpoints == null) {
+      checkpoints = new Checkpoints(wiring.catalog().scratch("checkpoints"));
+      agenda.review(sweeps.all());
+    } else {
+      Map<String, Instant> changed =
+          new HashMap<>(sweeps.changedSince(seen.getOrDefault(Topic.RUNS, 0L)));
+      for (String decision : sweeps.decidedSince(seen.getOrDefault(Topic.DECISIONS, 0L))) {
+        DecisionIndex.Reach reach = sweeps.decisions().reachOf(decision);
+        for (Series series : reach.series()) {
+          agenda.changed(Sweeps.idOf(series));
+          changed.merge(Sweeps.idOf(series), reach.from(), (a, b) -> a.isBefore(b) ? a : b);
+        }
+      }
+      checkpoints.invalidate(changed, sweeps).forEach(agenda::changed);
+    }
+    seen = catalog.positions();
   }
 
   /** Asked when nothing is due: whether nothing that was noted is waiting to settle either. */
   boolean isIdle() {
-    return decided.isEmpty() && agenda.size() == 0;
+    return !decided.get()
+        && changedSeries.isEmpty()
+        && seriesToReview.isEmpty()
+        && agenda.size() == 0;
   }
 
-  /**
-   * The records that differ from what is stored, in groups. Each group is acknowledged before the
-   * next is sent. The catalog has all that earlier rounds sent.
-   */
-  List<List<Outgoing>> judge(Set<String> series) {
-    ownVerdicts.clear();
-    Round round = read(catalog -> judge(series, catalog));
-    gauges.unjudgeableSeries.set(unjudgeable.size());
-    List<Outgoing> incidents = new ArrayList<>();
-    List<Outgoing> verdicts = new ArrayList<>();
-    List<Outgoing> statuses = new ArrayList<>();
-    round
-        .changes()
-        .forEach(
-            (id, changes) -> {
-              agenda.recheck(id, changes.recheckAt());
-              ownVerdicts.addAll(changes.verdicts());
-              changes
-                  .events()
-                  .forEach(
-                      event ->
-                          incidents.add(
-                              Outgoing.of(
-                                  Codec.INCIDENTS, event.incident().id(), event, round.stamp())));
-              changes
-                  .verdicts()
-                  .forEach(
-                      verdict ->
-                          verdicts.add(
-                              Outgoing.of(Codec.VERDICTS, verdict.run(), verdict, round.stamp())));
-              if (changes.status() != null) {
-                statuses.add(Outgoing.of(Codec.SERIES, id, changes.status(), round.stamp()));
-              }
-            });
-    // Incidents first, and the status last: after a crash between them, the next judge can still
-    // tell which runs are new and which policy came before.
-    return List.of(incidents, verdicts, statuses);
+  /** The records that differ from what is stored. The catalog has all that earlier rounds sent. */
+  Round judge(Set<String> sweeps) {
+    ownRecords.clear();
+    return read(
+        catalog -> {
+          takeInChanges(catalog);
+          Map<String, Rejudged> passes =
+              requireNonNull(judging.record(() -> passes(sweeps, catalog.sweeps())));
+          gauges.unjudgeableSeries.set(unjudgeable.values().stream().mapToInt(n -> n).sum());
+          return roundOf(passes, catalog.stamp());
+        });
+  }
+
+  private Map<String, Rejudged> passes(Set<String> sweeps, SweepQueries catalog) {
+    Map<String, Rejudged> passes = new LinkedHashMap<>();
+    long deadline = System.nanoTime() + ROUND_TIME.toNanos();
+    int verdicts = 0;
+    for (String sweep : sweeps) {
+      if (!passes.isEmpty() && (verdicts >= ROUND_VERDICTS || System.nanoTime() - deadline > 0)) {
+        agenda.putBack(sweep);
+        continue;
+      }
+      unjudgeable.remove(sweep);
+      try {
+        Rejudged pass =
+            judge.rejudge(
+                sweep, catalog, catalog, checkpoints().of(sweep), wiring.clock().instant());
+        passes.put(sweep, pass);
+        verdicts += pass.verdicts().size();
+      } catch (Sql.Fault | Codec.Unreadable e) {
+        throw e;
+      } catch (RuntimeException e) {
+        // Judging is pure, so the failure would come again on every retry and hold up all others.
+        unjudgeable.put(sweep, catalog.seriesOf(sweep).size());
+        LOG.error("sweep {} could not be judged; its new runs have no verdict", sweep, e);
+      }
+    }
+    return passes;
+  }
+
+  // Incidents before verdicts, and the status last: after a crash between them, the next judge can
+  // still tell which runs are new and which policy came before.
+  private Round roundOf(Map<String, Rejudged> passes, Map<String, String> stamp) {
+    Collection<Rejudged> all = passes.values();
+    for (Rejudged pass : all) {
+      ownRecords.addAll(pass.events());
+      ownRecords.addAll(pass.verdicts());
+    }
+    return new Round(
+        records(all, Rejudged::losses, Codec.LOSSES, Loss::id, stamp),
+        List.of(
+            records(all, Rejudged::events, Codec.INCIDENTS, event -> event.incident().id(), stamp),
+            records(all, Rejudged::verdicts, Codec.VERDICTS, Verdict::run, stamp),
+            records(all, Rejudged::statuses, Codec.SERIES, status -> status.series().id(), stamp)),
+        passes);
+  }
+
+  private static <T> List<Outgoing> records(
+      Collection<Rejudged> passes,
+      Function<Rejudged, List<T>> part,
+      Codec<T> codec,
+      Function<T, String> key,
+      Map<String, String> stamp) {
+    return passes.stream()
+        .flatMap(pass -> part.apply(pass).stream())
+        .map(value -> Outgoing.of(codec, key.apply(value), value, stamp))
+        .toList();
+  }
+
+  /** Kafka has all of the round, so the next may begin where it ended. */
+  void published(Round round) {
+    round.passes.forEach(
+        (sweep, pass) -> {
+          checkpoints().keep(sweep, pass);
+          agenda.recheck(sweep, pass.recheckAt());
+          if (pass.more()) {
+            agenda.review(List.of(sweep));
+          }
+        });
+  }
+
+  private Checkpoints checkpoints() {
+    return requireNonNull(checkpoints);
   }
 
   private <T> T read(Function<Snapshot, T> questions) {
     return wiring.catalog().read(ReaderPool.JUDGE, questions);
-  }
-
-  private Round judge(Set<String> ids, Snapshot catalog) {
-    List<Decision> decisions = catalog.decisionsOnPresentRuns();
-    Map<String, Judge.Changes> changes = new LinkedHashMap<>();
-    for (String id : ids) {
-      unjudgeable.remove(id);
-      catalog
-          .series()
-          .get(id)
-          .flatMap(entry -> rejudge(history(entry, decisions, catalog)))
-          .ifPresent(found -> changes.put(id, found));
-    }
-    return new Round(catalog.stamp(), changes);
-  }
-
-  // Judging is pure, so a failure would come again on every retry and hold up all other series.
-  private Optional<Judge.Changes> rejudge(SeriesHistory history) {
-    try {
-      return Optional.of(judge.rejudge(history, wiring.clock().instant()));
-    } catch (RuntimeException e) {
-      unjudgeable.add(history.series().id());
-      LOG.error(
-          "series {} could not be judged; its new runs have no verdict", history.series().id(), e);
-      return Optional.empty();
-    }
-  }
-
-  private static SeriesHistory history(
-      SeriesQueries.Entry entry, List<Decision> decisions, Snapshot catalog) {
-    String id = entry.series().id();
-    List<StoredRun> runs = catalog.runs().ofSeries(id);
-    Map<String, Verdict> verdicts =
-        runs.stream()
-            .map(StoredRun::verdict)
-            .filter(Objects::nonNull)
-            .collect(Collectors.toMap(Verdict::run, verdict -> verdict));
-    return new SeriesHistory(
-        entry.series(),
-        runs.stream().map(StoredRun::run).toList(),
-        decisions,
-        catalog.incidents().eventsOfSeries(id),
-        verdicts,
-        entry.status());
   }
 }

@@ -8,6 +8,7 @@ import dev.benchstream.kafka.internal.Sources;
 import dev.benchstream.schemas.Topic;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.function.Function;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -19,7 +20,7 @@ import reactor.core.publisher.Mono;
  * history  → fold                                     on every server
  * raw      → normalize → send → commit                for this server's partitions
  * requests → aggregate → send → commit                likewise
- * catalog changes → settle → judge → send             on the one owner
+ * catalog changes → settle → judge → group → send     on the one owner
  * events          → settle → deliver → commit         on each channel's one owner
  * </pre>
  */
@@ -47,7 +48,8 @@ public final class Pipeline implements AutoCloseable {
     supervisor.run("kafka", this::probe);
     whileReady("normalize", this::normalize);
     whileReady("aggregate", stage -> aggregate(stage, limits));
-    whileReady("judge", this::judge);
+    Duration pause = notifiers.stream().map(Notifier::settle).findFirst().orElse(Duration.ZERO);
+    whileReady("judge", stage -> judge(stage, pause));
     notifiers.forEach(channel -> whileReady(group(channel), stage -> deliver(stage, channel)));
   }
 
@@ -104,25 +106,52 @@ public final class Pipeline implements AutoCloseable {
         AggregateStep::close);
   }
 
-  private Flux<?> judge(Stage stage) {
+  private Flux<?> judge(Stage stage, Duration pause) {
     return sources.whileOwner(
         List.of(Topic.RUNS),
         stage.name(),
         stage::idle,
         tenure -> {
-          JudgeStep step = new JudgeStep(wiring, gauges);
-          Flux<Void> rounds =
+          JudgeStep judge = new JudgeStep(wiring, gauges);
+          GroupStep group = new GroupStep(wiring, pause);
+          RemindStep remind = new RemindStep(wiring);
+          Sending sending = sending(stage);
+          Flux<?> rounds =
               new Settling(catalog, stage)
-                  .series(step)
-                  .delayUntil(series -> wiring.whenCaughtUp(Wiring.HISTORY))
-                  .flatMap(series -> stage.call(() -> step.judge(series)))
-                  .flatMapIterable(groups -> groups)
-                  .concatMap(sending(stage)::acknowledged)
+                  .sweeps(judge, group, remind)
+                  .delayUntil(sweeps -> wiring.whenCaughtUp(Wiring.HISTORY))
+                  .flatMap(sweeps -> stage.call(() -> judge.judge(sweeps)))
+                  .delayUntil(round -> stored(round.losses(), sending))
+                  .delayUntil(round -> whileDue(stage, group::isDue, group::next, sending))
+                  .delayUntil(
+                      round -> Flux.fromIterable(round.rest()).concatMap(sending::acknowledged))
+                  .delayUntil(round -> stage.run(() -> judge.published(round)))
+                  .delayUntil(round -> whileDue(stage, remind::isDue, remind::next, sending))
                   .repeat();
-          return Flux.merge(catalog.changes().doOnNext(step::note).then(), rounds)
+          return Flux.merge(
+                  catalog.changes().doOnNext(judge::note).doOnNext(group::note).then(), rounds)
               .doFirst(() -> gauges.judging(true))
               .doFinally(end -> gauges.judging(false));
         });
+  }
+
+  private Mono<Void> whileDue(
+      Stage stage, Callable<Boolean> due, Callable<List<Outgoing>> step, Sending sending) {
+    return stage
+        .call(due)
+        .delayUntil(
+            now ->
+                now ? stage.call(step).flatMap(records -> stored(records, sending)) : Mono.empty())
+        .repeat()
+        .takeWhile(now -> now)
+        .then();
+  }
+
+  /** Completes once the records can be read back from the catalog. */
+  private Mono<Void> stored(List<Outgoing> records, Sending sending) {
+    return records.isEmpty()
+        ? Mono.empty()
+        : sending.acknowledged(records).then(wiring.whenCaughtUp(Wiring.HISTORY));
   }
 
   private Flux<?> deliver(Stage stage, Notifier channel) {

@@ -5,6 +5,7 @@ import dev.benchstream.schemas.Topic;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
@@ -15,24 +16,28 @@ record Settling(Catalog catalog, Stage stage) {
   private static final Duration TICK = Duration.ofMillis(50);
   private static final int MOST_EXTRA_WAITS = 9;
 
-  /** The series to be judged next, once there are any. */
-  Mono<Set<String>> series(JudgeStep judge) {
+  /**
+   * The sweeps to be judged next, once there is work. None, if there is only grouping or reminding
+   * to do.
+   */
+  Mono<Set<String>> sweeps(JudgeStep judge, GroupStep group, RemindStep remind) {
     return stage
-        .call(() -> due(judge))
-        .filter(series -> !series.isEmpty())
+        .call(() -> due(judge, group, remind))
+        .flatMap(Mono::justOrEmpty)
         .repeatWhenEmpty(tries -> tries.delayElements(TICK));
   }
 
-  private Set<String> due(JudgeStep judge) {
+  private Optional<Set<String>> due(JudgeStep judge, GroupStep group, RemindStep remind) {
     // Read first: the judge has been told of everything before these positions.
     long told = sum(catalog.positions(), Wiring.HISTORY);
     Set<String> due = judge.due();
-    if (due.isEmpty() && judge.isIdle()) {
+    boolean work = !due.isEmpty() || group.isDue() || remind.isDue();
+    if (!work && judge.isIdle() && group.isIdle()) {
       stage.health().position((double) told);
     }
     stage.health().lag(told - stage.health().position());
     stage.health().progressed();
-    return due;
+    return work ? Optional.of(due) : Optional.empty();
   }
 
   /**

@@ -242,6 +242,44 @@ paths:
           description: The incident
           content: {application/json: {schema: {$ref: "#/components/schemas/IncidentDetail"}}}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/problems:
+    get:
+      summary: Problems, the latest onset first
+      x-scope: read
+      parameters:
+        - {name: state, in: query, description: "Comma-separated; by default all but merged", schema: {type: string}}
+        - {$ref: "#/components/parameters/cluster"}
+        - {$ref: "#/components/parameters/model"}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/cursor"}
+      responses:
+        "200":
+          description: A page
+          content: {application/json: {schema: {$ref: "#/components/schemas/ProblemPage"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/problems/{id}:
+    get:
+      summary: One problem, with what its series have in common and what did not move
+      x-scope: read
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      responses:
+        "200":
+          description: The problem
+          content: {application/json: {schema: {$ref: "#/components/schemas/ProblemDetail"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/reruns:
+    get:
+      summary: The runs that would settle a doubt, for up to 1000 series that were suspect in the last week
+      x-scope: read
+      parameters:
+        - {$ref: "#/components/parameters/cluster"}
+        - {$ref: "#/components/parameters/model"}
+      responses:
+        "200":
+          description: The latest first
+          content: {application/json: {schema: {$ref: "#/components/schemas/Reruns"}}}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/decisions:
     get:
       summary: Decisions, the latest first
@@ -263,7 +301,9 @@ paths:
       responses:
         "201":
           description: Kafka has it; verdicts and incidents follow in a moment
-          content: {application/json: {schema: {$ref: "#/components/schemas/Decision"}}}
+          content:
+            application/json:
+              schema: {oneOf: [{$ref: "#/components/schemas/Recorded"}, {$ref: "#/components/schemas/Regrouping"}]}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/gate:
     post:
@@ -709,11 +749,19 @@ components:
         base: {type: [string, "null"], description: Judge against the branch as of this commit}
     GateReport:
       type: object
-      required: [verdict, points, notes]
+      required: [verdict, points, notes, missing]
       properties:
         verdict: {$ref: "#/components/schemas/Ruling"}
         points: {type: array, items: {$ref: "#/components/schemas/GatePoint"}}
         notes: {type: array, items: {type: string}}
+        missing: {type: array, items: {$ref: "#/components/schemas/MissingPoint"}}
+    MissingPoint:
+      type: object
+      required: [series, name, attempt]
+      properties:
+        series: {oneOf: [{$ref: "#/components/schemas/SeriesKey"}, {type: "null"}]}
+        name: {type: string}
+        attempt: {type: [string, "null"], description: What shows that it was tried; only the command knows}
     GatePoint:
       type: object
       required: [series, verdict, reason, comparisons, runs, baseline_runs, changes, not_compared,
@@ -969,8 +1017,9 @@ components:
     IncidentDetail:
       allOf: [{$ref: "#/components/schemas/Incident"}]
       type: object
-      required: [events, moved_with, decisions]
+      required: [events, moved_with, decisions, problems]
       properties:
+        problems: {type: array, items: {type: string}}
         events: {type: array, items: {$ref: "#/components/schemas/IncidentStep"}}
         moved_with: {type: array, items: {$ref: "#/components/schemas/Incident"}}
         decisions: {type: array, items: {$ref: "#/components/schemas/Decision"}}
@@ -980,6 +1029,122 @@ components:
       properties:
         incidents: {type: array, items: {$ref: "#/components/schemas/Incident"}}
         next: {type: [string, "null"]}
+    RunMark:
+      allOf: [{$ref: "#/components/schemas/RunRef"}]
+      type: object
+      required: [commit_time, node]
+      properties:
+        commit_time: {type: [string, "null"], format: date-time}
+        node: {type: [string, "null"]}
+    Loss:
+      type: object
+      description: One change's effect on one series. An incident's first loss opens it, and each further one worsens it
+      required: [id, incident, sweep, series, last_good, first_bad, confirmed, good_again, ended, state, one_off,
+        retired, worst, shape, changes, waiver, news]
+      properties:
+        id: {type: string}
+        incident: {type: string}
+        sweep: {type: string}
+        series: {$ref: "#/components/schemas/SeriesKey"}
+        last_good: {oneOf: [{$ref: "#/components/schemas/RunMark"}, {type: "null"}]}
+        first_bad: {$ref: "#/components/schemas/RunMark"}
+        confirmed: {type: string, format: date-time}
+        good_again: {oneOf: [{$ref: "#/components/schemas/RunMark"}, {type: "null"}]}
+        ended: {type: [string, "null"], format: date-time}
+        state: {$ref: "#/components/schemas/State"}
+        one_off: {type: boolean}
+        retired: {type: boolean}
+        worst: {$ref: "#/components/schemas/Comparison"}
+        shape: {enum: [prefill, decode, tail, errors, overall]}
+        changes: {type: array, items: {$ref: "#/components/schemas/Difference"}}
+        waiver: {type: [string, "null"]}
+        news: {type: boolean, description: False if it is only about the past}
+    Problem:
+      type: object
+      required: [id, state, one_off, waived, merged_into, losses, incidents, sweeps, clusters, models, last_good,
+        first_bad, severity_percent, summary]
+      properties:
+        id: {type: string}
+        state: {enum: [open, acknowledged, resolved, accepted, superseded, merged]}
+        one_off: {type: boolean}
+        waived: {type: boolean}
+        merged_into: {type: [string, "null"]}
+        losses: {type: array, items: {type: string}}
+        incidents: {type: array, items: {type: string}}
+        sweeps: {type: integer}
+        clusters: {type: array, items: {type: string}}
+        models: {type: array, items: {type: string}}
+        last_good: {oneOf: [{$ref: "#/components/schemas/RunMark"}, {type: "null"}]}
+        first_bad: {$ref: "#/components/schemas/RunMark"}
+        severity_percent: {type: number}
+        summary: {type: string}
+        scope: {type: [string, "null"], description: "What moved, in words"}
+    ProblemPage:
+      type: object
+      required: [problems, next]
+      properties:
+        problems: {type: array, items: {$ref: "#/components/schemas/Problem"}}
+        next: {type: [string, "null"]}
+    ProblemDetail:
+      allOf: [{$ref: "#/components/schemas/Problem"}]
+      type: object
+      required: [members, worst, common, loads, changes, unmoved, spared, points_to, why, waivers, messages, regroupings]
+      properties:
+        members: {type: array, items: {$ref: "#/components/schemas/Loss"}, description: The worst first}
+        worst: {$ref: "#/components/schemas/Loss"}
+        common: {type: object, additionalProperties: {type: string}}
+        loads: {type: array, items: {type: number}}
+        changes: {type: array, items: {$ref: "#/components/schemas/Difference"}}
+        unmoved:
+          type: array
+          items:
+            type: object
+            properties:
+              series: {$ref: "#/components/schemas/SeriesKey"}
+              node: {type: [string, "null"]}
+        spared: {type: [string, "null"], description: "What did not move, in words"}
+        points_to: {enum: [code, machines, tool, unknown]}
+        why: {type: string}
+        waivers: {type: array, items: {type: string}}
+        messages:
+          type: array
+          items:
+            type: object
+            properties:
+              type: {enum: [opened, updated, waived, resolved]}
+              time: {type: string, format: date-time}
+              series: {type: integer}
+        regroupings: {type: array, items: {$ref: "#/components/schemas/Regrouping"}}
+    Regrouping:
+      type: object
+      required: [id, author, time, reason, kind, problem, losses]
+      properties:
+        id: {type: string}
+        author: {type: string}
+        time: {type: string, format: date-time}
+        reason: {type: string}
+        kind: {enum: [merge, split]}
+        problem: {type: string, description: The one that keeps its id}
+        losses: {type: array, items: {type: string}}
+    Reruns:
+      type: object
+      required: [reruns]
+      properties:
+        reruns:
+          type: array
+          items:
+            type: object
+            required: [series, series_name, cluster, commit, fields, run, time, avoid_node, reason]
+            properties:
+              series: {type: string}
+              series_name: {type: string}
+              cluster: {type: string}
+              commit: {type: [string, "null"]}
+              fields: {type: object, additionalProperties: {type: string}}
+              run: {type: string}
+              time: {type: string, format: date-time}
+              avoid_node: {type: [string, "null"]}
+              reason: {type: string}
     Action:
       type: object
       required: [kind]
@@ -1007,6 +1172,14 @@ components:
         reason: {type: string}
         action: {$ref: "#/components/schemas/Action"}
         revoked: {type: boolean}
+    Recorded:
+      description: The first of the decisions that a request became
+      allOf: [{$ref: "#/components/schemas/Decision"}]
+      type: object
+      required: [decisions, warnings]
+      properties:
+        decisions: {type: array, items: {type: string}, description: The ids of all}
+        warnings: {type: array, items: {type: string}, description: Why a waiver leaves an incident uncovered}
     DecisionPage:
       type: object
       required: [decisions, next]
@@ -1017,7 +1190,12 @@ components:
       type: object
       required: [kind, reason]
       properties:
-        kind: {$ref: "#/components/schemas/Kind"}
+        kind: {anyOf: [{$ref: "#/components/schemas/Kind"}, {enum: [merge, split]}]}
+        problem: {type: string, description: "In place of an incident, a series or a run; or to merge or split"}
+        before: {type: string, description: "With a scope, to acknowledge or accept only what began before this date"}
+        into: {type: string, description: The problem that a merge keeps}
+        incidents: {type: array, items: {type: string}, description: Those that a split moves out}
+        all: {type: boolean, description: Also revoke the decisions that were made with this one}
         author: {type: string, description: Needed on a server without tokens}
         reason: {type: string}
         incident: {type: string, description: "To acknowledge, accept or waive"}
@@ -1027,7 +1205,7 @@ components:
         runs: {type: array, items: {type: string}, description: The runs to pin}
         release: {type: string, description: "Or a selector for them, such as release=v1.2"}
         tolerance_percent: {type: number, default: 5}
-        scope: {type: string, description: "The series to waive, such as cluster=east,model=Qwen*"}
+        scope: {type: string, description: "A selector of series, such as cluster=east,model=Qwen*; to exclude, of runs"}
         metrics: {type: array, items: {type: string}, description: The figures to waive; by default all but errors}
         bound_percent: {type: number, description: The largest loss that the waiver covers}
         ticket: {type: string}

@@ -7,7 +7,13 @@ CREATE TABLE positions (topic TEXT PRIMARY KEY, next INTEGER NOT NULL);
 CREATE TABLE runs (
   id TEXT PRIMARY KEY, position INTEGER NOT NULL, time INTEGER NOT NULL,
   cluster TEXT NOT NULL, model TEXT, series TEXT NOT NULL, validity TEXT NOT NULL,
-  arrived INTEGER NOT NULL);
+  arrived INTEGER NOT NULL, nanos INTEGER NOT NULL, sweep TEXT NOT NULL, commit_label TEXT, node TEXT,
+  pull_request INTEGER NOT NULL, backfill INTEGER NOT NULL);
+CREATE INDEX runs_by_sweep ON runs (sweep, time, nanos, id);
+CREATE INDEX runs_by_commit ON runs (commit_label COLLATE NOCASE, time);
+-- Where runs were before they were relabelled or merged, since that changes those sweeps too.
+CREATE TABLE departures (position INTEGER NOT NULL, sweep TEXT NOT NULL, time INTEGER NOT NULL);
+CREATE INDEX departures_by_position ON departures (position);
 CREATE INDEX runs_by_time ON runs (time, id);
 CREATE INDEX runs_by_series ON runs (series, time, id);
 CREATE INDEX runs_by_position ON runs (position);
@@ -19,9 +25,18 @@ CREATE TABLE labels (run TEXT, key TEXT, value TEXT, PRIMARY KEY (key, value, ru
 CREATE TABLE marks (mark TEXT, run TEXT, PRIMARY KEY (mark, run)) WITHOUT ROWID;
 CREATE TABLE spans (run TEXT PRIMARY KEY, span TEXT NOT NULL) WITHOUT ROWID;
 
-CREATE TABLE series (id TEXT PRIMARY KEY, cluster TEXT NOT NULL, model TEXT, json TEXT NOT NULL);
+CREATE TABLE series (id TEXT PRIMARY KEY, cluster TEXT NOT NULL, model TEXT, json TEXT NOT NULL, sweep TEXT NOT NULL);
+CREATE INDEX series_by_sweep ON series (sweep);
 CREATE INDEX series_by_model ON series (model);
-CREATE TABLE statuses (series TEXT PRIMARY KEY, basis INTEGER NOT NULL, body BLOB NOT NULL);
+-- `family` is from Lineage. `since` is when the series was first judged, and `published` when last.
+CREATE TABLE statuses (
+  series TEXT PRIMARY KEY, basis INTEGER NOT NULL, sweep TEXT NOT NULL, family TEXT NOT NULL,
+  since INTEGER NOT NULL, published INTEGER NOT NULL, policy TEXT NOT NULL,
+  last_run TEXT, last_verdict TEXT, silent_after INTEGER, body BLOB NOT NULL);
+CREATE INDEX statuses_by_sweep ON statuses (sweep);
+CREATE INDEX statuses_by_family ON statuses (family);
+CREATE INDEX statuses_by_verdict ON statuses (last_verdict);
+CREATE INDEX statuses_by_silence ON statuses (silent_after);
 
 CREATE TABLE verdicts (position INTEGER PRIMARY KEY, run TEXT NOT NULL, body BLOB NOT NULL);
 CREATE INDEX verdicts_by_run ON verdicts (run);
@@ -31,15 +46,41 @@ CREATE TABLE latest_verdicts (
 
 CREATE TABLE incident_events (
   position INTEGER PRIMARY KEY, id TEXT NOT NULL, incident TEXT NOT NULL, series TEXT NOT NULL,
-  basis INTEGER NOT NULL, body BLOB NOT NULL);
-CREATE INDEX events_by_incident ON incident_events (incident);
-CREATE INDEX events_by_series ON incident_events (series);
+  basis INTEGER NOT NULL, type TEXT NOT NULL, grouped INTEGER NOT NULL, body BLOB NOT NULL);
+CREATE INDEX events_by_incident ON incident_events (incident, type);
+CREATE INDEX events_by_series ON incident_events (series, basis);
 CREATE TABLE incidents (
   id TEXT PRIMARY KEY, position INTEGER NOT NULL, time INTEGER NOT NULL, series TEXT NOT NULL,
-  cluster TEXT NOT NULL, model TEXT, state TEXT NOT NULL, first_bad_commit TEXT);
+  cluster TEXT NOT NULL, model TEXT, state TEXT NOT NULL, first_bad_commit TEXT, confirmed INTEGER NOT NULL);
+CREATE INDEX incidents_by_series ON incidents (series, confirmed);
+CREATE INDEX incidents_by_state ON incidents (state);
 CREATE INDEX incidents_by_time ON incidents (time, id);
 CREATE INDEX incidents_by_commit ON incidents (first_bad_commit);
 
+-- `time` is that of the first bad run, here and in `problems`.
+CREATE TABLE losses (
+  id TEXT PRIMARY KEY, incident TEXT NOT NULL, series TEXT NOT NULL, cluster TEXT NOT NULL, model TEXT,
+  time INTEGER NOT NULL, basis INTEGER NOT NULL, body BLOB NOT NULL);
+CREATE INDEX losses_by_incident ON losses (incident);
+CREATE INDEX losses_by_series ON losses (series, basis);
+CREATE INDEX losses_by_time ON losses (time);
+
+CREATE TABLE bulletins (
+  position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, subject TEXT NOT NULL, basis INTEGER NOT NULL,
+  quiet INTEGER NOT NULL, body BLOB NOT NULL);
+CREATE INDEX bulletins_by_subject ON bulletins (subject, quiet);
+CREATE TABLE problems (id TEXT PRIMARY KEY, position INTEGER NOT NULL, time INTEGER NOT NULL, state TEXT NOT NULL);
+CREATE INDEX problems_by_time ON problems (time, id);
+CREATE INDEX problems_by_state ON problems (state);
+-- A merged or superseded problem keeps the losses that it last had.
+CREATE TABLE members (problem TEXT, loss TEXT, PRIMARY KEY (problem, loss)) WITHOUT ROWID;
+CREATE INDEX members_by_loss ON members (loss);
+CREATE TABLE silences (id TEXT PRIMARY KEY, position INTEGER NOT NULL);
+-- The runs after which a silence or a wanted rerun has been told.
+CREATE TABLE told_silent (series TEXT, run TEXT, PRIMARY KEY (series, run)) WITHOUT ROWID;
+CREATE TABLE told_doubts (series TEXT, commit_label TEXT, run TEXT, PRIMARY KEY (series, commit_label, run)) WITHOUT ROWID;
+
+CREATE TABLE regroupings (position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, body BLOB NOT NULL);
 CREATE TABLE decisions (position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, body BLOB NOT NULL);
 
 CREATE TABLE rejections (id TEXT PRIMARY KEY, time INTEGER NOT NULL, cluster TEXT, run TEXT, body BLOB NOT NULL);

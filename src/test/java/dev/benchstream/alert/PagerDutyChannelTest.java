@@ -39,6 +39,13 @@ class PagerDutyChannelTest extends ChannelContract {
   }
 
   @Test
+  void aPageThatIsRefusedForItsKeyIsKept() {
+    stub.answerNext(StubReceiver.Answer.status(400).saying("Invalid routing key"));
+    deliver(incident.opened());
+    assertThat(stub.accepted()).hasSize(1);
+  }
+
+  @Test
   void aTriggerHasTheRequiredFieldsWithinTheirLimits() {
     deliver(incident.named("m".repeat(5000)).opened());
 

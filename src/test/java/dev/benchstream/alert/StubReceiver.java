@@ -39,7 +39,7 @@ public final class StubReceiver implements AutoCloseable {
   }
 
   /** What the receiver does with a request. */
-  public record Answer(int status, Map<String, String> headers) {
+  public record Answer(int status, Map<String, String> headers, String body) {
     public static final Answer OK = status(200);
 
     /** No answer until the receiver closes. */
@@ -49,11 +49,15 @@ public final class StubReceiver implements AutoCloseable {
     public static final Answer HANG_UP = status(-1);
 
     public static Answer status(int status) {
-      return new Answer(status, Map.of());
+      return new Answer(status, Map.of(), "");
     }
 
     public Answer with(String header, String value) {
-      return new Answer(status, Map.of(header, value));
+      return new Answer(status, Map.of(header, value), body);
+    }
+
+    public Answer saying(String words) {
+      return new Answer(status, headers, words);
     }
   }
 
@@ -120,7 +124,9 @@ public final class StubReceiver implements AutoCloseable {
         closed.await();
       } else if (!answer.equals(Answer.HANG_UP)) {
         answer.headers().forEach(exchange.getResponseHeaders()::set);
-        exchange.sendResponseHeaders(answer.status(), -1);
+        byte[] body = answer.body().getBytes(UTF_8);
+        exchange.sendResponseHeaders(answer.status(), body.length == 0 ? -1 : body.length);
+        exchange.getResponseBody().write(body);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

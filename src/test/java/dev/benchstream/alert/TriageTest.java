@@ -2,6 +2,7 @@ package dev.benchstream.alert;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.benchstream.alert.internal.EventKind;
 import dev.benchstream.schemas.Incident;
 import dev.benchstream.schemas.IncidentEvent;
 import dev.benchstream.schemas.Selector;
@@ -17,7 +18,7 @@ class TriageTest {
   private Instant inChargeSince = TestIncident.NOW;
 
   private List<String> told(List<IncidentEvent> batch) {
-    return new Triage(Selector.ALL, true, log, Rig.DASHBOARD)
+    return new Triage(Selector.ALL, List.of(EventKind.INCIDENT), true, log, Rig.DASHBOARD)
         .notices(batch, inChargeSince).stream()
             .map(notice -> notice.event().type().word())
             .toList();

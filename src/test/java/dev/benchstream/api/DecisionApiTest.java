@@ -68,7 +68,7 @@ class DecisionApiTest {
                     Stream.of("--reason", "a test", "--author", "oncall", "--json"))
                 .toArray());
     assertThat(decided.exit()).as(decided.err()).isZero();
-    new OpenApi(server).check("Decision", decided.json());
+    new OpenApi(server).check("Recorded", decided.json());
     return decided.json().get("id").asText();
   }
 

@@ -25,6 +25,7 @@ public final class Benchmarks {
     parts.put("tenfold", FileBenchmarks::tenfold);
     parts.put("live", LiveBenchmark::run);
     parts.put("history", HistoryBenchmark::run);
+    parts.put("judge", JudgeBenchmark::run);
     parts.put(
         "stages",
         bench -> org.openjdk.jmh.Main.main(new String[] {StageBenchmarks.class.getName()}));

@@ -25,22 +25,29 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 
-/** A server that holds 100,000 runs in 1,000 series, each run with its timeline. */
+/**
+ * A server that holds 100 nights of 1,000 series in sweeps of ten, each run with its timeline. The
+ * property {@code bench.nights} asks for more nights, whose runs then have no timeline.
+ */
 final class HistoryBenchmark {
   private static final int SERIES = 1_000;
-  private static final int NIGHTS = 100;
+  private static final int NIGHTS = Integer.getInteger("bench.nights", 100);
 
   private HistoryBenchmark() {}
 
   static void run(Bench bench) throws Exception {
     try (Bench.Served server = bench.serve()) {
       ApiClient api = server.api();
-      new PublishBenchmark(bench, server).toVerdict(bench.run(1_000), 1_000);
-      Run model =
-          Json.MAPPER.convertValue(
-              api.get("/api/v1/runs/" + api.get("/api/v1/runs").at("/runs/0/id").asText()),
-              Run.class);
-      Bench.report("storing and judging them", Bench.seconds(() -> fill(server, model)), "s");
+      Run model = model(bench, server);
+      Bench.report(
+          "storing and judging them", Bench.seconds(() -> fill(server, model, 0, NIGHTS)), "s");
+      Bench.report(
+          "a new build of every series",
+          Bench.seconds(() -> fill(server, model, NIGHTS, NIGHTS + 1)),
+          "s");
+      Bench.report(
+          "another, of which a twentieth is 20% slower",
+          Bench.seconds(() -> fill(server, model, NIGHTS + 1, NIGHTS + 2)), "s");
       Bench.report("catalog", Files.size(server.data().resolve("catalog.db")) / 1e6, "MB");
 
       server.process().signal("TERM");
@@ -67,6 +74,13 @@ final class HistoryBenchmark {
     }
   }
 
+  /** A real run, as the server stored it. */
+  static Run model(Bench bench, Bench.Served server) throws Exception {
+    new PublishBenchmark(bench, server).toVerdict(bench.run(1_000), 1_000);
+    String id = server.api().get("/api/v1/runs").at("/runs/0/id").asText();
+    return Json.MAPPER.convertValue(server.api().get("/api/v1/runs/" + id), Run.class);
+  }
+
   private static void queries(ApiClient api) throws Exception {
     String series = api.get("/api/v1/runs?limit=1").at("/runs/0/series").asText();
     for (String query :
@@ -80,13 +94,18 @@ final class HistoryBenchmark {
             "series?limit=1000",
             "series/ID",
             "series/ID/history?limit=1000",
-            "incidents")) {
+            "incidents",
+            "problems",
+            "fleet",
+            "/metrics")) {
       double[] seconds =
           Bench.medians(
               11,
               () -> {
                 try (InputStream body =
-                    api.stream("/api/v1/" + query.replace("ID", series), Map.of())) {
+                    api.stream(
+                        (query.startsWith("/") ? "" : "/api/v1/") + query.replace("ID", series),
+                        Map.of())) {
                   body.transferTo(OutputStream.nullOutputStream());
                 }
               });
@@ -94,36 +113,37 @@ final class HistoryBenchmark {
     }
   }
 
-  private static void fill(Bench.Served server, Run model) {
-    Random random = new Random(1);
+  private static void fill(Bench.Served server, Run model, int from, int until) {
+    Random random = new Random(from);
+    Run shape = NIGHTS > 100 ? model.withProfile(null) : model;
     try (Sender sender = new Sender(server.kafka())) {
-      for (int series = 0; series < SERIES; series++) {
+      for (int night = from; night < until; night++) {
         List<CompletableFuture<Long>> sent = new ArrayList<>();
-        for (int night = 0; night < NIGHTS; night++) {
-          Run run =
-              variant(
-                  model,
-                  series,
-                  night,
-                  (series % 20 == 0 && night > 70 ? 0.9 : 1) + random.nextGaussian() / 100);
+        for (int series = 0; series < SERIES; series++) {
+          double level =
+              series / 10 % 20 == 0 && night > 70
+                  ? 0.9
+                  : series / 10 % 20 == 1 && night > NIGHTS ? 0.8 : 1;
+          Run run = variant(shape, series, night, level + random.nextGaussian() / 100);
           sent.add(sender.send(Codec.RUNS, run.id(), run, Map.of()));
         }
         sent.forEach(CompletableFuture::join);
       }
     }
+    String last = "/api/v1/runs/" + variant(shape, SERIES - 1, until - 1, 1).id();
     await()
-        .atMost(Duration.ofMinutes(10))
-        .until(
-            () ->
-                server
-                    .api()
-                    .get("/api/v1/runs?cluster=c99&model=model-9")
-                    .at("/runs/0/verdict")
-                    .isTextual());
+        .atMost(Duration.ofHours(1))
+        .ignoreExceptions()
+        .until(() -> server.api().get(last).get("verdict").isTextual());
     Drain.await(server.kafka(), server.api());
   }
 
   private static Run variant(Run model, int series, int night, double speed) {
+    return variant(model, series, night, NIGHTS + 2 - night, Duration.ofDays(1), speed);
+  }
+
+  static Run variant(
+      Run model, int series, int night, int nightsAgo, Duration spacing, double speed) {
     String id = Ids.of(series + "/" + night);
     Map<String, Distribution> metrics = new HashMap<>(model.metrics());
     metrics.put(
@@ -131,12 +151,12 @@ final class HistoryBenchmark {
         Distribution.scalar(Metric.OUTPUT_TOKEN_THROUGHPUT, 1000 * speed));
     return new Run(
         id,
-        "c" + series % 100,
-        Map.of("commit", Ids.of("" + night), "image", "v1", "node", "n" + night % 7),
+        "c" + series / 100,
+        Map.of("commit", Ids.of("" + night), "image", "v1", "node", "n" + (series + night) % 7),
         model.tool(),
         null,
-        model.time().plus(Duration.ofDays(night)).plusSeconds(series),
-        TestRuns.workload("model-" + series / 100, 64),
+        model.time().minus(spacing.multipliedBy(nightsAgo)).plusSeconds(series),
+        TestRuns.workload("model-" + series / 10 % 10, 1 << (series % 10)),
         model.requests(),
         Map.of(),
         Validity.VALID,

@@ -60,7 +60,9 @@ class ReleasedFormatsTest {
     return server;
   }
 
-  /** Later versions may add fields, and may word things or estimate noise better. */
+  /**
+   * Later versions may add fields, and may word things, estimate noise or settle a doubt better.
+   */
   private static void assertHolds(JsonNode today, JsonNode then, String place) {
     if (then.isObject()) {
       then.properties()
@@ -72,7 +74,10 @@ class ReleasedFormatsTest {
       assertThat(today).as(place).hasSameSizeAs(then);
       IntStream.range(0, then.size())
           .forEach(i -> assertHolds(today.get(i), then.get(i), place + "/" + i));
-    } else if (place.matches(".*/(summary|noise_percent|detectable_percent)|.*runs.*/reason")) {
+    } else if (then.asText().equals("suspect")) {
+      assertThat(today.asText()).as(place).isIn("suspect", "regression", "waived");
+    } else if (place.matches(
+        ".*/(summary|noise_percent|detectable_percent|confirmed_by/.*)|.*runs.*/reason")) {
       assertThat(today.getNodeType()).as(place).isEqualTo(then.getNodeType());
     } else {
       assertThat(today).as(place).isEqualTo(then);
@@ -94,15 +99,45 @@ class ReleasedFormatsTest {
     assertOpensWhole(read(file));
   }
 
+  @Test
+  void anAlertThatFormatOneOpenedIsClosedUnderItsOwnKey() throws IOException {
+    TopicDump dump = read(released().get(0));
+    try (StubReceiver pager = new StubReceiver()) {
+      Path key = Files.writeString(folder.resolve("key"), "k".repeat(32));
+      Path config =
+          Files.writeString(
+              folder.resolve("config.yaml"),
+              "alerts: {settle: 100ms, channels: [{name: pager, type: pagerduty, url: '%s', secret_file: '%s'}]}"
+                  .formatted(pager.uri("/"), key));
+      try (TestServer server = restored(dump, Topic::isHistory, "--config", config)) {
+        String incident =
+            server.get("/api/v1/incidents?cluster=east").at("/incidents/0/id").asText();
+        decide(server, "accept " + incident);
+        server.drain();
+        assertThat(pager.requests())
+            .extracting(
+                call ->
+                    call.json().get("event_action").asText()
+                        + " "
+                        + call.json().get("dedup_key").asText())
+            .containsExactly("resolve benchstream-" + incident);
+      }
+    }
+  }
+
   @ParameterizedTest
   @MethodSource("released")
   void everyAvroRecordIsReadable(Path file) throws IOException {
     TopicDump dump = read(file);
+    // Format 1 has no topic after that of incidents.
+    boolean first = file.getFileName().toString().startsWith("format-1");
     for (Codec<?> codec : Codec.ALL) {
-      assertThat(dump.records())
-          .filteredOn(entry -> entry.topic() == codec.topic())
-          .isNotEmpty()
-          .allMatch(entry -> codec.decodeIfReadable(entry.bytes()).isPresent());
+      if (!first || codec.topic().compareTo(Topic.INCIDENTS) <= 0) {
+        assertThat(dump.records())
+            .filteredOn(entry -> entry.topic() == codec.topic())
+            .isNotEmpty()
+            .allMatch(entry -> codec.decodeIfReadable(entry.bytes()).isPresent());
+      }
     }
   }
 
@@ -138,7 +173,13 @@ class ReleasedFormatsTest {
           TopicDump.of(
               server,
               Stream.of(
-                      "runs", "runs?cluster=lab", "runs/" + run, "series", "incidents", "decisions")
+                      "runs",
+                      "runs?cluster=lab",
+                      "runs/" + run,
+                      "series",
+                      "incidents",
+                      "problems",
+                      "decisions")
                   .map(path -> "/api/v1/" + path)
                   .toList());
       Json.MAPPER
@@ -156,6 +197,9 @@ class ReleasedFormatsTest {
   private static void decideEverything(TestServer server) {
     JsonNode east = server.get("/api/v1/incidents?cluster=east").at("/incidents/0");
     JsonNode west = server.get("/api/v1/incidents?cluster=west").at("/incidents/0");
+    server.drain();
+    String problem = server.get("/api/v1/problems").at("/problems/0/id").asText();
+    decide(server, "split " + problem + " " + west.get("id").asText());
     decide(server, "acknowledge " + east.get("id").asText());
     decide(server, "waive " + east.get("id").asText() + " --bound 25 --ticket PERF-1 --expires 7d");
     decide(server, "pin " + east.get("series").asText() + " --run east-1");

@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -51,8 +52,9 @@ class DemoTest {
       assertThat(Demos.play(demo))
           .contains(
               "SAMPLE DATA",
-              "Regression: acme/Demo-8B, concurrency 64",
-              "cuda_graph_max_batch: 64 -> 32",
+              "series of acme/Demo-8B on east and west, at loads 24 to 64",
+              "Points to code",
+              "cuda_graph_max_batch: 128 -> 16",
               demo.server().url() + "/#/incidents/");
 
       int history = new Story(Instant.EPOCH).history().size();
@@ -74,16 +76,22 @@ class DemoTest {
           page ->
               summaries(page)
                   .equals(
-                      List.of(
-                          "acme/Demo-70B east resolved",
-                          "acme/Demo-8B east open",
-                          "acme/Demo-8B west open",
-                          "acme/Demo-Coder-3B west open waived")));
+                      Stream.of(
+                              List.of("acme/Demo-70B east resolved"),
+                              Collections.nCopies(4, "acme/Demo-8B east open"),
+                              Collections.nCopies(4, "acme/Demo-8B west open"),
+                              List.of("acme/Demo-Coder-3B west open waived"))
+                          .flatMap(List::stream)
+                          .toList()));
+      awaitJson(
+          demo,
+          "problems?model=acme/Demo-8B&state=open",
+          page -> page.get("problems").size() == 1 && page.at("/problems/0/incidents").size() == 8);
       awaitJson(demo, "fleet?health=silent", fleet -> fleet.get("total").asInt() == 1);
       awaitJson(
           demo,
           "sweep?model=acme/Demo-8B",
-          sweep -> sweep.findValuesAsText("frontier").equals(Collections.nCopies(10, "true")));
+          sweep -> sweep.findValuesAsText("frontier").equals(Collections.nCopies(14, "true")));
 
       String live =
           awaitJson(demo, "live", reply -> reply.at("/windows/0/concurrency").asInt() == 16)

@@ -6,6 +6,7 @@ import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.TestRuns;
 import dev.benchstream.schemas.Window;
 import dev.benchstream.schemas.avro.Codec;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -34,6 +35,23 @@ public final class Histories {
     return IntStream.range(0, 12 + slowRuns)
         .mapToObj(day -> day(cluster, day, day < 12 ? 1 : 0.85).build())
         .toList();
+  }
+
+  /** A sweep of three loads, each on a node of its own, on each of some days. */
+  public static List<Run> sweep(String cluster, String model, int from, int until, double speed) {
+    List<Run> runs = new ArrayList<>();
+    for (int day = from; day < until; day++) {
+      for (int load : List.of(2, 8, 32)) {
+        runs.add(
+            day(cluster, day, speed)
+                .id(String.join("-", cluster, model, "" + day, "" + load))
+                .model(model)
+                .concurrency(load)
+                .label("node", cluster + "-" + load)
+                .build());
+      }
+    }
+    return runs;
   }
 
   /** Sends a run's first window until the server, which replays none, has taken it. */

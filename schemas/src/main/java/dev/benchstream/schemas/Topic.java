@@ -10,7 +10,10 @@ public enum Topic implements Word {
   DECISIONS,
   VERDICTS,
   SERIES,
-  INCIDENTS;
+  INCIDENTS,
+  LOSSES,
+  PROBLEMS,
+  REGROUPINGS;
 
   public static final String DEFAULT_PREFIX = "benchstream.";
 

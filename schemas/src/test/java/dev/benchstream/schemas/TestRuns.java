@@ -13,7 +13,7 @@ import java.util.TreeMap;
 public final class TestRuns {
   public static final Instant DAY_ZERO = Instant.parse("2026-01-01T02:00:00Z");
 
-  private final String id;
+  private String id;
   private final Map<String, String> labels = new TreeMap<>();
   private final Map<Metric, Map<Stat, Double>> figures = new EnumMap<>(Metric.class);
   private final List<Finding> findings = new ArrayList<>();
@@ -45,6 +45,11 @@ public final class TestRuns {
         32.0,
         null,
         "synthetic");
+  }
+
+  public TestRuns id(String other) {
+    id = other;
+    return this;
   }
 
   public TestRuns cluster(String name) {

@@ -39,20 +39,28 @@ abstract class DecisionCommand implements Subcommand {
             .put("reason", reason)
             .put("author", author != null ? author : System.getProperty("user.name"));
     describe(request);
+    // An older server refuses a field that it does not know, even an empty one.
+    request.removeNulls();
     JsonNode recorded = server.client(terminal).post("/api/v1/decisions", request);
     if (json) {
       terminal.printJson(recorded);
     } else {
+      String kind =
+          recorded.has("action")
+              ? recorded.at("/action/kind").asText()
+              : recorded.path("kind").asText();
+      int others = Math.max(0, recorded.path("decisions").size() - 1);
       terminal
           .out()
           .println(
               Text.printable(
                   "Recorded "
-                      + recorded.at("/action/kind").asText()
+                      + kind
                       + " as decision "
                       + recorded.path("id").asText()
-                      + "."));
+                      + (others == 0 ? "." : ", and " + others + " more with it.")));
     }
+    recorded.path("warnings").forEach(warning -> terminal.warn(warning.asText()));
     return 0;
   }
 }

@@ -10,6 +10,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -24,28 +25,48 @@ public final class DecisionCommands {
     commands.put("exclude", Exclude::new);
     commands.put("pin", Pin::new);
     commands.put("retire", Retire::new);
+    commands.put("merge", Merge::new);
+    commands.put("split", Split::new);
     commands.put("revoke", Revoke::new);
   }
 
-  @Command(description = "Say that someone is looking into an incident.")
-  static final class Acknowledge extends DecisionCommand {
-    @Parameters(paramLabel = "INCIDENT")
-    private String incident;
+  /** A decision on incidents that takes no more than which ones. */
+  private abstract static class OnIncidents extends DecisionCommand {
+    private final String kind;
+
+    @Parameters(paramLabel = "INCIDENT", arity = "0..1")
+    private @Nullable String incident;
+
+    @Mixin private ManyOptions many;
+
+    @Option(
+        names = "--before",
+        paramLabel = "DATE",
+        description = "With --scope: only those that began before it.")
+    private @Nullable String before;
+
+    OnIncidents(String kind) {
+      this.kind = kind;
+    }
 
     @Override
     void describe(ObjectNode request) {
-      request.put("kind", "acknowledge").put("incident", incident);
+      many.describe(request, kind, "incident", incident).put("before", before);
     }
   }
 
-  @Command(description = "Make an incident's level the new baseline.")
-  static final class Accept extends DecisionCommand {
-    @Parameters(paramLabel = "INCIDENT")
-    private String incident;
+  @Command(description = "Say that someone is looking into an incident or a problem.")
+  static final class Acknowledge extends OnIncidents {
+    Acknowledge() {
+      super("acknowledge");
+    }
+  }
 
-    @Override
-    void describe(ObjectNode request) {
-      request.put("kind", "accept").put("incident", incident);
+  @Command(
+      description = "Make the level of an incident, or of a problem's series, the new baseline.")
+  static final class Accept extends OnIncidents {
+    Accept() {
+      super("accept");
     }
   }
 
@@ -54,17 +75,13 @@ public final class DecisionCommands {
     @Parameters(
         paramLabel = "INCIDENT",
         arity = "0..1",
-        description = "Waive this incident's series; or give --series or --scope.")
+        description = "Waive this incident's series; or give --series, --problem or --scope.")
     private @Nullable String incident;
 
     @Option(names = "--series", paramLabel = "ID")
     private @Nullable String series;
 
-    @Option(
-        names = "--scope",
-        paramLabel = "SELECTOR",
-        description = "Such as 'cluster=east,model=Qwen*'.")
-    private @Nullable String scope;
+    @Mixin private ManyOptions many;
 
     @Option(
         names = "--metric",
@@ -92,11 +109,8 @@ public final class DecisionCommands {
 
     @Override
     void describe(ObjectNode request) {
-      request
-          .put("kind", "waive")
-          .put("incident", incident)
+      many.describe(request, "waive", "incident", incident)
           .put("series", series)
-          .put("scope", scope)
           .put("bound_percent", bound)
           .put("ticket", ticket)
           .put("expires", expires)
@@ -106,20 +120,24 @@ public final class DecisionCommands {
 
   @Command(description = "Keep a run out of every baseline, and judge its series again.")
   static final class Exclude extends DecisionCommand {
-    @Parameters(paramLabel = "RUN")
-    private String run;
+    @Parameters(paramLabel = "RUN", arity = "0..1")
+    private @Nullable String run;
+
+    @Mixin private ManyOptions many;
 
     @Override
     void describe(ObjectNode request) {
-      request.put("kind", "exclude").put("run", run);
+      many.describe(request, "exclude", "run", run);
     }
   }
 
   @Command(
       description = "Also hold a series against chosen runs or a release, to catch slow drift.")
   static final class Pin extends DecisionCommand {
-    @Parameters(paramLabel = "SERIES")
-    private String series;
+    @Parameters(paramLabel = "SERIES", arity = "0..1")
+    private @Nullable String series;
+
+    @Mixin private ManyOptions many;
 
     @Option(names = "--run", paramLabel = "ID", description = "May be repeated.")
     private List<String> runs = new ArrayList<>();
@@ -139,9 +157,7 @@ public final class DecisionCommands {
 
     @Override
     void describe(ObjectNode request) {
-      request
-          .put("kind", "pin")
-          .put("series", series)
+      many.describe(request, "pin", "series", series)
           .put("release", release)
           .put("tolerance_percent", tolerance)
           .putPOJO("runs", runs);
@@ -150,12 +166,46 @@ public final class DecisionCommands {
 
   @Command(description = "Say that a series will not report again, so that it is not missed.")
   static final class Retire extends DecisionCommand {
-    @Parameters(paramLabel = "SERIES")
-    private String series;
+    @Parameters(paramLabel = "SERIES", arity = "0..1")
+    private @Nullable String series;
+
+    @Mixin private ManyOptions many;
 
     @Override
     void describe(ObjectNode request) {
-      request.put("kind", "retire").put("series", series);
+      many.describe(request, "retire", "series", series);
+    }
+  }
+
+  @Command(description = "Say that two problems are one.")
+  static final class Merge extends DecisionCommand {
+    @Parameters(paramLabel = "PROBLEM")
+    private String problem;
+
+    @Option(
+        names = "--into",
+        required = true,
+        paramLabel = "PROBLEM",
+        description = "The one that keeps its id.")
+    private String into;
+
+    @Override
+    void describe(ObjectNode request) {
+      request.put("kind", "merge").put("problem", problem).put("into", into);
+    }
+  }
+
+  @Command(description = "Move some of a problem's incidents into a problem of their own.")
+  static final class Split extends DecisionCommand {
+    @Parameters(index = "0", paramLabel = "PROBLEM")
+    private String problem;
+
+    @Parameters(index = "1..*", arity = "1..*", paramLabel = "INCIDENT")
+    private List<String> incidents;
+
+    @Override
+    void describe(ObjectNode request) {
+      request.put("kind", "split").put("problem", problem).putPOJO("incidents", incidents);
     }
   }
 
@@ -164,9 +214,14 @@ public final class DecisionCommands {
     @Parameters(paramLabel = "DECISION")
     private String decision;
 
+    @Option(
+        names = "--all",
+        description = "Also those that were made with it, for a problem or a scope.")
+    private @Nullable Boolean all;
+
     @Override
     void describe(ObjectNode request) {
-      request.put("kind", "revoke").put("decision", decision);
+      request.put("kind", "revoke").put("decision", decision).put("all", all);
     }
   }
 

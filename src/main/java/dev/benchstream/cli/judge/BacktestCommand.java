@@ -8,6 +8,7 @@ import dev.benchstream.cli.Subcommand;
 import dev.benchstream.cli.Terminal;
 import dev.benchstream.ingest.history.History;
 import dev.benchstream.schemas.Rejection;
+import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.text.Faults;
 import dev.benchstream.schemas.text.Json;
@@ -61,12 +62,9 @@ public final class BacktestCommand implements Subcommand {
       }
     }
     LocalRuns local = LocalRuns.read(results, files.local(), terminal.clock());
-    Stream<Backtest> named =
-        history.series().parallelStream()
-            .map(name -> Backtest.ofNamed(name, history.runs(name), policy));
-    Backtest backtest =
-        Backtest.merged(
-            Stream.concat(named, Stream.of(Backtest.of(local.runs(), policy))).toList());
+    Map<String, List<Run>> named = new LinkedHashMap<>();
+    history.series().forEach(name -> named.put(name, history.runs(name)));
+    Backtest backtest = Backtest.of(local.runs(), named, policy);
     List<Rejection> rejected =
         Stream.concat(history.rejected().stream(), local.rejected().stream()).toList();
     if (json) {

@@ -1,12 +1,15 @@
 package dev.benchstream.cli.judge;
 
 import dev.benchstream.analyze.detect.Detector;
+import dev.benchstream.analyze.internal.problem.PastProblem;
+import dev.benchstream.analyze.internal.problem.ProblemReport;
 import dev.benchstream.analyze.judge.Backtest;
 import dev.benchstream.cli.Table;
 import dev.benchstream.schemas.Difference;
 import dev.benchstream.schemas.Finding;
 import dev.benchstream.schemas.IncidentEvent;
 import dev.benchstream.schemas.SeriesStatus;
+import dev.benchstream.schemas.internal.Bulletin;
 import dev.benchstream.schemas.text.Text;
 import java.io.PrintWriter;
 import java.util.Comparator;
@@ -39,6 +42,10 @@ final class BacktestText {
       sent.print(out);
       out.println();
     }
+    if (!backtest.problems().isEmpty()) {
+      problems(backtest.problems()).print(out);
+      out.println();
+    }
     Table series = new Table("SERIES", ">RUNS", ">NOISE", ">DETECTS", "IN", "NOW", "NOTES");
     backtest.series().forEach(outcome -> row(series, titles.get(outcome.seriesId()), outcome));
     series.print(out);
@@ -60,6 +67,32 @@ final class BacktestText {
             + " series; "
             + backtest.series().stream().filter(Backtest.Outcome::regressed).count()
             + " still regressed.");
+    out.println(
+        "A person would have had "
+            + Text.count(
+                backtest.problems().stream().mapToLong(BacktestText::messages).sum(), "message")
+            + " on "
+            + Text.count(backtest.problems().size(), "problem")
+            + ", not counting their ends.");
+  }
+
+  private static long messages(PastProblem problem) {
+    return problem.messages().stream()
+        .filter(message -> message.type() != Bulletin.Type.RESOLVED)
+        .count();
+  }
+
+  private static Table problems(List<PastProblem> problems) {
+    Table table = new Table("PROBLEM TOLD", "RANGE", ">SERIES", "STATE", "WORST");
+    problems.forEach(
+        problem ->
+            table.row(
+                problem.members().get(0).time(),
+                ProblemReport.rangeOf(problem.lastGood(), problem.firstBad()),
+                problem.members().size(),
+                problem.oneOff() ? "one-off" : problem.state().word(),
+                problem.summary()));
+    return table;
   }
 
   /** By series id. Series of one name are told apart by the fields in which they differ. */

@@ -1,6 +1,7 @@
 package dev.benchstream.cli.judge;
 
 import dev.benchstream.analyze.compare.Report;
+import dev.benchstream.analyze.internal.sweep.MissingPoint;
 import dev.benchstream.schemas.Comparison;
 import dev.benchstream.schemas.Difference;
 import dev.benchstream.schemas.Figure;
@@ -72,6 +73,17 @@ final class Cells {
               + ".");
     }
     return remarks;
+  }
+
+  /** A sentence on a point that the candidate lacks. */
+  static String missing(MissingPoint point) {
+    return point.attempt() == null
+        ? "Missing: " + point.name() + "."
+        : "Incomplete: "
+            + point.name()
+            + " was tried and left no result ("
+            + point.attempt()
+            + ").";
   }
 
   static <T> String joined(List<T> items, Function<T, String> show) {

@@ -1,6 +1,7 @@
 package dev.benchstream.cli.judge;
 
 import dev.benchstream.analyze.compare.Report;
+import dev.benchstream.analyze.internal.sweep.MissingPoint;
 import dev.benchstream.schemas.Rejection;
 import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.text.Text;
@@ -15,7 +16,7 @@ import javax.xml.stream.XMLStreamWriter;
 
 /**
  * A report as JUnit XML. A regression is a failure. What could not be judged is an error, since
- * test dashboards show a skipped test as harmless.
+ * test dashboards show a skipped test as harmless. Only a point that need not be there is skipped.
  */
 final class JunitReport {
   private static final Pattern NOT_XML =
@@ -26,8 +27,18 @@ final class JunitReport {
   /** {@code outcome} is the element that holds the details. */
   private record Case(String name, String outcome, String type, String message, String details) {}
 
-  static String of(Report report, List<Rejection> rejected) {
+  static String of(Report report, List<Rejection> rejected, boolean requireAll) {
     List<Case> cases = new ArrayList<>(report.points().stream().map(JunitReport::caseOf).toList());
+    for (MissingPoint point : report.missing()) {
+      boolean fails = requireAll || point.attempt() != null;
+      cases.add(
+          new Case(
+              point.name(),
+              fails ? "error" : "skipped",
+              fails ? "incomplete" : "missing",
+              Cells.missing(point),
+              ""));
+    }
     rejected.forEach(
         rejection ->
             cases.add(
@@ -37,7 +48,7 @@ final class JunitReport {
                     "rejected",
                     rejection.reason(),
                     rejection.toString())));
-    if (cases.isEmpty()) {
+    if (report.points().isEmpty() && rejected.isEmpty()) {
       cases.add(new Case("input", "error", report.verdict().word(), "no runs found", ""));
     }
     StringWriter text = new StringWriter();

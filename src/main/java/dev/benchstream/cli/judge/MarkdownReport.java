@@ -1,33 +1,113 @@
 package dev.benchstream.cli.judge;
 
 import dev.benchstream.analyze.compare.Report;
+import dev.benchstream.analyze.detect.Wording;
 import dev.benchstream.schemas.Rejection;
+import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.text.Text;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A report as a comment on a pull request. */
+/**
+ * A report as a comment on a pull request: the verdict and the worst points, and the rest folded.
+ */
 final class MarkdownReport {
   private static final Pattern MARKUP = Pattern.compile("[\\\\`*_\\[\\]<>|~&$#!]");
   // Forges link these even when escaped: mentions, issue numbers, addresses, emoji.
   private static final Pattern AUTOLINK = Pattern.compile("(?i)@|[#!](?=\\d)|:(?=\\S)|www(?=\\.)");
+
+  private static final int MOST_LEADING = 5;
+
+  /** GitHub refuses a comment of more than 65,536 characters. */
+  private static final int MOST_CHARACTERS = 55_000;
+
+  private static final Comparator<Report.Point> WORST_FIRST =
+      Comparator.<Report.Point, Ruling>comparing(
+              Report.Point::verdict,
+              (one, other) -> one == other ? 0 : Ruling.worst(List.of(one, other)) == one ? -1 : 1)
+          .thenComparingDouble(
+              point ->
+                  point.comparisons().isEmpty()
+                      ? 0
+                      : -Wording.sizePercent(point.comparisons().get(0)));
 
   private MarkdownReport() {}
 
   static String of(Report report, List<Rejection> rejected) {
     StringBuilder text = new StringBuilder("## benchstream: " + escaped(report.verdict().word()));
     text.append(rejected.isEmpty() ? "\n" : ", but some input was rejected\n");
-    report.points().stream()
-        .sorted(Comparator.comparing(point -> point.verdict() != report.verdict()))
-        .forEachOrdered(point -> append(text, point));
-    Stream.concat(
-            report.notes().stream(), rejected.stream().map(rejection -> "Rejected " + rejection))
+    List<Report.Point> points = report.points().stream().sorted(WORST_FIRST).toList();
+    if (points.size() > 1) {
+      lead(text, points);
+    }
+    List<String> notes =
+        Stream.concat(
+                report.missing().stream().map(Cells::missing),
+                rejected.stream().map(rejection -> "Rejected " + rejection))
+            .toList();
+    notes.stream()
+        .limit(4 * MOST_LEADING)
         .forEachOrdered(note -> text.append("\n> ").append(escaped(note)).append('\n'));
+    if (notes.size() > 4 * MOST_LEADING) {
+      text.append("\n> And ").append(notes.size() - 4 * MOST_LEADING).append(" more.\n");
+    }
+    if (points.size() == 1) {
+      append(text, points.get(0));
+    } else if (!points.isEmpty()) {
+      fold(text, points);
+    }
     return text.toString();
+  }
+
+  private static void lead(StringBuilder text, List<Report.Point> points) {
+    Map<Ruling, Long> counts =
+        points.stream()
+            .collect(
+                Collectors.groupingBy(
+                    Report.Point::verdict, LinkedHashMap::new, Collectors.counting()));
+    text.append('\n')
+        .append(
+            escaped(
+                points.size()
+                    + " points: "
+                    + Cells.joined(
+                        List.copyOf(counts.entrySet()), n -> n.getValue() + " " + n.getKey().word())
+                    + "."))
+        .append('\n');
+    List<Report.Point> worst =
+        points.stream()
+            .filter(point -> point.verdict() != Ruling.PASS)
+            .limit(MOST_LEADING)
+            .toList();
+    if (!worst.isEmpty()) {
+      text.append("\n| Verdict | Point | Why |\n| --- | --- | --- |\n");
+      worst.forEach(
+          point ->
+              row(
+                  text,
+                  List.of(point.verdict().word(), point.series().name(), point.reason()),
+                  MarkdownReport::escaped));
+    }
+  }
+
+  private static void fold(StringBuilder text, List<Report.Point> points) {
+    text.append("\n<details><summary>All ").append(points.size()).append(" points</summary>\n");
+    int shown = 0;
+    while (shown < points.size() && text.length() < MOST_CHARACTERS) {
+      append(text, points.get(shown++));
+    }
+    if (shown < points.size()) {
+      text.append("\nThe other ")
+          .append(points.size() - shown)
+          .append(" do not fit into a comment.\n");
+    }
+    text.append("\n</details>\n");
   }
 
   private static void append(StringBuilder text, Report.Point point) {

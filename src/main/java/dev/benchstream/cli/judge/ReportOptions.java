@@ -32,12 +32,20 @@ final class ReportOptions {
       description = "Also write JUnit XML, with one test for each workload.")
   private @Nullable Path junit;
 
-  /** Returns the exit code. */
-  int deliver(Terminal terminal, Report report, List<LocalRuns> inputs) {
+  @Option(
+      names = "--require-all",
+      description = "A point of the baseline's sweep that is missing makes the verdict incomplete.")
+  private boolean requireAll;
+
+  /** Returns the exit code. The candidate is the last of the inputs. */
+  int deliver(Terminal terminal, Report judged, List<LocalRuns> read) {
+    LocalRuns candidate = read.get(read.size() - 1);
+    Report report = judged.lacking(FailedAttempts.among(judged.missing(), candidate), requireAll);
+    List<LocalRuns> inputs = read.stream().map(FailedAttempts::withoutTheirRejections).toList();
     List<Rejection> rejected = inputs.stream().flatMap(input -> input.rejected().stream()).toList();
     if (json) {
       terminal.printJson(Json.tree(report).putPOJO("rejected", rejected));
-    } else if (!report.points().isEmpty()) {
+    } else if (!report.points().isEmpty() || !report.missing().isEmpty()) {
       TextReport.print(terminal.out(), report);
     }
     boolean trouble = false;
@@ -48,7 +56,7 @@ final class ReportOptions {
       write(markdown, MarkdownReport.of(report, rejected));
     }
     if (junit != null) {
-      write(junit, JunitReport.of(report, rejected));
+      write(junit, JunitReport.of(report, rejected, requireAll));
     }
     return trouble ? Subcommand.TROUBLE : report.verdict().exitCode();
   }

@@ -16,7 +16,7 @@ final class TextReport {
       printDetails(out, point);
       out.println();
     }
-    report.notes().forEach(note -> out.println(Text.printable(note)));
+    report.missing().forEach(point -> out.println(Text.printable(Cells.missing(point))));
     out.println("Verdict: " + report.verdict().word());
   }
 

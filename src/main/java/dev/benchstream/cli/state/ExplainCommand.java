@@ -10,14 +10,14 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 /** Shows all that is known about one id. */
-@Command(description = "Explain an incident, a run's verdict, or a series.")
+@Command(description = "Explain a problem, an incident, a run's verdict, or a series.")
 public final class ExplainCommand extends StateCommand {
-  @Parameters(paramLabel = "ID", description = "Of an incident, a run or a series.")
+  @Parameters(paramLabel = "ID", description = "Of a problem, an incident, a run or a series.")
   private String id;
 
   @Override
   JsonNode fetch(ApiClient api) {
-    for (String kind : List.of("incidents", "runs", "series")) {
+    for (String kind : List.of("problems", "incidents", "runs", "series")) {
       try {
         return api.get("/api/v1/" + kind + "/" + ApiClient.encode(id));
       } catch (ApiClient.Refused e) {
@@ -26,13 +26,16 @@ public final class ExplainCommand extends StateCommand {
         }
       }
     }
-    throw new UserError(api.server() + " has no incident, run or series " + Text.quote(id));
+    throw new UserError(
+        api.server() + " has no problem, incident, run or series " + Text.quote(id));
   }
 
   @Override
   void show(JsonNode answer, PrintWriter out) {
     Explanations explain = new Explanations(out);
-    if (answer.has("first_bad")) {
+    if (answer.has("members")) {
+      explain.problem(answer);
+    } else if (answer.has("first_bad")) {
       explain.incident(answer);
     } else if (answer.has("judgements")) {
       explain.run(answer);

@@ -3,6 +3,9 @@ package dev.benchstream.cli.state;
 import static dev.benchstream.cli.state.StateCommand.as;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchstream.analyze.detect.Wording;
+import dev.benchstream.analyze.internal.problem.Diagnosis;
+import dev.benchstream.analyze.internal.problem.ProblemReport;
 import dev.benchstream.cli.Table;
 import dev.benchstream.schemas.Comparison;
 import dev.benchstream.schemas.Decision;
@@ -11,6 +14,9 @@ import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
 import dev.benchstream.schemas.SeriesStatus;
 import dev.benchstream.schemas.Verdict;
+import dev.benchstream.schemas.internal.Loss;
+import dev.benchstream.schemas.internal.Problem;
+import dev.benchstream.schemas.internal.Regrouping;
 import dev.benchstream.schemas.text.Text;
 import java.io.PrintWriter;
 import java.time.temporal.ChronoUnit;
@@ -28,18 +34,60 @@ final class Explanations {
     this.out = out;
   }
 
+  void problem(JsonNode answer) {
+    Problem problem = as(Problem.class, answer);
+    Diagnosis diagnosis = as(Diagnosis.class, answer);
+    line("Problem", problem.id() + ", " + state(problem));
+    line("Where", diagnosis.scope());
+    line("Worst", problem.summary());
+    line("Range", ProblemReport.rangeOf(problem.lastGood(), problem.firstBad()));
+    line("In common", pairs(diagnosis.common()));
+    diagnosis.changes().forEach(change -> line("Changed", change.toString()));
+    line(
+        "Unmoved",
+        Objects.requireNonNullElse(diagnosis.spared(), "nothing else ran it and passed"));
+    line("Cause", diagnosis.pointer());
+    answer.path("waivers").forEach(waiver -> line("Waived by", waiver.asText()));
+    for (JsonNode node : answer.path("regroupings")) {
+      Regrouping one = as(Regrouping.class, node);
+      line(
+          "Decision",
+          one.id() + ", " + one.kind().word() + " by " + one.author() + ": " + one.reason());
+    }
+    Table table = new Table("INCIDENT", "STATE", "CLUSTER", "SERIES", "NODE", "WHAT");
+    for (JsonNode node : answer.path("members")) {
+      Loss loss = as(Loss.class, node);
+      table.row(
+          loss.incident(),
+          loss.state(),
+          loss.series().cluster(),
+          loss.series().name(),
+          loss.firstBad().node(),
+          Wording.describe(loss.worst()));
+    }
+    section(table, true);
+  }
+
+  static String state(Problem problem) {
+    return problem.state().word()
+        + (problem.mergedInto() == null ? "" : " into " + problem.mergedInto())
+        + (problem.oneOff() ? ", a one-off" : "")
+        + (problem.waived() ? ", waived" : "");
+  }
+
   void incident(JsonNode answer) {
     Incident incident = as(Incident.class, answer);
     line("Incident", incident.id() + ", " + state(incident));
     line(
         "Series",
         incident.seriesName() + " on " + incident.cluster() + " (" + incident.series() + ")");
+    answer.path("problems").forEach(problem -> line("Problem", problem.asText()));
     line("What", incident.summary());
     line("Shape", incident.shape().word());
     runLine("Last good", incident.lastGood());
     runLine("First bad", incident.firstBad());
     runLine("Confirmed", incident.confirmedBy());
-    runLine("Resolved", incident.closedBy());
+    runLine("Good again", incident.closedBy());
     incident.changes().forEach(change -> line("Changed", change.toString()));
     answer
         .path("moved_with")

@@ -11,7 +11,9 @@ public final class StateGroup implements CommandGroup {
   public void addTo(Map<String, Supplier<Subcommand>> commands) {
     commands.put("runs", RunsCommand::new);
     commands.put("series", SeriesCommand::new);
+    commands.put("problems", ProblemsCommand::new);
     commands.put("incidents", IncidentsCommand::new);
+    commands.put("reruns", RerunsCommand::new);
     commands.put("explain", ExplainCommand::new);
     commands.put("decisions", DecisionsCommand::new);
     commands.put("tail", TailCommand::new);

@@ -3,6 +3,8 @@ package dev.benchstream.cli.judge;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchstream.cli.Cli;
+import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.server.RunFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,6 +51,45 @@ class CompareCommandTest {
         .contains("| ITL p50 | 9.979 | 12.06 | ms | 20.9%");
     assertThat(xpath("concat(/testsuite/@failures, ' ', //failure/@type)"))
         .isEqualTo("1 regression");
+  }
+
+  private Path sweep(String name, double slow, int... loads) throws IOException {
+    for (int load : loads) {
+      new RunFiles(load, TestRuns.DAY_ZERO, 20 * load, 8, load, slow, 0)
+          .write(folder.resolve(name).resolve("c" + load));
+    }
+    return folder.resolve(name);
+  }
+
+  @Test
+  void missingPointsAreNamedInEveryFormAndATriedOneIsIncomplete() throws Exception {
+    Path base = sweep("base", 1, 2, 4, 8);
+    Path part = sweep("part", 1, 2, 4);
+    Cli cli =
+        Cli.run(
+            "compare",
+            base,
+            part,
+            "--markdown",
+            folder.resolve("pr.md"),
+            "--junit",
+            folder.resolve("junit.xml"));
+    assertThat(cli.exit()).isZero();
+    assertThat(cli.out()).containsPattern("Missing: .*concurrency 8");
+    assertThat(folder.resolve("pr.md"))
+        .content()
+        .containsSubsequence(
+            "2 points: 2 pass", "Missing: ", "<details>", "### pass", "</details>");
+    assertThat(xpath("//testcase[skipped]/@name")).contains("concurrency 8");
+    assertThat(Cli.run("compare", base, part, "--require-all").exit()).isEqualTo(3);
+
+    Files.writeString(
+        Files.createDirectories(part.resolve("c8/logs")).resolve("aiperf.log"), "ERROR refused\n");
+    Cli tried = Cli.run("compare", base, part, "--json");
+    assertThat(tried.exit()).isEqualTo(3);
+    assertThat(tried.json().get("missing"))
+        .singleElement()
+        .satisfies(point -> assertThat(point.get("attempt").asText()).contains("c8"));
   }
 
   @Test

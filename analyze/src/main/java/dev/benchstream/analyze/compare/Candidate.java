@@ -1,6 +1,9 @@
 package dev.benchstream.analyze.compare;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.benchstream.analyze.incident.Context;
+import dev.benchstream.analyze.internal.sweep.RunCopies;
 import dev.benchstream.analyze.judge.Assessment;
 import dev.benchstream.schemas.Figure;
 import dev.benchstream.schemas.Ruling;
@@ -8,7 +11,11 @@ import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
 import dev.benchstream.schemas.Validity;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,22 +27,54 @@ record Candidate(Series series, List<Run> runs) {
     runs = runs.stream().sorted(Run.BY_TIME).toList();
   }
 
-  /** Judges sound runs as if there were {@code more} further ones like them. */
-  interface Trial {
-    Assessment judge(List<Run> sound, int more);
+  /**
+   * Judges a sweep's sound runs together, as if each point had {@code more} further ones like them.
+   */
+  static final class Trial {
+    private final IntFunction<Map<Series, Assessment>> judge;
+    private final Map<Integer, Map<Series, Assessment>> found = new HashMap<>();
+
+    Trial(IntFunction<Map<Series, Assessment>> judge) {
+      this.judge = judge;
+    }
+
+    private Assessment of(Series series, int more) {
+      return requireNonNull(found.computeIfAbsent(more, judge::apply).get(series));
+    }
   }
 
   static List<Run> sound(List<Run> runs) {
     return runs.stream().filter(run -> run.validity() == Validity.VALID).toList();
   }
 
-  /** The runs, and then {@code more} of them over again. */
+  /** The runs, and then {@code more} of them over again, each in a build of its own. */
   static List<Run> repeated(List<Run> runs, int more) {
-    return IntStream.range(0, runs.size() + more).mapToObj(i -> runs.get(i % runs.size())).toList();
+    return IntStream.range(0, runs.size() + more)
+        .mapToObj(
+            i -> i < runs.size() ? runs.get(i) : inBuild("rerun " + i, runs.get(i % runs.size())))
+        .toList();
+  }
+
+  private static Run inBuild(String build, Run run) {
+    Map<String, String> labels = new HashMap<>(run.labels());
+    labels.put("build", build);
+    return RunCopies.with(run, labels, run.findings(), run.metrics());
+  }
+
+  /** By series, the sound runs of those candidates that have some, and {@code more} like them. */
+  static Map<Series, List<Run>> soundRuns(List<Candidate> candidates, int more) {
+    Map<Series, List<Run>> runs = new LinkedHashMap<>();
+    for (Candidate candidate : candidates) {
+      List<Run> sound = sound(candidate.runs);
+      if (!sound.isEmpty()) {
+        runs.put(candidate.series, repeated(sound, more));
+      }
+    }
+    return runs;
   }
 
   Report.Point refused(String why) {
-    return judged((sound, more) -> Assessment.noBaseline(why), List.of());
+    return judged(new Trial(more -> Map.of(series, Assessment.noBaseline(why))), List.of());
   }
 
   /** An unsound run among the repeats is never outweighed by a pass. */
@@ -43,7 +82,7 @@ record Candidate(Series series, List<Run> runs) {
     List<Run> sound = sound(runs);
     List<Assessment> found = new ArrayList<>();
     if (!sound.isEmpty()) {
-      found.add(trial.judge(sound, 0));
+      found.add(trial.of(series, 0));
     }
     runs.stream()
         .filter(run -> run.validity() != Validity.VALID)
@@ -57,7 +96,7 @@ record Candidate(Series series, List<Run> runs) {
             .orElseThrow();
     Assessment measured = found.get(0);
     List<Run> baseline = measured.baseline();
-    Integer more = ruling == Ruling.SUSPECT ? runsToSettle(trial, sound) : null;
+    Integer more = ruling == Ruling.SUSPECT ? runsToSettle(trial) : null;
     return new Report.Point(
         series,
         ruling,
@@ -73,10 +112,10 @@ record Candidate(Series series, List<Run> runs) {
         worst.waiver());
   }
 
-  private static @Nullable Integer runsToSettle(Trial trial, List<Run> sound) {
+  private @Nullable Integer runsToSettle(Trial trial) {
     return IntStream.rangeClosed(1, MOST_MORE_RUNS)
         .boxed()
-        .filter(more -> trial.judge(sound, more).ruling() != Ruling.SUSPECT)
+        .filter(more -> trial.of(series, more).ruling() != Ruling.SUSPECT)
         .findFirst()
         .orElse(null);
   }

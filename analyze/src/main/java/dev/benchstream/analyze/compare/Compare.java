@@ -1,29 +1,27 @@
 package dev.benchstream.analyze.compare;
 
-import dev.benchstream.analyze.detect.Gauges;
 import dev.benchstream.analyze.detect.Wording;
+import dev.benchstream.analyze.internal.sweep.MissingPoint;
+import dev.benchstream.analyze.internal.sweep.Sweeps;
 import dev.benchstream.analyze.judge.Assessment;
-import dev.benchstream.analyze.judge.ErrorBudget;
 import dev.benchstream.analyze.judge.Gaps;
-import dev.benchstream.analyze.judge.SloWatch;
 import dev.benchstream.analyze.policy.Policy;
-import dev.benchstream.analyze.policy.Rules;
 import dev.benchstream.analyze.series.SeriesKeys;
 import dev.benchstream.analyze.series.Siblings;
-import dev.benchstream.schemas.Comparison;
 import dev.benchstream.schemas.Difference;
-import dev.benchstream.schemas.Figure;
-import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
-import java.util.stream.Stream;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /** Judges runs against an explicit baseline. Either side may hold repeats or a sweep. */
 public final class Compare {
@@ -39,16 +37,36 @@ public final class Compare {
   public Report judge(List<Run> baseline, List<Run> candidate) {
     SortedMap<Series, List<Run>> before = SeriesKeys.group(baseline, policy);
     SortedMap<Series, List<Run>> after = SeriesKeys.group(candidate, policy);
-    return Report.of(
-        after.entrySet().stream()
-            .map(group -> point(new Candidate(group.getKey(), group.getValue()), before))
-            .toList(),
+    Map<Series, Report.Point> points = new TreeMap<>(SeriesKeys.ORDER);
+    Map<String, List<Matched>> sweeps = new HashMap<>();
+    after.forEach(
+        (series, runs) ->
+            match(
+                new Candidate(series, runs),
+                before,
+                refused -> points.put(series, refused),
+                matched ->
+                    sweeps
+                        .computeIfAbsent(Sweeps.idOf(series), id -> new ArrayList<>())
+                        .add(matched)));
+    for (List<Matched> sweep : sweeps.values()) {
+      Candidate.Trial trial = new Candidate.Trial(more -> Matched.assess(sweep, more));
+      sweep.forEach(
+          point ->
+              points.put(
+                  point.candidate().series(),
+                  point.candidate().judged(trial, point.notCompared())));
+    }
+    List<Series> missing =
         before.keySet().stream()
             .filter(
                 series ->
                     after.keySet().stream().noneMatch(other -> mismatches(series, other).isEmpty()))
-            .map(series -> "Only the baseline has " + series.name() + ".")
-            .toList());
+            .toList();
+    return Report.of(
+            List.copyOf(points.values()),
+            missing.stream().map(series -> "Only the baseline has " + series.name() + ".").toList())
+        .lacking(missing.stream().map(MissingPoint::of).toList(), false);
   }
 
   private List<Difference> mismatches(Series before, Series after) {
@@ -57,7 +75,11 @@ public final class Compare {
         .toList();
   }
 
-  private Report.Point point(Candidate candidate, SortedMap<Series, List<Run>> baselines) {
+  private void match(
+      Candidate candidate,
+      SortedMap<Series, List<Run>> baselines,
+      Consumer<Report.Point> refused,
+      Consumer<Matched> matched) {
     Series series = candidate.series();
     String vague = Gaps.ofIdentity(series);
     Optional<Series> nearest =
@@ -70,7 +92,9 @@ public final class Compare {
                                 ? 0
                                 : Difference.between(other.fields(), series.fields()).size()));
     if (vague != null || nearest.isEmpty()) {
-      return candidate.refused(Objects.requireNonNullElse(vague, "the baseline has no runs"));
+      refused.accept(
+          candidate.refused(Objects.requireNonNullElse(vague, "the baseline has no runs")));
+      return;
     }
     if (!mismatches(nearest.get(), series).isEmpty()) {
       Series closest =
@@ -78,58 +102,23 @@ public final class Compare {
               .map(Siblings.Sibling::series)
               .findFirst()
               .orElse(nearest.get());
-      return candidate.refused(
-          "the baseline has no run of this workload; its nearest differs in "
-              + Wording.list(mismatches(closest, series))
-              + " (--ignore FIELD compares them anyway)");
+      refused.accept(
+          candidate.refused(
+              "the baseline has no run of this workload; its nearest differs in "
+                  + Wording.list(mismatches(closest, series))
+                  + " (--ignore FIELD compares them anyway)"));
+      return;
     }
     List<Run> runs =
         new Candidate(nearest.get(), Objects.requireNonNull(baselines.get(nearest.get()))).runs();
     List<Run> sound = Candidate.sound(runs);
-    return sound.isEmpty()
-        ? candidate.refused(
-            "the baseline has no sound run of this workload: its last is "
-                + Assessment.flawOf(runs.get(runs.size() - 1)))
-        : against(sound, candidate);
-  }
-
-  private Report.Point against(List<Run> baseline, Candidate candidate) {
-    Rules rules = policy.rulesFor(candidate.series());
-    AcrossTools tools =
-        new AcrossTools(Stream.concat(baseline.stream(), candidate.runs().stream()).toList());
-    List<Figure> notCompared =
-        new Gauges(rules)
-            .of(candidate.runs().get(0)).stream()
-                .map(group -> group.get(0).figure())
-                .filter(figure -> !tools.meansTheSame(figure.metric()))
-                .toList();
-    return candidate.judged(
-        (sound, more) ->
-            assess(
-                rules, tools, Candidate.repeated(baseline, more), Candidate.repeated(sound, more)),
-        notCompared);
-  }
-
-  private static Assessment assess(
-      Rules rules, AcrossTools tools, List<Run> baseline, List<Run> runs) {
-    List<Comparison> comparisons = new ArrayList<>();
-    new ErrorBudget(rules.errorBudgetPercent()).hold(runs, baseline).ifPresent(comparisons::add);
-    if (comparisons.stream().anyMatch(errors -> errors.ruling() == Ruling.REGRESSION)) {
-      return Assessment.of(comparisons, baseline, null);
+    if (sound.isEmpty()) {
+      refused.accept(
+          candidate.refused(
+              "the baseline has no sound run of this workload: its last is "
+                  + Assessment.flawOf(runs.get(runs.size() - 1))));
+    } else {
+      matched.accept(Matched.of(candidate, sound, policy.rulesFor(series)));
     }
-    List<Run> before = baseline.stream().map(tools::common).toList();
-    List<Run> after = runs.stream().map(tools::common).toList();
-    List<Comparison> speed =
-        new Gauges(rules)
-            .sharedBy(after.get(after.size() - 1), before).stream()
-                .map(gauge -> TwoSamples.compare(gauge, before, after))
-                .toList();
-    comparisons.addAll(speed);
-    rules.slos().forEach(slo -> SloWatch.hold(slo, runs).ifPresent(comparisons::add));
-    String gap =
-        speed.isEmpty()
-            ? "the two sides have no figure of speed in common"
-            : Gaps.ofFigures(rules, runs);
-    return Assessment.of(comparisons, baseline, gap == null ? Gaps.ofLengths(before, after) : gap);
   }
 }

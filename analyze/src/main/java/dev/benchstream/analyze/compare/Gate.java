@@ -1,18 +1,20 @@
 package dev.benchstream.analyze.compare;
 
-import dev.benchstream.analyze.detect.Wording;
-import dev.benchstream.analyze.judge.Assessment;
-import dev.benchstream.analyze.judge.Timeline;
+import dev.benchstream.analyze.detect.Robust;
+import dev.benchstream.analyze.internal.sweep.MissingPoint;
+import dev.benchstream.analyze.internal.sweep.RunLabels;
+import dev.benchstream.analyze.internal.sweep.Sweeps;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.series.SeriesKeys;
-import dev.benchstream.analyze.series.Siblings;
 import dev.benchstream.schemas.Decision;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
-import dev.benchstream.schemas.text.Text;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -22,7 +24,6 @@ import org.jspecify.annotations.Nullable;
 /** Judges a proposed change's runs against the present level of the branch that it would join. */
 public final class Gate {
   private static final List<String> USUAL_BRANCHES = List.of("main", "master");
-  private static final int SHORTEST_COMMIT = 7;
 
   /** What the gate needs to know of the stored history. */
   public interface Archive {
@@ -34,6 +35,31 @@ public final class Gate {
 
     /** The whole log, in its order. */
     List<Decision> decisions();
+
+    /** The decisions that may bear on a series, with their revocations, in the order of the log. */
+    default List<Decision> decisionsOn(Series series) {
+      return decisions();
+    }
+
+    /** The series' last runs up to a time, in benchmark order, without those of pull requests. */
+    default List<Run> latestOf(Series series, Instant until, int limit) {
+      return Robust.last(
+          limit,
+          runsOf(series).stream()
+              .filter(run -> !SeriesKeys.isPullRequest(run) && !run.time().isAfter(until))
+              .sorted(Run.BY_TIME)
+              .toList());
+    }
+
+    /** The series' runs of a commit, which may be abbreviated, in any order. */
+    default List<Run> runsOfCommit(Series series, String commit) {
+      return runsOf(series).stream().filter(run -> RunLabels.isCommit(commit, run)).toList();
+    }
+
+    /** The runs that the series is pinned to, if the pin holds; it may give others too. */
+    default List<Run> pinnedRunsOf(Series series) {
+      return runsOf(series);
+    }
   }
 
   /**
@@ -53,18 +79,39 @@ public final class Gate {
   }
 
   public Report judge(List<Run> runs, Target target, Instant now) {
-    return Report.of(
-        SeriesKeys.group(runs, policy).entrySet().stream()
-            .map(group -> point(pooled(group.getKey(), group.getValue()), target, now))
-            .toList(),
-        List.of());
+    Map<String, List<Candidate>> sweeps = new LinkedHashMap<>();
+    SeriesKeys.group(runs, policy)
+        .forEach(
+            (series, given) -> {
+              List<Run> pooled = pooled(series, given);
+              Series branch = branchOf(series, pooled, target.branch());
+              List<Candidate> sweep =
+                  sweeps.computeIfAbsent(Sweeps.idOf(branch), id -> new ArrayList<>());
+              // Runs with different branch labels may be on trial for one series.
+              List<Run> all = new ArrayList<>(pooled);
+              sweep.stream()
+                  .filter(other -> other.series().equals(branch))
+                  .forEach(other -> all.addAll(other.runs()));
+              sweep.removeIf(other -> other.series().equals(branch));
+              sweep.add(new Candidate(branch, all));
+            });
+    List<Report.Point> points = new ArrayList<>();
+    List<MissingPoint> missing = new ArrayList<>();
+    sweeps.forEach(
+        (id, candidates) -> {
+          GatedSweep sweep = new GatedSweep(id, candidates, archive, target.base());
+          points.addAll(sweep.judge(policy, now));
+          missing.addAll(sweep.missing());
+        });
+    points.sort(Comparator.comparing(Report.Point::series, SeriesKeys.ORDER));
+    return Report.of(List.copyOf(points), List.of()).lacking(missing, false);
   }
 
   // Published runs of the same pull request and commit count too, so a retried job adds evidence.
-  private Candidate pooled(Series series, List<Run> given) {
+  private List<Run> pooled(Series series, List<Run> given) {
     Optional<List<String>> proposal = SeriesKeys.proposal(given.get(0));
     Set<String> excluded =
-        Decision.standing(archive.decisions()).stream()
+        Decision.standing(archive.decisionsOn(series)).stream()
             .flatMap(
                 decision ->
                     decision.action() instanceof Decision.Exclude exclude
@@ -72,35 +119,40 @@ public final class Gate {
                         : Stream.empty())
             .collect(Collectors.toSet());
     Stream<Run> reruns =
-        Candidate.sound(proposal.isEmpty() ? List.of() : archive.runsOf(series)).stream()
+        Candidate.sound(
+                proposal.isEmpty()
+                    ? List.of()
+                    : archive.runsOfCommit(series, proposal.get().get(1)))
+            .stream()
             .filter(
                 run ->
                     SeriesKeys.proposal(run).equals(proposal)
                         && !excluded.contains(run.id())
                         && !isAmong(given, run));
-    return new Candidate(series, Stream.concat(given.stream(), reruns).toList());
+    return Stream.concat(given.stream(), reruns).toList();
   }
 
-  private static boolean isAmong(List<Run> runs, Run run) {
+  static boolean isAmong(List<Run> runs, Run run) {
     return runs.stream()
         .anyMatch(
             other -> other.id().equals(run.id()) || other.provenance().sameRunAs(run.provenance()));
   }
 
-  private Report.Point point(Candidate candidate, Target target, Instant now) {
-    List<Series> branches = branchesFor(candidate.series(), target.branch());
-    for (Series branch : branches) {
-      // Runs that were published before they were gated must not be their own baseline.
-      List<Run> history =
-          archive.runsOf(branch).stream()
-              .filter(run -> !SeriesKeys.isPullRequest(run) && !isAmong(candidate.runs(), run))
-              .sorted(Run.BY_TIME)
-              .toList();
-      if (!history.isEmpty()) {
-        return against(history, new Candidate(branch, candidate.runs()), target.base(), now);
-      }
-    }
-    return against(List.of(), new Candidate(branches.get(0), candidate.runs()), null, now);
+  /** The first of the possible target series that has a history, or whose sweep has. */
+  private Series branchOf(Series series, List<Run> runs, @Nullable String branch) {
+    List<Series> branches = branchesFor(series, branch);
+    return branches.stream()
+        .filter(
+            one ->
+                archive.latestOf(one, Instant.MAX, runs.size() + 1).stream()
+                    .anyMatch(run -> !isAmong(runs, run)))
+        .findFirst()
+        .or(
+            () ->
+                branches.stream()
+                    .filter(one -> !GatedSweep.siblingsOf(one, archive).isEmpty())
+                    .findFirst())
+        .orElse(branches.get(0));
   }
 
   private static List<Series> branchesFor(Series series, @Nullable String branch) {
@@ -111,56 +163,5 @@ public final class Gate {
       branches.add(SeriesKeys.onBranch(series, null));
     }
     return branches;
-  }
-
-  private Report.Point against(
-      List<Run> history, Candidate candidate, @Nullable String base, Instant now) {
-    int end = history.size();
-    while (base != null && end > 0 && !isCommit(base, history.get(end - 1))) {
-      end--;
-    }
-    if (base != null && end == 0) {
-      return candidate.refused(
-          "the branch has no run of this workload with the commit " + Text.quote(base));
-    }
-    Timeline timeline =
-        new Timeline(candidate.series(), history.subList(0, end), archive.decisions(), policy);
-    Optional<String> remark =
-        history.isEmpty() ? nearestSibling(candidate.series()) : standingLoss(timeline);
-    return candidate.judged(
-        (sound, more) -> {
-          Assessment assessment = timeline.trial(Candidate.repeated(sound, more), now);
-          return remark.map(assessment::remarking).orElse(assessment);
-        },
-        List.of());
-  }
-
-  private static boolean isCommit(String wanted, Run run) {
-    String commit = SeriesKeys.label(run, "commit");
-    if (commit == null) {
-      return false;
-    }
-    int shared = Math.min(wanted.length(), commit.length());
-    return commit.equals(wanted)
-        || (shared >= SHORTEST_COMMIT && commit.regionMatches(true, 0, wanted, 0, shared));
-  }
-
-  private Optional<String> nearestSibling(Series series) {
-    return Siblings.nearest(series, archive.relativesOf(series), 1).stream()
-        .findFirst()
-        .map(
-            sibling ->
-                "The nearest series differs in " + Wording.list(sibling.differences()) + ".");
-  }
-
-  private static Optional<String> standingLoss(Timeline timeline) {
-    return timeline.episodes().stream()
-        .filter(episode -> episode.state().active())
-        .findFirst()
-        .map(
-            episode ->
-                "The branch is itself regressed, which is not held against this change: "
-                    + Wording.describe(episode.latest().comparisons().get(0))
-                    + ".");
   }
 }

@@ -1,5 +1,6 @@
 package dev.benchstream.analyze.compare;
 
+import dev.benchstream.analyze.internal.sweep.MissingPoint;
 import dev.benchstream.schemas.Comparison;
 import dev.benchstream.schemas.Difference;
 import dev.benchstream.schemas.Figure;
@@ -13,8 +14,27 @@ import org.jspecify.annotations.Nullable;
  *
  * @param points one for each workload of the candidate
  * @param notes what was left out
+ * @param missing the points of the baseline's sweeps that the candidate lacks
  */
-public record Report(Ruling verdict, List<Point> points, List<String> notes) {
+public record Report(
+    Ruling verdict, List<Point> points, List<String> notes, List<MissingPoint> missing) {
+
+  /** An older server names no missing points. */
+  public Report(
+      Ruling verdict,
+      List<Point> points,
+      List<String> notes,
+      @Nullable List<MissingPoint> missing) {
+    this.verdict = verdict;
+    this.points = points;
+    this.notes = notes;
+    this.missing = missing == null ? List.of() : missing;
+  }
+
+  public Report(Ruling verdict, List<Point> points, List<String> notes) {
+    this(verdict, points, notes, List.of());
+  }
+
   /**
    * One workload's repeats, judged together.
    *
@@ -37,5 +57,17 @@ public record Report(Ruling verdict, List<Point> points, List<String> notes) {
 
   public static Report of(List<Point> points, List<String> notes) {
     return new Report(Ruling.worst(points.stream().map(Point::verdict).toList()), points, notes);
+  }
+
+  /**
+   * With these points missing. One that was tried is incomplete, and all are if all are required.
+   */
+  public Report lacking(List<MissingPoint> lacked, boolean requireAll) {
+    boolean incomplete = lacked.stream().anyMatch(point -> requireAll || point.attempt() != null);
+    return new Report(
+        incomplete ? Ruling.worst(List.of(verdict, Ruling.INCOMPLETE)) : verdict,
+        points,
+        notes,
+        lacked);
   }
 }

@@ -38,6 +38,12 @@ public record Gauge(Figure figure, double minEffect, double priorNoise, double h
         || metric == Metric.PREFILL_THROUGHPUT_PER_USER;
   }
 
+  public static boolean isDecode(Metric metric) {
+    return metric == Metric.INTER_TOKEN_LATENCY
+        || metric == Metric.INTER_CHUNK_LATENCY
+        || metric == Metric.OUTPUT_TOKEN_THROUGHPUT_PER_USER;
+  }
+
   /** Whether a few requests decide the figure. */
   public static boolean isTail(Figure figure) {
     return switch (figure.stat()) {

@@ -31,12 +31,8 @@ public final class Gauges {
               "inter_token_latency.p90",
               "inter_token_latency.p95",
               "inter_token_latency.p99"),
-          group(
-              "request_latency.p50",
-              "request_latency",
-              "request_latency.p90",
-              "request_latency.p95",
-              "request_latency.p99"),
+          group("request_latency.p50", "request_latency"),
+          group("request_latency.p99", "request_latency.p95", "request_latency.p90"),
           group(
               "time_to_first_token.p50",
               "time_to_first_token",

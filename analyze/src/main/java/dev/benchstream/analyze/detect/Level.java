@@ -3,6 +3,7 @@ package dev.benchstream.analyze.detect;
 import dev.benchstream.schemas.Comparison;
 import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.Run;
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -11,17 +12,20 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Where a figure stood over some runs, and how much it usually strays from there. */
-public final class Level {
+public final class Level implements Serializable {
+  private static final long serialVersionUID = 1;
+
   private final Gauge gauge;
   private final List<Point> members;
   private final List<Double> carried;
   private final double cost;
   private final double[] deviations;
   private final double noise;
-  private @Nullable Noise fitted;
+  private final int size;
+  private transient @Nullable Noise fitted;
 
-  /** One run's cost. */
-  record Point(Run run, double cost) {}
+  /** One observation: the median cost of a build's repeats, under the name of the first. */
+  record Point(Run run, double cost, int repeats) implements Serializable {}
 
   /** The costs between which a level alternates. */
   public record Modes(double fast, double slow) {}
@@ -31,12 +35,30 @@ public final class Level {
     this.gauge = gauge;
     this.members = List.copyOf(members);
     carried = List.copyOf(Robust.last(Track.BASELINE_RUNS - members.size(), earlier));
+    size = members.size();
     double[] costs = costs(members);
     cost = Robust.median(costs);
     deviations = new double[costs.length + carried.size()];
     Arrays.setAll(
         deviations, i -> i < costs.length ? costs[i] - cost : carried.get(i - costs.length));
     noise = Noise.tempered(Robust.spread(deviations), deviations.length, gauge.priorNoise());
+  }
+
+  private Level(Gauge gauge, double[] deviations, int size) {
+    this.gauge = gauge;
+    this.deviations = deviations;
+    this.size = size;
+    members = List.of();
+    carried = List.of();
+    cost = 0;
+    noise = Noise.tempered(Robust.spread(deviations), deviations.length, gauge.priorNoise());
+  }
+
+  /**
+   * The level of zero, for deviations from a baseline that is made of {@code size} observations.
+   */
+  public static Level ofDeviations(Gauge gauge, double[] deviations, int size) {
+    return new Level(gauge, deviations.clone(), size);
   }
 
   static double[] costs(List<Point> points) {
@@ -65,11 +87,16 @@ public final class Level {
   }
 
   public int size() {
-    return members.size();
+    return size;
   }
 
   public List<Run> runs() {
     return members.stream().map(Point::run).toList();
+  }
+
+  /** The cost of each of {@link #runs}. */
+  public double[] costs() {
+    return costs(members);
   }
 
   /** By identity, which is far cheaper than comparing runs. */
@@ -82,6 +109,10 @@ public final class Level {
 
   List<Point> members() {
     return members;
+  }
+
+  List<Double> deviations() {
+    return Arrays.stream(deviations).boxed().toList();
   }
 
   List<Double> carried() {

@@ -22,6 +22,12 @@ public record Shift(Level from, int runs, double loss, double evidence) {
   private static final double SUSPECT = 3;
   private static final double WORTH_A_RERUN = 0.5;
 
+  /** One run proves little against a level of few, but a plain loss must not pass for that. */
+  private static final double SUSPECT_AGAINST_FEW = 1.2;
+
+  /** From here on, a loss is worth another run however many series might have shown one. */
+  private static final double PLAIN = 2;
+
   /** A move too small to be worth weighing. */
   static Shift unweighed(Level from, int runs, double loss) {
     return new Shift(from, runs, loss, Double.NEGATIVE_INFINITY);
@@ -40,12 +46,26 @@ public record Shift(Level from, int runs, double loss, double evidence) {
 
   /** For the latest runs of a series, whose next run will come anyway. */
   public Ruling ruling() {
-    return ruling(SUSPECT);
+    return ruling(runs == 1 && from.size() < Track.WARM_UP_RUNS ? SUSPECT_AGAINST_FEW : SUSPECT);
   }
 
   /** For a proposed change, where a pass is final, so that less doubt asks for another run. */
   public Ruling trialRuling() {
     return ruling(WORTH_A_RERUN);
+  }
+
+  /**
+   * As {@link #trialRuling()}, with {@code handicap} taken off because many series are on trial.
+   */
+  public Ruling trialRuling(double handicap) {
+    Ruling ruling = new Shift(from, runs, loss, evidence - handicap).trialRuling();
+    return ruling == Ruling.PASS && isLoss() && evidence > PLAIN ? Ruling.SUSPECT : ruling;
+  }
+
+  /** Harder to confirm by {@code handicap}, but as suspect as it was. */
+  Shift handicapped(double handicap) {
+    return new Shift(
+        from, runs, loss, Math.max(evidence - handicap, Math.min(evidence, Math.nextUp(SUSPECT))));
   }
 
   private Ruling ruling(double suspect) {

@@ -1,14 +1,18 @@
 package dev.benchstream.analyze.detect;
 
 import dev.benchstream.schemas.Run;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One figure's course: the runs of its present level, and how earlier runs strayed from theirs. */
-final class Track {
+final class Track implements Serializable {
+  private static final long serialVersionUID = 1;
+
   static final int BASELINE_RUNS = 60;
   static final int WARM_UP_RUNS = 5;
   static final int LONGEST_TRIAL = 30;
@@ -19,12 +23,21 @@ final class Track {
   private static final int KEPT_RUNS = BASELINE_RUNS + LONGEST_TRIAL;
   private static final double WORTH_WEIGHING = 1.8;
 
+  /** A sweep's level moves often and by little, so its points are held to their last builds. */
+  private static final int RECENT_RUNS = 6;
+
+  /** More would outweigh the series' own noise for too long. */
+  private static final int MOST_BORROWED = 12;
+
   private final Gauge gauge;
   private final List<Level.Point> present = new ArrayList<>();
   private final List<Double> earlier = new ArrayList<>();
 
   // Every level is tried as a baseline again for each of the following runs.
-  private final IdentityHashMap<Level.Point, Level> levelsByLastPoint = new IdentityHashMap<>();
+  private transient IdentityHashMap<Level.Point, Level> levelsByLastPoint = new IdentityHashMap<>();
+
+  private final RepeatNoise repeatNoise = new RepeatNoise();
+  private int leastLevelRuns = LEAST_LEVEL_RUNS;
 
   Track(Gauge gauge) {
     this.gauge = gauge;
@@ -35,8 +48,11 @@ final class Track {
     return !present.isEmpty() && present.size() + earlier.size() >= WARM_UP_RUNS;
   }
 
-  void add(Run run) {
-    present.add(new Level.Point(run, gauge.cost(run)));
+  /** Takes one build's repeats, of which at least one has the figure. */
+  void add(Run name, List<Run> repeats) {
+    double[] costs = gauge.costs(repeats);
+    repeatNoise.add(costs);
+    present.add(new Level.Point(name, Robust.median(costs), costs.length));
     if (present.size() > KEPT_RUNS) {
       levelsByLastPoint.remove(present.remove(0));
     }
@@ -75,20 +91,22 @@ final class Track {
    * The best case for a move within the last runs, which are never in their own baseline.
    *
    * @param usual the level just before the latest run
+   * @param handicap the further evidence that confirming takes
    */
-  Shift strongestShift(Level usual) {
-    double[] costs = Level.costs(Robust.last(LONGEST_TRIAL, present));
-    double latest = costs[costs.length - 1];
+  Shift strongestShift(Level usual, double handicap) {
+    double latest = present.get(present.size() - 1).cost();
     Shift best = Shift.unweighed(usual, 1, latest - usual.cost());
     for (int runs : TRIAL_LENGTHS) {
       int before = present.size() - runs;
-      if (runs > 1 && (before < LEAST_LEVEL_RUNS || before + earlier.size() < WARM_UP_RUNS)) {
+      if (runs > 1 && (before < leastLevelRuns || before + earlier.size() < WARM_UP_RUNS)) {
         break;
       }
       Level level = levelOfFirst(before);
-      double[] trial = Arrays.copyOfRange(costs, costs.length - runs, costs.length);
+      double[] trial = repeatNoise.discounted(Robust.last(runs, present), level);
       if (isWorthWeighing(level, trial)) {
-        Shift shift = level.weigh(trial);
+        double loss = Robust.median(Level.costs(Robust.last(runs, present))) - level.cost();
+        Shift shift =
+            new Shift(level, runs, loss, level.weigh(trial).evidence()).handicapped(handicap);
         if (shift.loss() * (latest - level.cost()) > 0
             && Shift.BY_WEIGHT.compare(shift, best) > 0) {
           best = shift;
@@ -112,7 +130,7 @@ final class Track {
   /** The run from which on the shift explains the track best. */
   Run onsetOf(Shift shift) {
     int onset = present.size() - 1;
-    int earliest = Math.max(LEAST_LEVEL_RUNS, present.size() - 2 * shift.runs());
+    int earliest = Math.max(leastLevelRuns, present.size() - 2 * shift.runs());
     double sum = 0;
     double best = Double.NEGATIVE_INFINITY;
     for (int i = present.size() - 1; i >= earliest; i--) {
@@ -123,7 +141,68 @@ final class Track {
         onset = i;
       }
     }
+    // A culprit that was partly fixed looks like a freak run before the level that it left.
+    while (onset > leastLevelRuns
+        && (present.get(onset - 1).cost() - shift.from().cost()) / shift.loss() > 1) {
+      onset--;
+    }
     return present.get(onset).run();
+  }
+
+  /** How far each of the last runs is from the median of a few before them; empty without those. */
+  double[] recentDeviations(int runs) {
+    int before = present.size() - runs;
+    if (before < 2) {
+      return new double[0];
+    }
+    double baseline = recentCost(before);
+    return Robust.last(runs, present).stream().mapToDouble(p -> p.cost() - baseline).toArray();
+  }
+
+  /** The median cost of the last few runs. The track must be ready. */
+  double recentCost() {
+    return recentCost(present.size());
+  }
+
+  private double recentCost(int before) {
+    return Robust.median(Level.costs(Robust.last(RECENT_RUNS, present.subList(0, before))));
+  }
+
+  /** The first of the last runs. */
+  Run firstOfLast(int runs) {
+    return present.get(present.size() - runs).run();
+  }
+
+  /** If the level has crept, makes the few runs before {@code onset} the whole of it. */
+  void catchUp(Run onset) {
+    int before = countBefore(onset);
+    if (before > RECENT_RUNS
+        && Math.abs(recentCost(before) - levelOfFirst(before).cost()) > gauge.minEffect() / 2) {
+      restartAt(present.get(before - RECENT_RUNS).run());
+    }
+  }
+
+  /** Takes another track's noise for a start, if this one is too young to know its own. */
+  void borrowNoise(Track lender) {
+    if (!isReady() && lender.isReady()) {
+      earlier.addAll(Robust.last(MOST_BORROWED, lender.level().deviations()));
+      leastLevelRuns = 2;
+      levelsByLastPoint.clear();
+    }
+  }
+
+  /** Starts from the level of a track that ends where this empty one begins. */
+  void inherit(Track predecessor) {
+    present.addAll(predecessor.level().members());
+    earlier.addAll(predecessor.level().carried());
+  }
+
+  /** Moves the runs before {@code onset}. */
+  void shiftBefore(Run onset, double offset) {
+    present
+        .subList(0, countBefore(onset))
+        .replaceAll(p -> new Level.Point(p.run(), p.cost() + offset, p.repeats()));
+    levelsByLastPoint.clear();
   }
 
   /** Starts a new level at {@code onset}. */
@@ -143,5 +222,10 @@ final class Track {
     levelsByLastPoint.clear();
     earlier.clear();
     earlier.addAll(former.carried());
+  }
+
+  private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+    in.defaultReadObject();
+    levelsByLastPoint = new IdentityHashMap<>();
   }
 }

@@ -21,6 +21,7 @@ public final class Context {
   private static Map<String, String> of(Run run) {
     Map<String, String> context = new HashMap<>(run.labels());
     RequestCounts counts = run.requests();
+    context.put("tool", run.tool());
     if (run.toolVersion() != null) {
       context.put("tool_version", run.toolVersion());
     }

@@ -1,6 +1,9 @@
 package dev.benchstream.analyze.incident;
 
 import dev.benchstream.analyze.detect.Wording;
+import dev.benchstream.analyze.internal.sweep.RunLabels;
+import dev.benchstream.analyze.internal.sweep.Step;
+import dev.benchstream.analyze.internal.sweep.Sweeps;
 import dev.benchstream.analyze.series.SeriesKeys;
 import dev.benchstream.schemas.Comparison;
 import dev.benchstream.schemas.Difference;
@@ -9,9 +12,11 @@ import dev.benchstream.schemas.IncidentEvent;
 import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.internal.Loss;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +24,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param alarms its confirmation, and then each time that it got worse
  * @param latest how it stood after its last bad run
- * @param state open, resolved or accepted
+ * @param state open, resolved or accepted; or superseded, when its series is retired
+ * @param closedBy the run that confirmed its end
+ * @param steps the loss behind each alarm
  */
 public record Episode(
     @Nullable Run lastGood,
@@ -27,7 +34,44 @@ public record Episode(
     List<Moment> alarms,
     Moment latest,
     Incident.State state,
-    @Nullable Run closedBy) {
+    @Nullable Run closedBy,
+    List<Step> steps) {
+
+  /** For an episode of which only the alarms are known. */
+  public Episode(
+      @Nullable Run lastGood,
+      Run firstBad,
+      List<Moment> alarms,
+      Moment latest,
+      Incident.State state,
+      @Nullable Run closedBy) {
+    this(
+        lastGood,
+        firstBad,
+        alarms,
+        latest,
+        state,
+        closedBy,
+        alarms.stream()
+            .map(alarm -> new Step(lastGood, firstBad, alarm.comparisons, alarm.run.time(), null))
+            .toList());
+  }
+
+  /** The same episode, ended by a decision. */
+  public Episode endedAs(Incident.State decided) {
+    return new Episode(lastGood, firstBad, alarms, latest, decided, null, steps);
+  }
+
+  /** The first run since which all of it is over. */
+  @Nullable Run goodAgain() {
+    return closedBy == null
+        ? null
+        : steps.stream()
+            .flatMap(step -> Stream.ofNullable(step.end()))
+            .map(Step.End::goodAgain)
+            .max(Run.BY_TIME)
+            .orElse(closedBy);
+  }
 
   /** The loss as it stood after a run, worst figure first. */
   public record Moment(Run run, List<Comparison> comparisons) {}
@@ -70,9 +114,47 @@ public record Episode(
     return lastGood == null ? List.of() : Context.between(lastGood, firstBad);
   }
 
+  /** One sentence on the loss as it stood at a moment, with the worst figure. */
+  public String summary(Moment moment) {
+    return Wording.describe(moment.comparisons().get(0))
+        + (lastGood == null || lastGood.tool().equals(firstBad.tool())
+            ? ""
+            : "; the change of tool from " + lastGood.tool() + " may be the cause");
+  }
+
+  /** Its nth loss. {@code shown} is the incident's state, which a loss that lasts shares. */
+  public Loss toLoss(
+      String incident,
+      int nth,
+      Series series,
+      Incident.State shown,
+      @Nullable String waiver,
+      boolean news) {
+    Step step = steps.get(nth);
+    Step.End end = step.end();
+    return new Loss(
+        Loss.idOf(incident, nth),
+        Sweeps.idOf(series),
+        series,
+        step.lastGood() == null ? null : RunLabels.mark(step.lastGood()),
+        RunLabels.mark(step.firstBad()),
+        step.confirmed(),
+        end == null ? null : RunLabels.mark(end.goodAgain()),
+        end == null ? null : end.confirmed(),
+        end == null ? shown : Incident.State.RESOLVED,
+        end != null && end.oneOff(),
+        end == null && state == Incident.State.SUPERSEDED,
+        step.comparisons().get(0),
+        Shapes.of(step.comparisons()),
+        step.lastGood() == null ? List.of() : Context.between(step.lastGood(), step.firstBad()),
+        end == null ? waiver : null,
+        news);
+  }
+
   Incident toIncident(
       String id, Series series, Incident.State shown, Moment moment, @Nullable String waiver) {
     List<Comparison> comparisons = moment.comparisons();
+    Run goodAgain = goodAgain();
     return new Incident(
         id,
         series.id(),
@@ -81,7 +163,7 @@ public record Episode(
         series.identity().get("model"),
         series.fields(),
         shown,
-        Wording.describe(comparisons.get(0)),
+        summary(moment),
         Shapes.of(comparisons),
         comparisons.stream()
             .filter(c -> c.ruling() == Ruling.REGRESSION)
@@ -92,7 +174,7 @@ public record Episode(
         lastGood == null ? null : reference(lastGood),
         reference(firstBad),
         reference(confirmedBy()),
-        closedBy == null || shown.active() ? null : reference(closedBy),
+        goodAgain == null || shown.active() ? null : reference(goodAgain),
         changes(),
         waiver);
   }

@@ -1,14 +1,20 @@
 package dev.benchstream.analyze.incident;
 
+import dev.benchstream.analyze.internal.sweep.Reconciled;
 import dev.benchstream.schemas.Incident;
 import dev.benchstream.schemas.IncidentEvent;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.internal.Loss;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
@@ -17,14 +23,16 @@ import java.util.stream.IntStream;
  */
 public final class Ledger {
   private final Series series;
-  private final List<Dossier> stored;
+  private final List<IncidentHistory> stored;
   private final Circumstances circumstances;
   private final Instant now;
   private final List<IncidentEvent> events = new ArrayList<>();
+  private final Map<String, Loss> storedLosses = new LinkedHashMap<>();
+  private final Map<String, Loss> losses = new LinkedHashMap<>();
 
   private Ledger(Series series, List<IncidentEvent> log, Circumstances circumstances, Instant now) {
     this.series = series;
-    this.stored = Dossier.of(log);
+    this.stored = IncidentHistory.of(log);
     this.circumstances = circumstances;
     this.now = now;
   }
@@ -36,22 +44,40 @@ public final class Ledger {
       List<IncidentEvent> log,
       Circumstances circumstances,
       Instant now) {
+    return reconcile(series, episodes, log, List.of(), circumstances, now).events();
+  }
+
+  /** Also finds the losses that differ from the stored ones. They are to be published first. */
+  public static Reconciled reconcile(
+      Series series,
+      List<Episode> episodes,
+      List<IncidentEvent> log,
+      List<Loss> storedLosses,
+      Circumstances circumstances,
+      Instant now) {
     Ledger ledger = new Ledger(series, log, circumstances, now);
-    List<Dossier> dossiers = Matching.of(series, episodes, ledger.stored);
+    storedLosses.forEach(loss -> ledger.storedLosses.put(loss.id(), loss));
+    List<IncidentHistory> histories = Matching.of(series, episodes, ledger.stored);
     ledger.stored.stream()
-        .filter(dossier -> !dossiers.contains(dossier))
+        .filter(history -> !histories.contains(history))
         .forEach(ledger::supersede);
     IntStream.range(0, episodes.size())
         .boxed()
-        .sorted(Comparator.comparing(i -> !dossiers.get(i).isOpen()))
-        .forEachOrdered(i -> ledger.update(dossiers.get(i), episodes.get(i)));
-    return List.copyOf(ledger.events);
+        .sorted(Comparator.comparing(i -> !histories.get(i).isOpen()))
+        .forEachOrdered(i -> ledger.update(histories.get(i), episodes.get(i)));
+    storedLosses.forEach(
+        loss -> ledger.losses.putIfAbsent(loss.id(), loss.in(Incident.State.SUPERSEDED)));
+    return new Reconciled(
+        List.copyOf(ledger.events),
+        ledger.losses.values().stream()
+            .filter(loss -> !loss.equals(ledger.storedLosses.get(loss.id())))
+            .toList());
   }
 
-  private void supersede(Dossier dossier) {
-    Incident was = dossier.latest();
+  private void supersede(IncidentHistory history) {
+    Incident was = history.latest();
     settle(
-        dossier,
+        history,
         new Incident(
             was.id(),
             was.series(),
@@ -72,45 +98,67 @@ public final class Ledger {
             null));
   }
 
-  private void update(Dossier dossier, Episode episode) {
+  private void update(IncidentHistory history, Episode episode) {
     boolean active = episode.state().active();
-    if (dossier.isEmpty() || (active && !dossier.isOpen())) {
-      alarm(
-          dossier,
-          IncidentEvent.Type.OPENED,
-          dossier.nextEventId(IncidentEvent.Type.OPENED),
-          episode,
-          episode.alarms().get(0));
+    Set<Integer> told = new HashSet<>();
+    if (history.isEmpty() || (active && !history.isOpen())) {
+      String id = history.nextEventId(IncidentEvent.Type.OPENED);
+      if (alarm(history, IncidentEvent.Type.OPENED, id, episode, episode.alarms().get(0))) {
+        told.add(0);
+      }
     }
-    for (int nth = 1; nth < episode.alarms().size() && dossier.isOpen(); nth++) {
+    for (int nth = 1; nth < episode.alarms().size() && history.isOpen(); nth++) {
       Episode.Moment moment = episode.alarms().get(nth);
-      String id = dossier.worseningId(moment.run());
+      String id = history.worseningId(moment.run());
       // A late run can move a worsening that has been told to a neighbouring run.
-      if (!dossier.has(id)
-          && !(circumstances.wasJudged(moment.run()) && dossier.worsenings() >= nth)) {
-        alarm(dossier, IncidentEvent.Type.WORSENED, id, episode, moment);
+      if (!history.has(id)
+          && !(circumstances.wasJudged(moment.run()) && history.worsenings() >= nth)) {
+        boolean known = history.wasAnnounced();
+        if (alarm(history, IncidentEvent.Type.WORSENED, id, episode, moment)) {
+          told.addAll(known ? List.of(nth) : List.of(0, nth));
+        }
       }
     }
     Incident incident =
         episode.toIncident(
-            dossier.id(),
+            history.id(),
             series,
-            active ? activeState(dossier) : episode.state(),
+            active ? activeState(history) : episode.state(),
             episode.telling(),
             active ? circumstances.presentWaiver() : null);
-    String lapsed = active && incident.waiver() == null ? dossier.latest().waiver() : null;
-    if (lapsed != null) {
-      boolean quiet =
-          circumstances.isInForce(lapsed) && circumstances.isPast(episode.latest().run());
-      emit(dossier, IncidentEvent.Type.WORSENED, quiet, incident);
-    } else if (active
-        && incident.waiver() == null
-        && !dossier.wasAnnounced()
-        && isNews(episode.latest().run())) {
-      // It began in a backfill or under a new policy, but it is the present's problem now.
-      emit(dossier, IncidentEvent.Type.OPENED, false, incident);
+    if (active && incident.waiver() == null && announceAgain(history, episode, incident)) {
+      IntStream.range(0, episode.steps().size()).forEach(told::add);
     }
-    settle(dossier, incident);
+    settle(history, incident);
+    for (int nth = 0; nth < episode.steps().size(); nth++) {
+      Loss before = storedLosses.get(Loss.idOf(history.id(), nth));
+      boolean news = told.contains(nth) || (before != null && before.news());
+      Loss loss =
+          episode.toLoss(history.id(), nth, series, incident.state(), incident.waiver(), news);
+      losses.put(loss.id(), loss);
+    }
+  }
+
+  /** For an active incident that no waiver covers. Returns whether people are told. */
+  private boolean announceAgain(IncidentHistory history, Episode episode, Incident incident) {
+    String lapsed = history.latest().waiver();
+    if (lapsed != null) {
+      // A waiver that still stands has been outgrown; one that ended has changed no figure.
+      boolean outgrown = circumstances.isInForce(lapsed);
+      boolean quiet = outgrown && circumstances.isPast(episode.latest().run());
+      emit(
+          history,
+          outgrown ? IncidentEvent.Type.WORSENED : IncidentEvent.Type.OPENED,
+          quiet,
+          incident);
+      return !quiet;
+    }
+    if (!history.wasAnnounced() && isNews(episode.latest().run())) {
+      // It began in a backfill or under a new policy, but it is the present's problem now.
+      emit(history, IncidentEvent.Type.OPENED, false, incident);
+      return true;
+    }
+    return false;
   }
 
   private boolean isNews(Run run) {
@@ -119,8 +167,13 @@ public final class Ledger {
         && circumstances.showsLoss(run);
   }
 
-  private void alarm(
-      Dossier dossier, IncidentEvent.Type type, String id, Episode episode, Episode.Moment moment) {
+  /** Returns whether people are told. */
+  private boolean alarm(
+      IncidentHistory history,
+      IncidentEvent.Type type,
+      String id,
+      Episode episode,
+      Episode.Moment moment) {
     boolean active = episode.state().active();
     String waiver = active ? circumstances.presentWaiver() : circumstances.waiverOf(moment.run());
     // A late run may reveal an episode that was over before it arrived: nothing is left to do.
@@ -130,40 +183,42 @@ public final class Ledger {
                 Objects.requireNonNullElse(episode.closedBy(), episode.latest().run()));
     boolean anotherIsActive =
         stored.stream()
-            .anyMatch(other -> !other.id().equals(dossier.id()) && other.latest().state().active());
+            .anyMatch(other -> !other.id().equals(history.id()) && other.latest().state().active());
     Incident incident =
         episode.toIncident(
-            dossier.id(),
+            history.id(),
             series,
-            !active && anotherIsActive ? episode.state() : activeState(dossier),
+            !active && anotherIsActive ? episode.state() : activeState(history),
             moment,
             waiver);
-    record(
-        dossier,
-        new IncidentEvent(
-            id, type, waiver != null || over || circumstances.isPast(moment.run()), now, incident));
+    // A new regression is told even under a waiver, which may have been meant for another.
+    boolean waived = waiver != null && type == IncidentEvent.Type.WORSENED;
+    boolean quiet = waived || over || circumstances.isPast(moment.run());
+    record(history, new IncidentEvent(id, type, quiet, now, incident));
+    return !quiet;
   }
 
-  private Incident.State activeState(Dossier dossier) {
-    return circumstances.isAcknowledged(dossier.id())
+  private Incident.State activeState(IncidentHistory history) {
+    return circumstances.isAcknowledged(history.id())
         ? Incident.State.ACKNOWLEDGED
         : Incident.State.OPEN;
   }
 
-  private void settle(Dossier dossier, Incident incident) {
-    if (dossier.isOpen() && !incident.state().active()) {
-      emit(dossier, IncidentEvent.Type.RESOLVED, !dossier.wasAnnounced(), incident);
-    } else if (!incident.equals(dossier.latest())) {
-      emit(dossier, IncidentEvent.Type.UPDATED, true, incident);
+  private void settle(IncidentHistory history, Incident incident) {
+    if (history.isOpen() && !incident.state().active()) {
+      emit(history, IncidentEvent.Type.RESOLVED, !history.wasAnnounced(), incident);
+    } else if (!incident.equals(history.latest())) {
+      emit(history, IncidentEvent.Type.UPDATED, true, incident);
     }
   }
 
-  private void emit(Dossier dossier, IncidentEvent.Type type, boolean quiet, Incident incident) {
-    record(dossier, new IncidentEvent(dossier.nextEventId(type), type, quiet, now, incident));
+  private void emit(
+      IncidentHistory history, IncidentEvent.Type type, boolean quiet, Incident incident) {
+    record(history, new IncidentEvent(history.nextEventId(type), type, quiet, now, incident));
   }
 
-  private void record(Dossier dossier, IncidentEvent event) {
-    dossier.add(event);
+  private void record(IncidentHistory history, IncidentEvent event) {
+    history.add(event);
     events.add(event);
   }
 }

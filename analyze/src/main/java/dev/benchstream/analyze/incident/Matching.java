@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 /** Finds for each episode the stored incident that it continues, so that ids survive re-judging. */
 final class Matching {
   /** From the surest sign of being the same regression to the weakest. */
-  private static final List<BiPredicate<Episode, Dossier>> SIGNS =
+  private static final List<BiPredicate<Episode, IncidentHistory>> SIGNS =
       List.of(
           (episode, stored) ->
               bothOpen(episode, stored) && episode.spans(stored.latest().confirmedBy().time()),
@@ -30,29 +30,31 @@ final class Matching {
 
   private Matching() {}
 
-  /** A dossier for each episode, in their order; an empty one where the episode is new. */
-  static List<Dossier> of(Series series, List<Episode> episodes, List<Dossier> stored) {
-    List<Dossier> free = new ArrayList<>(stored);
-    Map<Integer, Dossier> matched = new HashMap<>();
-    for (BiPredicate<Episode, Dossier> sign : SIGNS) {
+  /** A history for each episode, in their order; an empty one where the episode is new. */
+  static List<IncidentHistory> of(
+      Series series, List<Episode> episodes, List<IncidentHistory> stored) {
+    List<IncidentHistory> free = new ArrayList<>(stored);
+    Map<Integer, IncidentHistory> matched = new HashMap<>();
+    for (BiPredicate<Episode, IncidentHistory> sign : SIGNS) {
       for (int i = 0; i < episodes.size(); i++) {
         Episode episode = episodes.get(i);
-        Optional<Dossier> found =
+        Optional<IncidentHistory> found =
             matched.containsKey(i)
                 ? Optional.empty()
-                : free.stream().filter(dossier -> sign.test(episode, dossier)).findFirst();
+                : free.stream().filter(history -> sign.test(episode, history)).findFirst();
         if (found.isPresent()) {
           matched.put(i, found.get());
           free.remove(found.get());
         }
       }
     }
-    Set<String> taken = stored.stream().map(Dossier::id).collect(Collectors.toSet());
+    Set<String> taken = stored.stream().map(IncidentHistory::id).collect(Collectors.toSet());
     return IntStream.range(0, episodes.size())
         .mapToObj(
             i ->
                 Objects.requireNonNullElseGet(
-                    matched.get(i), () -> new Dossier(newId(series, episodes.get(i), taken))))
+                    matched.get(i),
+                    () -> new IncidentHistory(newId(series, episodes.get(i), taken))))
         .toList();
   }
 
@@ -65,15 +67,15 @@ final class Matching {
     return id;
   }
 
-  private static boolean bothOpen(Episode episode, Dossier stored) {
+  private static boolean bothOpen(Episode episode, IncidentHistory stored) {
     return episode.state().active() && stored.isOpen() && stored.latest().state().active();
   }
 
-  private static boolean isSuperseded(Dossier stored) {
+  private static boolean isSuperseded(IncidentHistory stored) {
     return stored.latest().state() == Incident.State.SUPERSEDED;
   }
 
-  private static boolean sameConfirmation(Episode episode, Dossier stored) {
+  private static boolean sameConfirmation(Episode episode, IncidentHistory stored) {
     return episode.confirmedBy().id().equals(stored.latest().confirmedBy().run());
   }
 

@@ -25,18 +25,12 @@ public final class Shapes {
     if (!failing.isEmpty() && failing.stream().allMatch(c -> Gauge.isTail(c.metric()))) {
       return Incident.Shape.TAIL;
     }
-    if (dominates(Gauge::isPrefill, Shapes::isDecode, comparisons)) {
+    if (dominates(Gauge::isPrefill, Gauge::isDecode, comparisons)) {
       return Incident.Shape.PREFILL;
     }
-    return dominates(Shapes::isDecode, Gauge::isPrefill, comparisons)
+    return dominates(Gauge::isDecode, Gauge::isPrefill, comparisons)
         ? Incident.Shape.DECODE
         : Incident.Shape.OVERALL;
-  }
-
-  private static boolean isDecode(Metric metric) {
-    return metric == Metric.INTER_TOKEN_LATENCY
-        || metric == Metric.INTER_CHUNK_LATENCY
-        || metric == Metric.OUTPUT_TOKEN_THROUGHPUT_PER_USER;
   }
 
   private static boolean dominates(

@@ -1,7 +1,9 @@
 package dev.benchstream.analyze.judge;
 
+import dev.benchstream.analyze.detect.Gauge;
 import dev.benchstream.analyze.detect.Wording;
 import dev.benchstream.schemas.Comparison;
+import dev.benchstream.schemas.Finding;
 import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Validity;
@@ -87,5 +89,17 @@ public record Assessment(
   /** Adds a sentence to the reason. */
   public Assessment remarking(String sentence) {
     return new Assessment(ruling, reason + " " + sentence, comparisons, baseline, waiver);
+  }
+
+  /** Tokens that come bunched into chunks shorten the gaps that are measured, and nothing else. */
+  public static List<Comparison> withoutFalseGains(List<Comparison> comparisons, List<Run> runs) {
+    boolean bunched =
+        runs.stream()
+            .flatMap(run -> run.findings().stream())
+            .anyMatch(finding -> finding.code().equals(Finding.TOKENS_BUNCHED));
+    return comparisons.stream()
+        .filter(
+            c -> !(bunched && c.ruling() == Ruling.IMPROVED && Gauge.isDecode(c.metric().metric())))
+        .toList();
   }
 }

@@ -1,7 +1,9 @@
 package dev.benchstream.analyze.judge;
 
+import dev.benchstream.analyze.internal.sweep.Fleet;
 import dev.benchstream.analyze.series.SeriesKeys;
 import dev.benchstream.schemas.Decision;
+import dev.benchstream.schemas.Finding;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
 import dev.benchstream.schemas.Validity;
@@ -21,9 +23,9 @@ final class Decisions {
   private Decision.@Nullable Pin pin;
   private @Nullable Instant retiredAt;
 
-  Decisions(Series series, List<Decision> log) {
+  Decisions(Series series, List<Decision> standing) {
     String id = series.id();
-    for (Decision decision : Decision.standing(log)) {
+    for (Decision decision : standing) {
       Decision.Action action = decision.action();
       if (action instanceof Decision.Exclude exclude) {
         excluded.add(exclude.run());
@@ -57,17 +59,27 @@ final class Decisions {
     return waivers;
   }
 
-  /** Those of the runs that are pinned and fit to be a baseline. */
-  List<Run> pinnedAmong(List<Run> runs) {
-    Set<String> ids = pin == null ? Set.of() : Set.copyOf(pin.runs());
-    return runs.stream()
-        .filter(
-            run ->
-                ids.contains(run.id())
-                    && run.validity() == Validity.VALID
-                    && !isExcluded(run)
-                    && !SeriesKeys.isPullRequest(run))
-        .toList();
+  /** The waivers that have not expired by this time. */
+  List<Waiver> waiversAt(Instant time) {
+    return waivers.stream().filter(waiver -> waiver.isInForceAt(time)).toList();
+  }
+
+  /** The pinned runs that are fit to be a baseline. */
+  List<Run> pinned(Series series, Fleet fleet) {
+    return pin == null
+        ? List.of()
+        : fleet.runsNamed(series, Set.copyOf(pin.runs())).stream()
+            .filter(run -> run.validity() == Validity.VALID && counts(run))
+            .toList();
+  }
+
+  /** Whether the run speaks for its branch, and has a place in the order of its runs. */
+  boolean counts(Run run) {
+    return !isExcluded(run) && !SeriesKeys.isPullRequest(run) && !isMisdated(run);
+  }
+
+  static boolean isMisdated(Run run) {
+    return run.findings().stream().anyMatch(f -> f.code().equals(Finding.IMPLAUSIBLE_TIME));
   }
 
   double pinTolerancePercent() {

@@ -1,6 +1,5 @@
 package dev.benchstream.analyze.judge;
 
-import dev.benchstream.analyze.detect.Robust;
 import dev.benchstream.analyze.incident.Breach;
 import dev.benchstream.schemas.Comparison;
 import dev.benchstream.schemas.Ruling;
@@ -13,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Errors need no confirmation: one run over the budget is a regression. */
 final class ErrorWatch implements Watch {
+  private static final long serialVersionUID = 1;
+
   private static final int BASELINE_RUNS = 10;
   private static final double WORSENING_POINTS = 5;
 
@@ -28,7 +29,7 @@ final class ErrorWatch implements Watch {
 
   /** The runs that the next one will be held against. */
   List<Run> baseline() {
-    return List.copyOf(Robust.last(BASELINE_RUNS, baseline));
+    return List.copyOf(baseline);
   }
 
   /** A series' first run has nothing to have regressed from: it sets the baseline. */
@@ -43,13 +44,20 @@ final class ErrorWatch implements Watch {
               || rate > Math.min(2 * announcedRate, announcedRate + 25) + WORSENING_POINTS;
       announcedRate = worsened ? rate : announcedRate;
       streak.broken(run, held.get(), worsened);
-      failing.add(run);
+      keep(run, failing);
     } else if (run.validity() == Validity.VALID) {
-      baseline.add(run);
+      keep(run, baseline);
       failing.clear();
       streak.kept();
     }
     return held.stream().toList();
+  }
+
+  private static void keep(Run run, List<Run> latest) {
+    latest.add(run);
+    if (latest.size() > BASELINE_RUNS) {
+      latest.remove(0);
+    }
   }
 
   /** A branch that is failing itself does not count against a change, unless it fails wholly. */
@@ -58,10 +66,7 @@ final class ErrorWatch implements Watch {
     List<Run> present = failing.stream().filter(run -> run.validity() == Validity.VALID).toList();
     return baseline.isEmpty()
         ? List.of()
-        : budget
-            .hold(repeats, present.isEmpty() ? baseline() : Robust.last(BASELINE_RUNS, present))
-            .stream()
-            .toList();
+        : budget.hold(repeats, present.isEmpty() ? baseline : present).stream().toList();
   }
 
   @Override

@@ -5,11 +5,13 @@ import dev.benchstream.analyze.detect.Robust;
 import dev.benchstream.analyze.policy.Rules;
 import dev.benchstream.analyze.policy.Slo;
 import dev.benchstream.analyze.series.SeriesKeys;
+import dev.benchstream.schemas.Distribution;
 import dev.benchstream.schemas.Metric;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
 import dev.benchstream.schemas.Stat;
 import dev.benchstream.schemas.text.Text;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -19,7 +21,9 @@ import org.jspecify.annotations.Nullable;
 /** Clauses on why something cannot be judged. "Cannot tell" must never read as "pass". */
 public final class Gaps {
   private static final double LENGTH_RATIO = 1.25;
-  private static final int RECENT_RUNS = 9;
+  private static final double LEAST_PROMPT_RATIO = 1.1;
+  private static final double PROMPT_SPREADS = 4;
+  static final int RECENT_RUNS = 9;
 
   private Gaps() {}
 
@@ -46,12 +50,24 @@ public final class Gaps {
         .orElse(null);
   }
 
-  /** Null unless the replies' length differs so much that speeds mean different things. */
+  /** Null unless prompts or replies differ so much in length that speeds mean different things. */
   public static @Nullable String ofLengths(List<Run> baseline, List<Run> runs) {
-    double usual = outputLength(Robust.last(RECENT_RUNS, baseline));
-    double length = outputLength(runs);
-    return Math.max(usual, length) > LENGTH_RATIO * Math.min(usual, length)
-        ? "replies average "
+    List<Run> recent = Robust.last(RECENT_RUNS, baseline);
+    String prompts =
+        ofLength("prompts", Metric.INPUT_SEQUENCE_LENGTH, recent, runs, promptRatio(recent));
+    return prompts != null
+        ? prompts
+        : ofLength("replies", Metric.OUTPUT_SEQUENCE_LENGTH, recent, runs, LENGTH_RATIO);
+  }
+
+  private static @Nullable String ofLength(
+      String what, Metric metric, List<Run> baseline, List<Run> runs, double ratio) {
+    // NaN when unknown, which fails the comparison.
+    double usual = Robust.median(means(metric, baseline));
+    double length = Robust.median(means(metric, runs));
+    return Math.max(usual, length) > ratio * Math.min(usual, length)
+        ? what
+            + " average "
             + Text.number(length)
             + " tokens against the baseline's "
             + Text.number(usual)
@@ -59,23 +75,39 @@ public final class Gaps {
         : null;
   }
 
-  // NaN when unknown, which fails every comparison.
-  private static double outputLength(List<Run> runs) {
-    return Robust.median(
-        runs.stream()
-            .map(run -> run.value(Metric.OUTPUT_SEQUENCE_LENGTH, Stat.AVG))
-            .filter(Objects::nonNull)
-            .toList());
+  // Prompts that are drawn afresh for each run differ in their mean by chance.
+  private static double promptRatio(List<Run> baseline) {
+    double[] means = means(Metric.INPUT_SEQUENCE_LENGTH, baseline);
+    double usual = Robust.median(means);
+    double spread = 0;
+    if (means.length >= Detector.WARM_UP_RUNS) {
+      spread = Robust.spread(Arrays.stream(means).map(mean -> mean - usual).toArray());
+    } else if (means.length > 0) {
+      Distribution prompts =
+          baseline.get(baseline.size() - 1).metrics().get(Metric.INPUT_SEQUENCE_LENGTH.word());
+      if (prompts != null && prompts.std() != null && prompts.count() != null) {
+        spread = prompts.std() * Math.sqrt(2.0 / Math.max(1, prompts.count()));
+      }
+    }
+    return Math.max(LEAST_PROMPT_RATIO, 1 + PROMPT_SPREADS * spread / usual);
   }
 
-  static String ofHistory(int soundRuns, Run run, ErrorBudget budget) {
+  private static double[] means(Metric metric, List<Run> runs) {
+    return runs.stream()
+        .map(run -> run.value(metric, Stat.AVG))
+        .filter(Objects::nonNull)
+        .mapToDouble(Double::doubleValue)
+        .toArray();
+  }
+
+  static String ofHistory(int soundBuilds, Run run, ErrorBudget budget) {
     Double rate = ErrorBudget.rate(run);
     String history =
-        soundRuns < Detector.WARM_UP_RUNS
+        soundBuilds < Detector.WARM_UP_RUNS
             ? "a baseline needs "
                 + Detector.WARM_UP_RUNS
                 + " earlier sound runs, and the series has "
-                + soundRuns
+                + soundBuilds
             : "the run has no usable figure in common with "
                 + Detector.WARM_UP_RUNS
                 + " earlier runs";

@@ -1,22 +1,35 @@
 package dev.benchstream.analyze.judge;
 
-import dev.benchstream.analyze.incident.Circumstances;
+import dev.benchstream.analyze.incident.Episode;
 import dev.benchstream.analyze.incident.Ledger;
+import dev.benchstream.analyze.internal.sweep.Checkpoint;
+import dev.benchstream.analyze.internal.sweep.Fleet;
+import dev.benchstream.analyze.internal.sweep.MemoryFleet;
+import dev.benchstream.analyze.internal.sweep.Published;
+import dev.benchstream.analyze.internal.sweep.Reconciled;
+import dev.benchstream.analyze.internal.sweep.Rejudged;
+import dev.benchstream.analyze.internal.sweep.Sweeps;
 import dev.benchstream.analyze.policy.Policy;
-import dev.benchstream.schemas.Finding;
+import dev.benchstream.schemas.Incident;
 import dev.benchstream.schemas.IncidentEvent;
-import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
 import dev.benchstream.schemas.SeriesStatus;
 import dev.benchstream.schemas.Verdict;
+import dev.benchstream.schemas.internal.Loss;
 import java.time.Instant;
-import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Judges a whole series afresh, and says what differs from what is stored. It keeps no state. */
+/** Judges a sweep, and says what differs from what is published. It keeps no state. */
 public final class Judge {
+  private static final int MOST_VERDICTS = 5000;
+
   private final Policy policy;
   private final String fingerprint;
 
@@ -37,27 +50,141 @@ public final class Judge {
       @Nullable SeriesStatus status,
       @Nullable Instant recheckAt) {}
 
+  /** Judges one whole series as a sweep of its own. */
   public Changes rejudge(SeriesHistory history, Instant now) {
-    Series series = history.series();
-    Timeline timeline = new Timeline(series, history.runs(), history.decisions(), policy);
-    SeriesStatus status = Statuses.of(series, timeline, fingerprint);
-    boolean samePolicy = history.status() != null && history.status().policy().equals(fingerprint);
+    Rejudged found =
+        rejudge(
+            Sweeps.idOf(history.series()),
+            new MemoryFleet(Map.of(history.series(), history.runs()), history.decisions()),
+            new OneSeries(history),
+            null,
+            Integer.MAX_VALUE,
+            now);
     return new Changes(
-        Ledger.reconcile(
-            series,
-            timeline.episodes(),
-            history.events(),
-            new Present(history, timeline, samePolicy, now),
-            now),
-        timeline.entries().stream()
-            .map(entry -> verdict(series, entry, timeline.decisions().isExcluded(entry.run())))
-            .filter(verdict -> !verdict.equals(history.verdicts().get(verdict.run())))
-            .toList(),
-        status.equals(history.status()) ? null : status,
-        timeline.waiversAt(now).stream()
-            .map(waiver -> waiver.terms().expires())
-            .min(Comparator.naturalOrder())
-            .orElse(null));
+        found.events(),
+        found.verdicts(),
+        found.statuses().isEmpty() ? null : found.statuses().get(0),
+        found.recheckAt());
+  }
+
+  /** {@code from} must be null if a run or decision that it rests on has changed since. */
+  public Rejudged rejudge(
+      String sweep, Fleet fleet, Published published, @Nullable Checkpoint from, Instant now) {
+    return rejudge(sweep, fleet, published, from, MOST_VERDICTS, now);
+  }
+
+  Rejudged rejudge(
+      String sweep,
+      Fleet fleet,
+      Published published,
+      @Nullable Checkpoint from,
+      int mostVerdicts,
+      Instant now) {
+    Replay replay = new Replay(from);
+    ChangedVerdicts verdicts = new ChangedVerdicts(published);
+    Surroundings around = new Surroundings(policy, fleet, verdicts::add, Stubs::of);
+    replay.run(sweep, fleet, around, () -> verdicts.closeAt(mostVerdicts));
+    published.seriesOf(sweep).forEach(series -> replay.timeline().of(series, around));
+
+    List<Loss> losses = new ArrayList<>();
+    List<IncidentEvent> events = new ArrayList<>();
+    List<SeriesStatus> statuses = new ArrayList<>();
+    List<Instant> expiries = new ArrayList<>();
+    for (SeriesTimeline timeline : replay.timeline().series()) {
+      Series series = timeline.series();
+      Decisions decisions = around.decisions(series);
+      SeriesStatus status = Statuses.of(timeline, decisions, fingerprint);
+      SeriesStatus stored = published.statusOf(series);
+      List<Episode> episodes =
+          replay.episodes(timeline).stream()
+              .map(
+                  e ->
+                      status.retired() && e.state().active()
+                          ? e.endedAs(Incident.State.SUPERSEDED)
+                          : e)
+              .toList();
+      boolean samePolicy = stored != null && stored.policy().equals(fingerprint);
+      List<IncidentEvent> log = published.eventsOf(series, replay.settledThrough(series));
+      Reconciled found =
+          Ledger.reconcile(
+              series,
+              episodes,
+              log,
+              published.lossesOf(
+                  series,
+                  log.stream().map(event -> event.incident().id()).collect(Collectors.toSet())),
+              new Present(timeline, episodes, decisions, published, samePolicy, now),
+              now);
+      losses.addAll(found.losses());
+      events.addAll(found.events());
+      if (!status.equals(stored) && !verdicts.closed) {
+        statuses.add(status);
+      }
+      decisions.waiversAt(now).forEach(waiver -> expiries.add(waiver.terms().expires()));
+    }
+    return new Rejudged(
+        losses,
+        events,
+        verdicts.changed,
+        statuses,
+        verdicts.closed,
+        expiries.isEmpty() ? null : Collections.min(expiries),
+        replay.timeline().inquiries(),
+        replay.checkpoint());
+  }
+
+  /**
+   * Makes ready to judge proposed changes against one sweep.
+   *
+   * @param history holds enough of the sweep's latest runs to know its present level
+   */
+  public Trial trial(String sweep, Fleet history, Instant now) {
+    Surroundings around = new Surroundings(policy, history, judged -> {});
+    SweepTimeline timeline = SweepTimeline.of(sweep, history, around);
+    return new Trial() {
+      @Override
+      public Map<Series, Assessment> of(Map<Series, List<Run>> proposed) {
+        return timeline.trial(proposed, around, now);
+      }
+
+      @Override
+      public List<Episode> episodes(Series series) {
+        return timeline.of(series, around).episodes();
+      }
+    };
+  }
+
+  /** A sweep at its present level. */
+  public interface Trial {
+    /** Judges a proposed change's valid runs, which are in benchmark order. */
+    Map<Series, Assessment> of(Map<Series, List<Run>> proposed);
+
+    List<Episode> episodes(Series series);
+  }
+
+  /** The verdicts that differ from the published ones, until there are too many. */
+  private static final class ChangedVerdicts {
+    private final Published published;
+    private final List<Verdict> changed = new ArrayList<>();
+    private boolean closed;
+
+    ChangedVerdicts(Published published) {
+      this.published = published;
+    }
+
+    void add(Surroundings.Judged judged) {
+      if (!closed) {
+        Verdict verdict = verdict(judged.series(), judged.entry(), judged.excluded());
+        if (!verdict.equals(published.verdictOf(verdict.run()))) {
+          changed.add(verdict);
+        }
+      }
+    }
+
+    boolean closeAt(int most) {
+      closed = changed.size() >= most;
+      return closed;
+    }
   }
 
   private static Verdict verdict(Series series, Timeline.Entry entry, boolean excluded) {
@@ -73,51 +200,30 @@ public final class Judge {
         found.waiver());
   }
 
-  private record Present(SeriesHistory history, Timeline timeline, boolean samePolicy, Instant now)
-      implements Circumstances {
+  private record OneSeries(SeriesHistory history) implements Published {
     @Override
-    public boolean wasJudged(Run run) {
-      return history.verdicts().containsKey(run.id());
+    public @Nullable Verdict verdictOf(String run) {
+      return history.verdicts().get(run);
     }
 
     @Override
-    public boolean isPast(Run run) {
-      return run.backfill() || (!samePolicy && wasJudged(run));
+    public List<Series> seriesOf(String sweep) {
+      return List.of(history.series());
     }
 
     @Override
-    public boolean isAcknowledged(String incident) {
-      return timeline.decisions().isAcknowledged(incident);
+    public @Nullable SeriesStatus statusOf(Series series) {
+      return history.status();
     }
 
     @Override
-    public @Nullable String waiverOf(Run run) {
-      return assessmentOf(run).waiver();
+    public List<IncidentEvent> eventsOf(Series series, Instant confirmedAfter) {
+      return history.events();
     }
 
     @Override
-    public boolean showsLoss(Run run) {
-      return assessmentOf(run).ruling() == Ruling.REGRESSION
-          || run.findings().stream().anyMatch(finding -> finding.code().equals(Finding.ALL_FAILED));
-    }
-
-    private Assessment assessmentOf(Run run) {
-      return timeline.entries().stream()
-          .filter(entry -> entry.run().id().equals(run.id()))
-          .findFirst()
-          .orElseThrow()
-          .assessment();
-    }
-
-    @Override
-    public @Nullable String presentWaiver() {
-      Waiver waiver = timeline.waiverOfOpenEpisode(now);
-      return waiver == null ? null : waiver.id();
-    }
-
-    @Override
-    public boolean isInForce(String waiver) {
-      return timeline.waiversAt(now).stream().anyMatch(standing -> standing.id().equals(waiver));
+    public List<Loss> lossesOf(Series series, Set<String> incidents) {
+      return List.of();
     }
   }
 }

@@ -9,6 +9,7 @@ import dev.benchstream.schemas.text.Text;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -29,7 +30,13 @@ final class Modes {
   private static Optional<Finding> describe(Level level, Level.Modes modes) {
     Gauge gauge = level.gauge();
     List<Run> runs = level.runs();
-    Predicate<Run> slow = run -> gauge.cost(run) > (modes.fast() + modes.slow()) / 2;
+    double[] costs = level.costs();
+    Set<String> slowRuns =
+        IntStream.range(0, costs.length)
+            .filter(i -> costs[i] > (modes.fast() + modes.slow()) / 2)
+            .mapToObj(i -> runs.get(i).id())
+            .collect(Collectors.toSet());
+    Predicate<Run> slow = run -> slowRuns.contains(run.id());
     if (IntStream.range(1, runs.size())
             .filter(i -> slow.test(runs.get(i)) != slow.test(runs.get(i - 1)))
             .count()

@@ -2,37 +2,39 @@ package dev.benchstream.analyze.judge;
 
 import dev.benchstream.analyze.detect.Gauge;
 import dev.benchstream.analyze.detect.Gauges;
+import dev.benchstream.analyze.detect.Level;
 import dev.benchstream.analyze.detect.Robust;
 import dev.benchstream.analyze.incident.Breach;
 import dev.benchstream.schemas.Comparison;
 import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.Run;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a series against chosen runs, which catches drift too slow for a learned baseline. */
-final class PinWatch implements Watch {
+final class PinWatch implements Serializable {
+  private static final long serialVersionUID = 1;
+
   private static final int SHORT_WINDOW = 3;
   private static final int LONG_WINDOW = 10;
+  private static final int KEPT = 30;
   private static final double STANDARD_ERRORS = 3;
 
   private final List<Run> pinned;
   private final double tolerancePercent;
   private final Gauges gauges;
-  private final Function<Gauge, Double> noise;
+
   private final List<Run> recent = new ArrayList<>();
   private @Nullable Breach breach;
   private boolean givenUp;
 
-  /** {@code pinned} is in benchmark order and not empty; {@code noise} is what has been learned. */
-  PinWatch(
-      List<Run> pinned, double tolerancePercent, Gauges gauges, Function<Gauge, Double> noise) {
+  /** {@code pinned} is in benchmark order and not empty. */
+  PinWatch(List<Run> pinned, double tolerancePercent, Gauges gauges) {
     this.pinned = pinned;
     this.tolerancePercent = tolerancePercent;
     this.gauges = gauges;
-    this.noise = noise;
   }
 
   /** One figure of the pinned runs. */
@@ -59,26 +61,35 @@ final class PinWatch implements Watch {
     return !givenUp;
   }
 
-  private List<Anchor> anchorsFor(Run run) {
-    if (givenUp || Run.BY_TIME.compare(run, pinned.get(pinned.size() - 1)) <= 0) {
+  private List<Anchor> anchorsFor(Run run, List<Level> learned) {
+    if (givenUp
+        || Run.BY_TIME.compare(run, pinned.get(pinned.size() - 1)) <= 0
+        || Gaps.ofLengths(pinned, List.of(run)) != null) {
       return List.of();
     }
-    return gauges.sharedBy(run, pinned).stream().map(this::anchor).toList();
+    return gauges.sharedBy(run, pinned).stream().map(gauge -> anchor(gauge, learned)).toList();
   }
 
-  private Anchor anchor(Gauge gauge) {
+  private Anchor anchor(Gauge gauge, List<Level> learned) {
+    double noise =
+        learned.stream()
+            .filter(level -> level.gauge().equals(gauge))
+            .mapToDouble(Level::noise)
+            .findFirst()
+            .orElse(gauge.priorNoise());
     double[] costs = gauge.costs(pinned);
     double tolerance = Math.max(gauge.minEffect(), Gauge.lossOf(gauge.figure(), tolerancePercent));
-    return new Anchor(gauge, Robust.median(costs), costs.length, tolerance, noise.apply(gauge));
+    return new Anchor(gauge, Robust.median(costs), costs.length, tolerance, noise);
   }
 
-  @Override
-  public List<Comparison> observe(Run run) {
-    List<Anchor> anchors = anchorsFor(run);
+  /** Takes one run of each build; {@code learned} gives the series' noise. */
+  List<Comparison> observe(Run run, List<Level> learned) {
+    List<Anchor> anchors = anchorsFor(run, learned);
     if (anchors.isEmpty()) {
       return List.of();
     }
     recent.add(run);
+    recent.subList(0, Math.max(0, recent.size() - KEPT)).clear();
     List<Anchor> failing =
         anchors.stream().filter(anchor -> isBroken(anchor) || staysBroken(anchor)).toList();
     if (!failing.isEmpty()) {
@@ -136,12 +147,11 @@ final class PinWatch implements Watch {
   }
 
   /** A pin that the branch already breaks is not held against a change. */
-  @Override
-  public List<Comparison> trial(List<Run> repeats) {
+  List<Comparison> trial(List<Run> repeats, List<Level> learned) {
     Ruling past = repeats.size() < SHORT_WINDOW ? Ruling.SUSPECT : Ruling.REGRESSION;
     return breach != null
         ? List.of()
-        : anchorsFor(repeats.get(repeats.size() - 1)).stream()
+        : anchorsFor(repeats.get(repeats.size() - 1), learned).stream()
             .map(
                 anchor ->
                     anchor.compare(
@@ -149,14 +159,12 @@ final class PinWatch implements Watch {
             .toList();
   }
 
-  @Override
-  public @Nullable Breach breach() {
+  @Nullable Breach breach() {
     return breach;
   }
 
   /** Accepting a level that breaks the pin gives the pin up. */
-  @Override
-  public void accept() {
+  void accept() {
     givenUp |= breach != null;
     breach = null;
   }

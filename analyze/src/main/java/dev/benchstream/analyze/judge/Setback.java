@@ -7,7 +7,9 @@ import dev.benchstream.analyze.detect.Robust;
 import dev.benchstream.analyze.incident.Breach;
 import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.Run;
+import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,7 +23,9 @@ import org.jspecify.annotations.Nullable;
  * A confirmed loss of speed. The detector moves on to the new level, so that it can see a second
  * loss; this keeps the last good one, so that the first is not forgotten.
  */
-final class Setback {
+final class Setback implements Serializable {
+  private static final long serialVersionUID = 1;
+
   private static final double STANDARD_ERRORS = 2.5;
   private static final int RUNS_TO_FADE = 10;
 
@@ -31,25 +35,28 @@ final class Setback {
   /** By figure that confirmed a loss, the worst loss confirmed. */
   private final Map<Gauge, Double> confirmed = new LinkedHashMap<>();
 
-  private Run latestLoss;
   private List<Level> present = List.of();
 
   Setback(Detector.Change change) {
     onset = change.onset();
-    latestLoss = onset;
-    deepen(change);
+    widen(change);
   }
 
-  /** Takes a further confirmed loss, which is news only if it goes beyond the worst so far. */
-  void deepen(Detector.Change change) {
+  /** Whether a further confirmed loss goes beyond the worst so far, which makes it news. */
+  boolean isExceededBy(Detector.Change change) {
+    Gauge gauge = change.shift().from().gauge();
+    double lostBefore =
+        change.shift().from().cost() - good.getOrDefault(gauge, change.shift().from()).cost();
+    return lostBefore + change.shift().loss()
+        >= confirmed.getOrDefault(gauge, 0.0) + gauge.minEffect();
+  }
+
+  /** Takes a confirmed loss as part of this one. */
+  void widen(Detector.Change change) {
     change.before().forEach(good::putIfAbsent);
     Level from = change.shift().from();
-    Gauge gauge = from.gauge();
-    double loss = from.cost() + change.shift().loss() - good.getOrDefault(gauge, from).cost();
-    if (loss >= confirmed.getOrDefault(gauge, 0.0) + gauge.minEffect()) {
-      latestLoss = change.onset();
-      confirmed.put(gauge, loss);
-    }
+    double loss = from.cost() + change.shift().loss() - before(from).cost();
+    confirmed.merge(from.gauge(), loss, Math::max);
   }
 
   /** Takes the levels after a run. A figure that the run lacks keeps the level that it had. */
@@ -81,31 +88,32 @@ final class Setback {
         : loss > Math.max(least, STANDARD_ERRORS * before(level).standardError(level.size()));
   }
 
-  /** Whether one run shares the loss in this figure. */
-  boolean afflicts(Gauge gauge, Run run) {
+  /** Whether one build's cost shares the loss in this figure. */
+  boolean afflicts(Gauge gauge, double cost) {
     return present.stream()
         .filter(level -> level.gauge().equals(gauge) && isLost(level))
         .anyMatch(
             level -> {
               Level was = before(level);
               double unusual = Math.max(gauge.minEffect(), STANDARD_ERRORS * was.noise());
-              return gauge.cost(run) - was.cost()
-                  > Math.min(unusual, (level.cost() - was.cost()) / 2);
+              return cost - was.cost() > Math.min(unusual, (level.cost() - was.cost()) / 2);
             });
   }
 
   /** The run from which on the last good level is back, or null while it is not. */
-  @Nullable Run recovery(Detector detector, Detector.Reading reading, Run latest) {
+  @Nullable Run recovery(Detector detector, Detector.@Nullable Change gain, Run latest) {
+    Run afterOneOff = afterOneOff();
+    if (afterOneOff != null) {
+      return afterOneOff;
+    }
     for (Level level : present) {
       if (Double.isNaN(level.gauge().cost(latest))
           || !(confirmed.containsKey(level.gauge()) || isLost(level))) {
         continue;
       }
-      boolean gained = reading.change() != null && !reading.change().shift().isLoss();
+
       List<Run> starts = new ArrayList<>();
-      Optional.ofNullable(gained ? reading.change() : null)
-          .map(Detector.Change::onset)
-          .ifPresent(starts::add);
+      Optional.ofNullable(gain).map(Detector.Change::onset).ifPresent(starts::add);
       Optional.ofNullable(detector.returnTo(before(level))).ifPresent(starts::add);
       if (level.size() >= RUNS_TO_FADE) {
         starts.add(level.runs().get(0));
@@ -118,6 +126,22 @@ final class Setback {
     return null;
   }
 
+  // What one build opened, the next can close: its return is no more of a surprise.
+  private @Nullable Run afterOneOff() {
+    List<Level> lost = present.stream().filter(l -> confirmed.containsKey(l.gauge())).toList();
+    for (Level level : lost) {
+      if (level.size() != 2 || !level.runs().get(0).id().equals(onset.id())) {
+        return null;
+      }
+      Level was = before(level);
+      double usual = Math.max(2 * level.gauge().minEffect(), STANDARD_ERRORS * was.noise());
+      if (level.costs()[1] - was.cost() > Math.min(usual, (level.costs()[0] - was.cost()) / 2)) {
+        return null;
+      }
+    }
+    return lost.isEmpty() ? null : lost.get(0).runs().get(1);
+  }
+
   // A figure that has not been reported since is left out, or its loss could never end.
   private boolean isAllBack(Run first, Run latest) {
     return present.stream()
@@ -127,9 +151,9 @@ final class Setback {
 
   private boolean isBack(Level level, Run first) {
     Gauge gauge = level.gauge();
-    double[] costs =
-        gauge.costs(
-            level.runs().stream().filter(run -> Run.BY_TIME.compare(run, first) >= 0).toList());
+    int earlier =
+        (int) level.runs().stream().filter(run -> Run.BY_TIME.compare(run, first) < 0).count();
+    double[] costs = Arrays.copyOfRange(level.costs(), earlier, level.size());
     Level was = before(level);
     double tolerance = Math.max(gauge.minEffect(), was.standardError(costs.length));
     return Robust.median(costs) - was.cost()
@@ -139,7 +163,7 @@ final class Setback {
   Breach breach() {
     return new Breach(
         onset,
-        latestLoss,
+        onset,
         present.stream()
             .map(
                 level ->

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One SLO. It needs no baseline and no confirmation. */
 public final class SloWatch implements Watch {
+  private static final long serialVersionUID = 1;
+
   private final Slo slo;
   private final Streak streak = new Streak();
 

@@ -3,11 +3,14 @@ package dev.benchstream.analyze.judge;
 import dev.benchstream.analyze.incident.Breach;
 import dev.benchstream.schemas.Comparison;
 import dev.benchstream.schemas.Run;
+import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The runs that broke a fixed limit, from the first until the limit is kept again. */
-final class Streak {
+final class Streak implements Serializable {
+  private static final long serialVersionUID = 1;
+
   private static final int RELAPSE_WITHIN_RUNS = 10;
   private static final int RUNS_TO_END_A_RELAPSE = 3;
 

@@ -1,36 +1,25 @@
 package dev.benchstream.analyze.judge;
 
 import dev.benchstream.analyze.detect.Wording;
+import dev.benchstream.analyze.internal.sweep.Waivers;
 import dev.benchstream.schemas.Comparison;
 import dev.benchstream.schemas.Decision;
-import dev.benchstream.schemas.Figure;
 import dev.benchstream.schemas.Ruling;
-import dev.benchstream.schemas.text.Text;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A standing waiver, with the id and time of its decision. */
 record Waiver(String id, Instant granted, Decision.Waive terms) {
-  // One run may stray past the bound by chance while the level stays within it.
-  private static final double NOISE_ALLOWANCE = 2;
-
   boolean isInForceAt(Instant time) {
     return time.isBefore(terms.expires());
   }
 
-  private boolean covers(Comparison loss, double noiseAllowance) {
-    boolean inScope =
-        terms.metrics().isEmpty()
-            ? !Wording.isErrors(loss)
-            : terms.metrics().contains(loss.metric());
-    double allowance = loss.noisePercent() == null ? 0 : noiseAllowance * loss.noisePercent();
-    return inScope && Wording.sizePercent(loss) <= terms.boundPercent() + allowance;
+  private boolean covers(Comparison loss) {
+    return Waivers.whyNot(terms, loss) == null;
   }
 
   /**
@@ -41,15 +30,14 @@ record Waiver(String id, Instant granted, Decision.Waive terms) {
    */
   static @Nullable Waiver covering(
       List<Comparison> ofRun, List<Comparison> ofLevel, List<Waiver> waivers) {
-    double allowance = ofLevel.isEmpty() ? 0 : NOISE_ALLOWANCE;
+
     // Beside a confirmed loss, a doubt about another figure is not a failure.
     Ruling failure =
         ofLevel.isEmpty() && ofRun.stream().noneMatch(c -> c.ruling() == Ruling.REGRESSION)
             ? Ruling.SUSPECT
             : Ruling.REGRESSION;
     List<Optional<Waiver>> found =
-        Stream.concat(
-                matches(ofLevel, failure, 0, waivers), matches(ofRun, failure, allowance, waivers))
+        Stream.concat(matches(ofLevel, failure, waivers), matches(ofRun, failure, waivers))
             .toList();
     return found.isEmpty() || found.stream().anyMatch(Optional::isEmpty)
         ? null
@@ -57,13 +45,13 @@ record Waiver(String id, Instant granted, Decision.Waive terms) {
   }
 
   private static Stream<Optional<Waiver>> matches(
-      List<Comparison> comparisons, Ruling failure, double allowance, List<Waiver> waivers) {
+      List<Comparison> comparisons, Ruling failure, List<Waiver> waivers) {
     return comparisons.stream()
         .filter(comparison -> comparison.ruling() == failure)
         .map(
             loss ->
                 waivers.stream()
-                    .filter(w -> w.covers(loss, allowance))
+                    .filter(w -> w.covers(loss))
                     .max(Comparator.comparing(w -> w.terms.expires())));
   }
 
@@ -76,30 +64,14 @@ record Waiver(String id, Instant granted, Decision.Waive terms) {
     Waiver waiver = covering(assessment.comparisons(), ofLevel, waivers);
     if (waiver == null) {
       return assessment.remarking(
-          "That is outside " + waivers.get(waivers.size() - 1).describe() + ".");
+          "That is outside " + Waivers.describe(waivers.get(waivers.size() - 1).terms) + ".");
     }
     String reason =
         Wording.sentence(Wording.describe(assessment.comparisons().get(0)))
             + " That is within "
-            + waiver.describe()
+            + Waivers.describe(waiver.terms)
             + ".";
     return new Assessment(
         Ruling.WAIVED, reason, assessment.comparisons(), assessment.baseline(), waiver.id);
-  }
-
-  private String describe() {
-    String figures =
-        terms.metrics().isEmpty()
-            ? "speed"
-            : terms.metrics().stream().map(Figure::title).collect(Collectors.joining(", "));
-    return "the waiver "
-        + Text.quote(terms.ticket())
-        + " ("
-        + figures
-        + ", up to "
-        + Text.percent(terms.boundPercent())
-        + ", until "
-        + terms.expires().truncatedTo(ChronoUnit.SECONDS)
-        + ")";
   }
 }

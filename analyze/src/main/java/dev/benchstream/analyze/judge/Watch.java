@@ -3,11 +3,12 @@ package dev.benchstream.analyze.judge;
 import dev.benchstream.analyze.incident.Breach;
 import dev.benchstream.schemas.Comparison;
 import dev.benchstream.schemas.Run;
+import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One way in which a series can be in breach. It sees runs in benchmark order. */
-interface Watch {
+/** A limit that one run can break, with no confirmation. It sees runs in benchmark order. */
+interface Watch extends Serializable {
   /** Judges the series' next run, and learns from it. */
   List<Comparison> observe(Run run);
 

@@ -1,7 +1,6 @@
 package dev.benchstream.analyze.judge;
 
 import dev.benchstream.analyze.detect.Gauges;
-import dev.benchstream.analyze.detect.Wording;
 import dev.benchstream.analyze.incident.Breach;
 import dev.benchstream.analyze.policy.Rules;
 import dev.benchstream.schemas.Comparison;
@@ -9,103 +8,193 @@ import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
 import dev.benchstream.schemas.Validity;
+import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Puts a series' watches in their order: soundness, then errors, then limits and speed. */
-final class Watches {
+/** Puts a series' watches in their order: soundness, errors, the same work, limits and speed. */
+final class Watches implements Serializable {
+  private static final long serialVersionUID = 1;
+  private static final int MOST_LENGTHS = 8;
+
   private final Rules rules;
+  private final Gauges gauges;
   private final @Nullable String vagueness;
   private final ErrorBudget budget;
   private final ErrorWatch errors;
-  private final SpeedWatch speed;
+  private final List<Watch> slos = new ArrayList<>();
   private final @Nullable PinWatch pin;
-  private final List<Watch> afterErrors = new ArrayList<>();
-  private int soundRuns;
+
+  /** One for each set of measured lengths, the last used first. */
+  private final List<SpeedWatch> speeds = new ArrayList<>();
+
+  /**
+   * A run after the checks that need no confirmation.
+   *
+   * @param settled its assessment, if speed has no say in it
+   * @param speed the watch of its lengths, if it has
+   * @param breaches those of errors and SLOs after it
+   */
+  record Screened(
+      Run run,
+      Run stub,
+      @Nullable Assessment settled,
+      @Nullable SpeedWatch speed,
+      List<Comparison> limits,
+      List<Breach> breaches) {}
 
   /** {@code pinned} is in benchmark order, and empty when nothing is pinned. */
-  Watches(Series series, Rules rules, List<Run> pinned, double pinTolerancePercent) {
+  Watches(Series series, Rules rules, Gauges gauges, List<Run> pinned, double pinTolerancePercent) {
     this.rules = rules;
+    this.gauges = gauges;
     vagueness = Gaps.ofIdentity(series);
     budget = new ErrorBudget(rules.errorBudgetPercent());
     errors = new ErrorWatch(budget);
-    speed = new SpeedWatch(rules);
-    afterErrors.add(speed);
-    pin =
-        pinned.isEmpty()
-            ? null
-            : new PinWatch(pinned, pinTolerancePercent, new Gauges(rules), speed::noise);
-    if (pin != null) {
-      afterErrors.add(pin);
-    }
-    rules.slos().forEach(slo -> afterErrors.add(new SloWatch(slo)));
+    pin = pinned.isEmpty() ? null : new PinWatch(pinned, pinTolerancePercent, gauges);
+    rules.slos().forEach(slo -> slos.add(new SloWatch(slo)));
   }
 
-  Assessment observe(Run run) {
+  /** {@code stub} is what is remembered of the run. */
+  Screened screen(Run run, Run stub) {
+    List<Comparison> limits = new ArrayList<>();
+    Assessment settled;
     if (run.validity() != Validity.VALID) {
       // A server that stops answering is news, though the run that shows it measures nothing.
       if (run.validity() == Validity.INVALID && vagueness == null) {
-        errors.observe(run);
+        errors.observe(stub);
       }
-      return Assessment.unsound(run);
+      settled = Assessment.unsound(run);
+    } else {
+      settled = beforeSpeed(() -> errors.observe(stub), watch -> watch.observe(run), limits);
     }
-    Assessment assessment = assess(List.of(run), watch -> watch.observe(run));
-    if (assessment.comparisons().stream()
-        .noneMatch(c -> Wording.isErrors(c) && c.ruling() == Ruling.REGRESSION)) {
-      soundRuns++;
-    }
-    return assessment;
+    return new Screened(
+        run,
+        stub,
+        settled,
+        settled == null ? speedOf(run) : null,
+        limits,
+        Stream.concat(Stream.of(errors), slos.stream())
+            .flatMap(watch -> Stream.ofNullable(watch.breach()))
+            .toList());
   }
 
-  /** {@code repeats} are valid, in benchmark order, and not empty. */
-  Assessment trial(List<Run> repeats) {
-    return assess(repeats, watch -> watch.trial(repeats));
-  }
-
-  private Assessment assess(List<Run> runs, Function<Watch, List<Comparison>> ask) {
+  /** Null when speed is yet to be judged. Adds what it finds to {@code limits}. */
+  private @Nullable Assessment beforeSpeed(
+      Supplier<List<Comparison>> errorRate,
+      Function<Watch, List<Comparison>> slo,
+      List<Comparison> limits) {
     if (vagueness != null) {
       return Assessment.noBaseline(vagueness);
     }
     List<Run> errorBaseline = errors.baseline();
-    List<Comparison> comparisons = new ArrayList<>(ask.apply(errors));
-    if (comparisons.stream().anyMatch(c -> c.ruling() == Ruling.REGRESSION)) {
-      return Assessment.of(comparisons, errorBaseline, null);
+    limits.addAll(errorRate.get());
+    if (limits.stream().anyMatch(c -> c.ruling() == Ruling.REGRESSION)) {
+      return Assessment.of(limits, errorBaseline, null);
     }
-    afterErrors.forEach(watch -> comparisons.addAll(ask.apply(watch)));
+    slos.forEach(watch -> limits.addAll(slo.apply(watch)));
+    return null;
+  }
+
+  private SpeedWatch speedOf(Run run) {
+    SpeedWatch speed =
+        Objects.requireNonNullElseGet(speedLike(List.of(run)), () -> new SpeedWatch(gauges));
+    speeds.remove(speed);
+    speeds.add(0, speed);
+    for (int i = speeds.size() - 1; i >= MOST_LENGTHS; i--) {
+      if (speeds.get(i).breaches().isEmpty()) {
+        speeds.remove(i);
+      }
+    }
+    return speed;
+  }
+
+  /** The watch of these runs' lengths, if they have been seen. */
+  @Nullable SpeedWatch speedLike(List<Run> runs) {
+    return speeds.stream().filter(speed -> speed.otherWork(runs) == null).findFirst().orElse(null);
+  }
+
+  /** Holds a build against the pin, if there is one. */
+  List<Comparison> pinned(Observation observation, SpeedWatch.Outcome speed) {
+    return pin == null ? List.of() : pin.observe(observation.typical(gauges), speed.heldAgainst());
+  }
+
+  /** Judges valid runs of a proposed change, in benchmark order, against the present state. */
+  Assessment trial(List<Observation> observations, double handicap, @Nullable Pooled pooled) {
+    List<Run> runs = observations.stream().flatMap(each -> each.repeats().stream()).toList();
+    List<Comparison> limits = new ArrayList<>();
+    Assessment settled = beforeSpeed(() -> errors.trial(runs), watch -> watch.trial(runs), limits);
+    if (settled != null) {
+      return settled;
+    }
+    SpeedWatch speed = Objects.requireNonNullElseGet(speedLike(runs), () -> new SpeedWatch(gauges));
+    SpeedWatch.Outcome outcome = speed.trial(observations, handicap, pooled);
+    if (pin != null) {
+      List<Run> typical = observations.stream().map(each -> each.typical(gauges)).toList();
+      limits.addAll(pin.trial(typical, outcome.heldAgainst()));
+    }
+    return assess(runs, limits, outcome, speed.builds());
+  }
+
+  /** Puts together what the limits and speed make of some runs. */
+  Assessment assess(
+      List<Run> runs, List<Comparison> limits, SpeedWatch.Outcome speed, int earlierBuilds) {
+    List<Comparison> comparisons = new ArrayList<>(limits);
+    comparisons.addAll(Assessment.withoutFalseGains(speed.comparisons(), runs));
     List<Run> baseline = speed.baseline();
-    if (pin != null
-        && comparisons.stream().anyMatch(c -> c.noisePercent() != null && c.limit() != null)) {
-      baseline =
-          Stream.concat(pin.pinned().stream(), baseline.stream())
-              .distinct()
-              .sorted(Run.BY_TIME)
-              .toList();
+    if (pin != null && limits.stream().anyMatch(c -> c.noisePercent() != null)) {
+      SortedSet<Run> both = new TreeSet<>(Run.BY_TIME);
+      both.addAll(pin.pinned());
+      both.addAll(baseline);
+      baseline = List.copyOf(both);
     }
     String gap =
-        baseline.isEmpty()
-            ? Gaps.ofHistory(soundRuns, runs.get(runs.size() - 1), budget)
-            : Gaps.ofFigures(rules, runs);
-    return Assessment.of(comparisons, baseline, gap == null ? Gaps.ofLengths(baseline, runs) : gap);
+        baseline.isEmpty() ? whyNoBaseline(runs, earlierBuilds) : Gaps.ofFigures(rules, runs);
+    Assessment found = Assessment.of(comparisons, baseline, gap);
+    Pooled pooled = speed.pooled();
+    return pooled != null && pooled.ruling() == found.ruling()
+        ? found.remarking(pooled.because())
+        : found;
   }
 
-  private Stream<Watch> all() {
-    return Stream.concat(Stream.of(errors), afterErrors.stream());
+  private String whyNoBaseline(List<Run> runs, int earlierBuilds) {
+    return speeds.stream()
+        .sorted(Comparator.comparingInt(speed -> -speed.builds()))
+        .flatMap(speed -> Stream.ofNullable(speed.otherWork(runs)))
+        .findFirst()
+        .orElseGet(() -> Gaps.ofHistory(earlierBuilds, runs.get(runs.size() - 1), budget));
   }
 
-  List<Breach> breaches() {
-    return all().map(Watch::breach).filter(Objects::nonNull).toList();
+  /** Those of speed and of the pin. */
+  List<Breach> confirmedBreaches() {
+    List<Breach> breaches = new ArrayList<>();
+    speeds.forEach(speed -> breaches.addAll(speed.breaches()));
+    if (pin != null && pin.breach() != null) {
+      breaches.add(pin.breach());
+    }
+    return breaches;
   }
 
   void accept() {
-    all().forEach(Watch::accept);
+    errors.accept();
+    slos.forEach(Watch::accept);
+    speeds.forEach(SpeedWatch::accept);
+    if (pin != null) {
+      pin.accept();
+    }
   }
 
-  SpeedWatch speed() {
-    return speed;
+  /** The last used first. */
+  List<SpeedWatch> speeds() {
+    return Collections.unmodifiableList(speeds);
   }
 
   boolean isPinned() {

@@ -6,6 +6,7 @@ import dev.benchstream.schemas.Labels;
 import dev.benchstream.schemas.Selector;
 import dev.benchstream.schemas.Series;
 import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.internal.WorkloadSetting;
 import dev.benchstream.schemas.text.Json;
 import dev.benchstream.schemas.text.Text;
 import java.util.Collections;
@@ -103,7 +104,7 @@ public record Policy(
     List<String> known =
         Stream.of(BUILT_IN_FIELDS, BUILT_IN_LABELS, extraLabels).flatMap(List::stream).toList();
     for (String field : match.terms().keySet()) {
-      if (!known.contains(field)) {
+      if (!known.contains(field) && !WorkloadSetting.isLabel(field)) {
         throw new UserError(
             "overrides: no series has the field "
                 + field
@@ -111,6 +112,11 @@ public record Policy(
                 + String.join(", ", known));
       }
     }
+  }
+
+  /** Whether every policy tells series apart by this field. */
+  public static boolean isBuiltIn(String field) {
+    return BUILT_IN_FIELDS.contains(field) || BUILT_IN_LABELS.contains(field);
   }
 
   /** The built-in identity labels and this policy's. */
@@ -133,7 +139,7 @@ public record Policy(
    * judged, so that an upgrade judges history again without notifying about the past.
    */
   public String fingerprint() {
-    return Ids.of("method 1", Json.write(this));
+    return Ids.of("method 2", Json.write(this));
   }
 
   /** Changes only when a run could move to another series. */

@@ -11,6 +11,8 @@ import dev.benchstream.schemas.TestRuns;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -90,6 +92,32 @@ class CompareTest {
     assertThat(report.points().get(2).reason()).contains("concurrency: 64 -> 256");
     assertThat(report.notes()).singleElement().asString().contains("concurrency 1,");
     assertThat(report.verdict()).isEqualTo(Ruling.REGRESSION);
+  }
+
+  private List<Run> sweep(IntToDoubleFunction throughput) {
+    return IntStream.rangeClosed(1, 10)
+        .mapToObj(load -> run(throughput.applyAsDouble(load)).concurrency(load).build())
+        .toList();
+  }
+
+  @Test
+  void aSweepsPointsArePooled() {
+    assertThat(point(run(1000), run(900)).verdict()).isEqualTo(Ruling.SUSPECT);
+    assertThat(COMPARE.judge(sweep(load -> 1000), sweep(load -> 900)).verdict())
+        .isEqualTo(Ruling.REGRESSION);
+    assertThat(point(run(1000), run(940)).verdict()).isEqualTo(Ruling.SUSPECT);
+    assertThat(COMPARE.judge(sweep(load -> 1000), sweep(load -> load == 3 ? 940 : 1000)).verdict())
+        .isEqualTo(Ruling.PASS);
+  }
+
+  @Test
+  void longerPromptsAreNoRegression() {
+    Report.Point point =
+        point(
+            run(1000).figure("input_sequence_length", 1000),
+            run(500).figure("input_sequence_length", 4000));
+    assertThat(point.verdict()).isEqualTo(Ruling.NO_BASELINE);
+    assertThat(point.reason()).contains("the work was not the same");
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.benchstream.analyze.compare;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.benchstream.analyze.judge.Nights;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.series.SeriesKeys;
 import dev.benchstream.schemas.Decision;
@@ -12,6 +13,9 @@ import dev.benchstream.schemas.Series;
 import dev.benchstream.schemas.TestRuns;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -86,6 +90,46 @@ class GateTest {
     assertThat(first.verdict()).isEqualTo(Ruling.SUSPECT);
     assertThat(judge(proposal(first.moreRuns(), 900)).verdict()).isEqualTo(Ruling.SUSPECT);
     assertThat(judge(proposal(1 + first.moreRuns(), 900)).verdict()).isEqualTo(Ruling.REGRESSION);
+  }
+
+  @Test
+  void aSweepOnManyNodesIsPooledAndWhatItLacksIsNamed() {
+    Nights nights = new Nights();
+    stored.addAll(nights.sweep("east", "A", 12, (night, load) -> 1));
+    BiFunction<List<Integer>, Double, Report> gated =
+        (loads, speed) ->
+            gate.judge(
+                loads.stream()
+                    .map(load -> nights.point("east", "A", load, 12, speed).build())
+                    .toList(),
+                new Gate.Target(null, null),
+                TestRuns.DAY_ZERO);
+    assertThat(gated.apply(Nights.LOADS, 0.7).points())
+        .extracting(Report.Point::verdict)
+        .containsOnly(Ruling.REGRESSION);
+    Report half = gated.apply(Nights.LOADS.subList(0, 4), 1.0);
+    assertThat(half.verdict()).isEqualTo(Ruling.PASS);
+    assertThat(half.missing())
+        .extracting(point -> point.series().identity().get("concurrency"))
+        .containsExactly("64", "128");
+    assertThat(half.lacking(half.missing(), true).verdict()).isEqualTo(Ruling.INCOMPLETE);
+  }
+
+  @Test
+  void repeatsOnOneNodeInOneBuildSettleNothing() {
+    nightlies(20, 1000, "main");
+    IntFunction<TestRuns> repeat = nth -> run(850).label("node", "n1");
+    assertThat(
+            judge(IntStream.range(0, 4).mapToObj(nth -> repeat.apply(nth).build()).toList())
+                .verdict())
+        .isEqualTo(Ruling.SUSPECT);
+    assertThat(
+            judge(
+                    IntStream.range(0, 4)
+                        .mapToObj(nth -> repeat.apply(nth).label("build", "b" + nth).build())
+                        .toList())
+                .verdict())
+        .isEqualTo(Ruling.REGRESSION);
   }
 
   @Test

@@ -52,7 +52,7 @@ class CalibrationTest {
     Timeline timeline = SimulatedSeries.judged(history);
     falseAlerts += timeline.episodes().stream().mapToInt(episode -> episode.alarms().size()).sum();
     double detectable =
-        timeline.watches().speed().levels().stream()
+        timeline.judged().watches().speeds().get(0).levels().stream()
             .findFirst()
             .map(level -> level.gauge().percent(level.detectableLoss()))
             .orElseThrow();

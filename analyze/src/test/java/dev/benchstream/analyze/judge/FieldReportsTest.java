@@ -12,10 +12,12 @@ import dev.benchstream.schemas.Incident;
 import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Selector;
+import dev.benchstream.schemas.TestRuns;
 import dev.benchstream.schemas.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 
 /** Ways in which real performance tests have gone wrong, each as a small case. */
@@ -66,6 +68,28 @@ class FieldReportsTest {
     Verdict verdict = bench.add(bench.next(1400).figure("output_sequence_length", 300));
     assertThat(verdict.verdict()).isEqualTo(Ruling.NO_BASELINE);
     assertThat(verdict.reason()).contains("300 tokens against the baseline's 1023");
+  }
+
+  @Test
+  void promptsOfAnotherLengthAreNoRegressionAndKeepABaselineOfTheirOwn() {
+    bench.steady(8, 1000, run -> run.figure("input_sequence_length", 1000));
+    Verdict first = bench.add(bench.next(600).figure("input_sequence_length", 4000));
+    assertThat(first.verdict()).isEqualTo(Ruling.NO_BASELINE);
+    assertThat(first.reason()).contains("Prompts average 4000 tokens against the baseline's 1000");
+    for (int pair = 0; pair < 6; pair++) {
+      bench.steady(1, 1000, run -> run.figure("input_sequence_length", 1000));
+      bench.steady(1, 600, run -> run.figure("input_sequence_length", 4000));
+    }
+    assertThat(bench.events).isEmpty();
+    assertThat(bench.last().comparisons().get(0).baseline()).isCloseTo(600, within(3.0));
+  }
+
+  @Test
+  void repliesThatFreezeShowInTheTailOfLatency() {
+    UnaryOperator<TestRuns> usual = run -> run.figure("request_latency.p50", 400);
+    bench.steady(8, 1000, run -> usual.apply(run).figure("request_latency.p99", 450));
+    bench.steady(4, 1000, run -> usual.apply(run).figure("request_latency.p99", 10_400));
+    assertThat(bench.incident().summary()).startsWith("latency p99");
   }
 
   @Test

@@ -7,6 +7,7 @@ import dev.benchstream.analyze.policy.Policies;
 import dev.benchstream.schemas.Decision;
 import dev.benchstream.schemas.Finding;
 import dev.benchstream.schemas.Incident;
+import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.TestRuns;
 import java.util.List;
@@ -42,6 +43,34 @@ class IncidentLifeTest {
     assertThat(bench.incident().state()).isEqualTo(Incident.State.RESOLVED);
     assertThat(bench.words(36)).isEqualTo("pass pass pass pass");
     assertThat(bench.last().baselineRuns()).contains("r0", "r36").doesNotContain("r35");
+  }
+
+  @Test
+  void aPartlyFixedCulpritIsStillTheOnset() {
+    Incident incident = bench.steady(10, 1000).steady(1, 500).steady(4, 850).incident();
+    assertThat(List.of(incident.lastGood().commit(), incident.firstBad().commit()))
+        .containsExactly("c9", "c10");
+  }
+
+  @Test
+  void goodAgainIsTheFirstGoodRun() {
+    bench.steady(12, 1000).steady(6, 900).steady(5, 1000);
+    assertThat(bench.incident().closedBy().commit()).isEqualTo("c18");
+  }
+
+  @Test
+  void retiringASeriesEndsItsIncidentUntilItReportsAgain() {
+    bench.steady(12, 1000).steady(4, 900).decide(new Decision.Retire(bench.series.id()));
+    assertThat(bench.incident().state().active()).isFalse();
+    assertThat(bench.steady(1, 900).told()).isEqualTo("opened resolved opened");
+  }
+
+  @Test
+  void aRunFromTheFutureMutesNothing() {
+    bench.steady(8, 1000).add(bench.next(1000).day(30_000).finding(Finding.IMPLAUSIBLE_TIME));
+    assertThat(bench.last().verdict()).isEqualTo(Ruling.NO_BASELINE);
+    assertThat(bench.steady(1, 1000, run -> run.requests(100, 100)).told()).isEqualTo("opened");
+    assertThat(bench.status.lastRun()).isEqualTo("r9");
   }
 
   @Test

@@ -6,6 +6,7 @@ import dev.benchstream.schemas.Decision;
 import dev.benchstream.schemas.Figure;
 import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.Selector;
+import dev.benchstream.schemas.Verdict;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -25,28 +26,40 @@ class WaiverTest {
     assertThat(bench.recheckAt).isEqualTo(Bench.day(20));
     bench.now = Bench.day(20).minusMillis(1);
     bench.judge();
-    assertThat(bench.told()).isEqualTo("(opened)");
+    assertThat(bench.told()).isEqualTo("opened");
     bench.now = Bench.day(20);
     bench.judge();
-    assertThat(bench.told()).isEqualTo("(opened) worsened");
+    assertThat(bench.told()).as("no figure has worsened").isEqualTo("opened opened");
     assertThat(bench.recheckAt).isNull();
     assertThat(bench.last().verdict()).isEqualTo(Ruling.WAIVED);
-    assertThat(bench.steady(4, 1000).told()).isEqualTo("(opened) worsened resolved");
+    assertThat(bench.steady(4, 1000).told()).isEqualTo("opened opened resolved");
   }
 
   @Test
   void revokingOrExceedingItIsToldOnce() {
     String waiver = waive("", 50);
     bench.steady(4, 910).decide(new Decision.Revoke(waiver));
-    assertThat(bench.told()).isEqualTo("(opened) worsened");
+    assertThat(bench.told()).isEqualTo("opened opened");
     waive("", 50);
-    assertThat(bench.steady(6, 700).told()).isEqualTo("(opened) worsened worsened");
+    assertThat(bench.steady(6, 700).told()).isEqualTo("opened opened worsened");
   }
 
   @Test
-  void aLossThatEndsUnderItIsNeverHeardOf() {
+  void aNewRegressionIsAnnouncedWithTheWaiverThatCoversIt() {
+    bench.steady(4, 910);
+    String waiver = waive("", 50);
+    assertThat(bench.steady(5, 1000).steady(4, 910).told()).isEqualTo("opened resolved opened");
+    assertThat(bench.incidents().get(1).waiver()).isEqualTo(waiver);
+  }
+
+  @Test
+  void aRunJustPastTheBoundIsOutsideIt() {
     waive("", 50);
-    assertThat(bench.steady(4, 910).steady(4, 1000).told()).isEqualTo("(opened) (resolved)");
+    bench.steady(5, 885);
+    Verdict verdict = bench.add(bench.next(876));
+    assertThat(verdict.verdict()).isEqualTo(Ruling.REGRESSION);
+    assertThat(verdict.reason()).contains("12.4% worse", "outside the waiver");
+    assertThat(bench.incident().waiver()).as("the level is within it").isNotNull();
   }
 
   @Test

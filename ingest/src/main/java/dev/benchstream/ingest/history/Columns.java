@@ -48,8 +48,8 @@ final class Columns {
             .filter(column -> column >= 0)
             .findFirst()
             .orElse(-1);
-    if (series < 0 || time < 0) {
-      String missing = series < 0 ? "series" : "time";
+    if (time < 0 || (series < 0 && !names.contains("model"))) {
+      String missing = time < 0 ? "time" : "series";
       throw fault(
           "no column is named " + missing + "; choose one with --column HEADING=" + missing);
     }
@@ -69,7 +69,8 @@ final class Columns {
     return row.cells().size() > 2
         && names(row, renames).stream()
             .anyMatch(
-                name -> name.equals("series") || name.equals("time") || figure(name).isPresent());
+                name ->
+                    List.of("series", "model", "time").contains(name) || figure(name).isPresent());
   }
 
   private static List<String> names(CsvRow header, Map<String, String> renames) {
@@ -137,6 +138,7 @@ final class Columns {
     return header;
   }
 
+  /** Negative if there is none, and the columns that place a row stand in for it. */
   int series() {
     return series;
   }

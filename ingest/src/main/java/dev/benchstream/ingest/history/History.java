@@ -18,7 +18,6 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
 
 /**
  * Runs from history CSV files: one row a run, with the columns {@code series} and {@code time},
@@ -33,7 +32,9 @@ public final class History {
   private final List<Rejection> rejected = new ArrayList<>();
   private final Set<String> labelColumns = new TreeSet<>();
 
-  private record Dated(Instant time, Row row) {}
+  private long rowsRead;
+
+  private record Dated(String id, Instant time, Row row) {}
 
   /** {@code renames} goes from a file's heading to the name under which its column is read. */
   public History(Map<String, String> renames) {
@@ -108,7 +109,11 @@ public final class History {
     rows.forEach(row -> times.observe(row.time()));
     for (Row row : rows) {
       try {
-        Dated dated = new Dated(times.parse(row.time(), row.line()), row);
+        Dated dated =
+            new Dated(
+                String.valueOf(1_000_000_000 + rowsRead++),
+                times.parse(row.time(), row.line()),
+                row);
         bySeries.computeIfAbsent(row.series(), name -> new ArrayList<>()).add(dated);
       } catch (CsvFault fault) {
         faults.add(fault);
@@ -123,9 +128,8 @@ public final class History {
 
   /** Builds one series' runs. Their ids keep rows of one time in the order of the files. */
   public List<Run> runs(String series) {
-    List<Dated> rows = bySeries.getOrDefault(series, List.of());
-    return IntStream.range(0, rows.size())
-        .mapToObj(i -> rows.get(i).row.toRun(String.valueOf(1_000_000_000 + i), rows.get(i).time))
+    return bySeries.getOrDefault(series, List.of()).stream()
+        .map(dated -> dated.row.toRun(dated.id, dated.time))
         .toList();
   }
 

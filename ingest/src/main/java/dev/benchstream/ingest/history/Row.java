@@ -32,6 +32,7 @@ record Row(
     String series,
     String time,
     double[] values,
+    Workload workload,
     Map<String, String> labels) {
 
   static Row read(CsvRow row, Columns columns, CsvNumbers numbers) {
@@ -40,9 +41,7 @@ record Row(
       throw new CsvFault(
           row.line(), "the row has " + row.cells().size() + " cells, but the header has " + width);
     }
-    if (row.cell(columns.series()).isEmpty()) {
-      throw new CsvFault(row.line(), "the series is empty");
-    }
+
     double[] values =
         columns.measures().stream().mapToDouble(measure -> value(row, measure, numbers)).toArray();
     Map<String, String> labels = new HashMap<>();
@@ -54,12 +53,18 @@ record Row(
                 labels.put(name, row.cell(column));
               }
             });
+    String name = columns.series() < 0 ? Placement.nameOf(labels) : row.cell(columns.series());
+    if (name.isEmpty()) {
+      throw new CsvFault(
+          row.line(), "the " + (columns.series() < 0 ? "model" : "series") + " is empty");
+    }
     return new Row(
         columns,
         row.line(),
-        row.cell(columns.series()),
+        name,
         row.cell(columns.time()),
         values,
+        Placement.workloadOf(name, labels, numbers, row.line()),
         Map.copyOf(labels));
   }
 
@@ -80,30 +85,14 @@ record Row(
     }
   }
 
-  /** The series' name stands in for the model, so that a policy can match it. */
   Run toRun(String id, Instant at) {
     Map<String, String> own = new HashMap<>(labels);
     String cluster = Objects.requireNonNullElse(own.remove("cluster"), "");
     String tool = Objects.requireNonNullElse(own.remove("tool"), "");
-    String level = own.getOrDefault("concurrency", "");
-    Integer concurrency =
-        level.matches("\\d{1,9}(\\.0*)?") ? (int) Double.parseDouble(level) : null;
-    Workload workload =
-        new Workload(
-            series,
-            null,
-            null,
-            Workload.Load.CONCURRENCY,
-            concurrency,
-            null,
-            null,
-            null,
-            null,
-            null);
     return new Run(
         id,
         cluster,
-        own,
+        Map.copyOf(own),
         tool,
         null,
         at,
@@ -132,6 +121,6 @@ record Row(
     Map<String, Distribution> metrics = new HashMap<>();
     stats.forEach(
         (metric, known) -> metrics.put(metric.word(), Distribution.of(metric, null, known)));
-    return metrics;
+    return Map.copyOf(metrics);
   }
 }

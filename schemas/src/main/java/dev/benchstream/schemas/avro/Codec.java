@@ -11,6 +11,9 @@ import dev.benchstream.schemas.SeriesStatus;
 import dev.benchstream.schemas.Topic;
 import dev.benchstream.schemas.Verdict;
 import dev.benchstream.schemas.Window;
+import dev.benchstream.schemas.internal.Bulletin;
+import dev.benchstream.schemas.internal.Loss;
+import dev.benchstream.schemas.internal.Regrouping;
 import dev.benchstream.schemas.text.Text;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -41,8 +44,22 @@ public final class Codec<T> {
   public static final Codec<Verdict> VERDICTS = of(Topic.VERDICTS, Verdict.class);
   public static final Codec<SeriesStatus> SERIES = of(Topic.SERIES, SeriesStatus.class);
   public static final Codec<IncidentEvent> INCIDENTS = of(Topic.INCIDENTS, IncidentEvent.class);
+  public static final Codec<Loss> LOSSES = of(Topic.LOSSES, Loss.class);
+  public static final Codec<Bulletin> PROBLEMS = of(Topic.PROBLEMS, Bulletin.class);
+  public static final Codec<Regrouping> REGROUPINGS = of(Topic.REGROUPINGS, Regrouping.class);
   public static final List<Codec<?>> ALL =
-      List.of(REQUESTS, WINDOWS, REJECTED, RUNS, DECISIONS, VERDICTS, SERIES, INCIDENTS);
+      List.of(
+          REQUESTS,
+          WINDOWS,
+          REJECTED,
+          RUNS,
+          DECISIONS,
+          VERDICTS,
+          SERIES,
+          INCIDENTS,
+          LOSSES,
+          PROBLEMS,
+          REGROUPINGS);
 
   private static final short MARKER = 0x01C3;
   private static final int HEADER_BYTES = Short.BYTES + Long.BYTES;

@@ -10,22 +10,24 @@ import org.apache.avro.Schema;
 
 /** The schemas under {@code avro/format-N/}. A released one is never changed or removed. */
 final class ReleasedSchemas {
+  private static final int LATEST_FORMAT = 2;
+
   private ReleasedSchemas() {}
 
-  /** Oldest first. */
+  /** Oldest first. A format has the schemas of the topics that it adds or changes. */
   static List<Schema> of(Topic topic) {
     List<Schema> schemas = new ArrayList<>();
-    for (int format = 1; ; format++) {
+    for (int format = 1; format <= LATEST_FORMAT; format++) {
       try (InputStream in =
           ReleasedSchemas.class.getResourceAsStream(
               "/avro/format-" + format + "/" + topic.word() + ".avsc")) {
-        if (in == null) {
-          return schemas;
+        if (in != null) {
+          schemas.add(new Schema.Parser().parse(in));
         }
-        schemas.add(new Schema.Parser().parse(in));
       } catch (IOException e) {
         throw new UncheckedIOException(e);
       }
     }
+    return schemas;
   }
 }

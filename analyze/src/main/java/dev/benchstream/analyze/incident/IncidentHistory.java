@@ -11,22 +11,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Everything that has been published about one incident. */
-final class Dossier {
+/** What has been published about one incident. Of its updates, only the last is needed. */
+final class IncidentHistory {
   private final String id;
   private final List<IncidentEvent> events = new ArrayList<>();
 
-  Dossier(String id) {
+  IncidentHistory(String id) {
     this.id = id;
   }
 
   /** One for each incident, oldest first. An event that was delivered twice counts once. */
-  static List<Dossier> of(List<IncidentEvent> log) {
-    Map<String, Dossier> byId = new LinkedHashMap<>();
+  static List<IncidentHistory> of(List<IncidentEvent> log) {
+    Map<String, IncidentHistory> byId = new LinkedHashMap<>();
     Set<String> seen = new HashSet<>();
     for (IncidentEvent event : log) {
       if (seen.add(event.id())) {
-        byId.computeIfAbsent(event.incident().id(), Dossier::new).add(event);
+        byId.computeIfAbsent(event.incident().id(), IncidentHistory::new).add(event);
       }
     }
     return List.copyOf(byId.values());
@@ -78,7 +78,7 @@ final class Dossier {
 
   /** The same for as long as nothing more is stored, so that a repeated attempt repeats its ids. */
   String nextEventId(IncidentEvent.Type type) {
-    return Ids.of("event", id, type.word(), String.valueOf(events.size()));
+    return Ids.of("event", id, type.word(), isEmpty() ? "0" : events.get(events.size() - 1).id());
   }
 
   String worseningId(Run confirmedBy) {

@@ -1,4 +1,4 @@
-package dev.benchstream.analyze.compare;
+package dev.benchstream.analyze.internal.sweep;
 
 import dev.benchstream.schemas.Distribution;
 import dev.benchstream.schemas.Metric;
@@ -15,7 +15,7 @@ import java.util.TreeMap;
  * What two tools measure alike. aiperf counts a model's reasoning as output and genai-perf does
  * not, so for a reasoning model every figure that counts or times tokens means two things.
  */
-final class AcrossTools {
+public final class AcrossTools {
   private static final Set<Metric> BLIND_TO_TOKENS =
       EnumSet.of(
           Metric.REQUEST_LATENCY,
@@ -30,7 +30,7 @@ final class AcrossTools {
   private final boolean differ;
   private final boolean reasoning;
 
-  AcrossTools(List<Run> runs) {
+  public AcrossTools(List<Run> runs) {
     differ = runs.stream().map(Run::tool).distinct().count() > 1;
     reasoning = runs.stream().anyMatch(AcrossTools::showsReasoning);
   }
@@ -43,7 +43,7 @@ final class AcrossTools {
         || (first != null && firstOutput != null && firstOutput > 1.01 * first);
   }
 
-  boolean meansTheSame(Metric metric) {
+  public boolean meansTheSame(Metric metric) {
     return !differ
         || (reasoning ? BLIND_TO_TOKENS.contains(metric) : !NEVER_ALIKE.contains(metric));
   }
@@ -51,7 +51,7 @@ final class AcrossTools {
   /**
    * The run with only figures that both sides mean alike, and its error rate, which has a budget.
    */
-  Run common(Run run) {
+  public Run common(Run run) {
     if (!differ) {
       return run;
     }
@@ -70,22 +70,6 @@ final class AcrossTools {
     if (reasoning && firstOutput != null) {
       metrics.put(Metric.TIME_TO_FIRST_OUTPUT_TOKEN.word(), firstOutput);
     }
-    return new Run(
-        run.id(),
-        run.cluster(),
-        run.labels(),
-        run.tool(),
-        run.toolVersion(),
-        run.time(),
-        run.workload(),
-        run.requests(),
-        run.errors(),
-        run.validity(),
-        run.findings(),
-        metrics,
-        run.sources(),
-        run.backfill(),
-        run.provenance(),
-        null);
+    return RunCopies.with(run, run.labels(), run.findings(), metrics);
   }
 }

@@ -1,7 +1,10 @@
-package dev.benchstream.catalog;
+package dev.benchstream.catalog.internal;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.benchstream.schemas.Word;
 import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.text.Json;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -20,18 +23,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * One connection, with prepared statements that are kept. Values are always bound, never pasted.
  */
-final class Sql implements AutoCloseable {
+public final class Sql implements AutoCloseable {
   private static final int MOST_KEPT = 200;
 
   private final Connection connection;
   private final Map<String, PreparedStatement> statements = new HashMap<>();
 
-  interface Row<T> {
+  public interface Row<T> {
     T read(ResultSet row) throws SQLException;
   }
 
   /** A failure of the database. */
-  static final class Fault extends RuntimeException {
+  public static final class Fault extends RuntimeException {
     private static final long serialVersionUID = 1;
     private static final Set<Integer> CORRUPT_OR_NOT_A_DATABASE = Set.of(11, 26);
 
@@ -39,13 +42,13 @@ final class Sql implements AutoCloseable {
       super(cause);
     }
 
-    boolean isDamage() {
+    public boolean isDamage() {
       return getCause() instanceof SQLException cause
           && CORRUPT_OR_NOT_A_DATABASE.contains(cause.getErrorCode() & 0xFF);
     }
   }
 
-  Sql(Path file) {
+  public Sql(Path file) {
     try {
       connection =
           new org.sqlite.SQLiteConfig()
@@ -56,7 +59,7 @@ final class Sql implements AutoCloseable {
   }
 
   /** Runs statements that take no values. */
-  void script(String text) {
+  public void script(String text) {
     try (Statement statement = connection.createStatement()) {
       statement.executeUpdate(text);
     } catch (SQLException e) {
@@ -65,7 +68,7 @@ final class Sql implements AutoCloseable {
   }
 
   /** Returns how many rows changed. */
-  int update(String text, @Nullable Object... values) {
+  public int update(String text, @Nullable Object... values) {
     try {
       return bound(text, values).executeUpdate();
     } catch (SQLException e) {
@@ -73,7 +76,7 @@ final class Sql implements AutoCloseable {
     }
   }
 
-  <T> List<T> list(Row<T> reader, String text, @Nullable Object... values) {
+  public <T> List<T> list(Row<T> reader, String text, @Nullable Object... values) {
     try (ResultSet rows = bound(text, values).executeQuery()) {
       List<T> all = new ArrayList<>();
       while (rows.next()) {
@@ -85,13 +88,36 @@ final class Sql implements AutoCloseable {
     }
   }
 
-  <T> Optional<T> first(Row<T> reader, String text, @Nullable Object... values) {
+  public <T> Optional<T> first(Row<T> reader, String text, @Nullable Object... values) {
     return list(reader, text, values).stream().findFirst();
   }
 
   /** Reads the column named {@code body}. */
-  static <T> Row<T> body(Codec<T> codec) {
+  public static <T> Row<T> body(Codec<T> codec) {
     return row -> codec.decode(row.getBytes("body"));
+  }
+
+  /** Reads the column named {@code json}. */
+  public static <T> Row<T> json(Class<T> type) {
+    return row -> {
+      try {
+        return Json.MAPPER.readValue(row.getString("json"), type);
+      } catch (JsonProcessingException e) {
+        throw new UncheckedIOException(e);
+      }
+    };
+  }
+
+  /** Reads the first column as text. */
+  public static String text(ResultSet row) throws SQLException {
+    return row.getString(1);
+  }
+
+  // The ends of time, which stand for "no bound", have no count of milliseconds.
+  private static long millis(Instant time) {
+    return Math.abs(time.getEpochSecond()) < Long.MAX_VALUE / 2000
+        ? time.toEpochMilli()
+        : Long.signum(time.getEpochSecond()) * Long.MAX_VALUE;
   }
 
   private PreparedStatement bound(String text, @Nullable Object... values) throws SQLException {
@@ -112,7 +138,7 @@ final class Sql implements AutoCloseable {
           i + 1,
           value instanceof Word word
               ? word.word()
-              : value instanceof Instant time ? time.toEpochMilli() : value);
+              : value instanceof Instant time ? millis(time) : value);
     }
     return statement;
   }

@@ -1,0 +1,136 @@
+package dev.benchstream.analyze.compare;
+
+import dev.benchstream.analyze.detect.Gauge;
+import dev.benchstream.analyze.detect.Gauges;
+import dev.benchstream.analyze.internal.sweep.AcrossTools;
+import dev.benchstream.analyze.judge.Assessment;
+import dev.benchstream.analyze.judge.ErrorBudget;
+import dev.benchstream.analyze.judge.Gaps;
+import dev.benchstream.analyze.judge.SloWatch;
+import dev.benchstream.analyze.policy.Rules;
+import dev.benchstream.schemas.Comparison;
+import dev.benchstream.schemas.Figure;
+import dev.benchstream.schemas.Ruling;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.text.Text;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A candidate's point, with the baseline's sound runs of the same workload. */
+record Matched(Candidate candidate, List<Run> baseline, Rules rules, AcrossTools tools) {
+
+  static Matched of(Candidate candidate, List<Run> baseline, Rules rules) {
+    return new Matched(
+        candidate,
+        baseline,
+        rules,
+        new AcrossTools(Stream.concat(baseline.stream(), candidate.runs().stream()).toList()));
+  }
+
+  /** The figures that the two sides' tools define differently. */
+  List<Figure> notCompared() {
+    return new Gauges(rules)
+        .of(candidate.runs().get(0)).stream()
+            .map(group -> group.get(0).figure())
+            .filter(figure -> !tools.meansTheSame(figure.metric()))
+            .toList();
+  }
+
+  /** Judges a sweep's points together, as if each side had {@code more} further runs of each. */
+  static Map<Series, Assessment> assess(List<Matched> sweep, int more) {
+    List<Sides> points =
+        sweep.stream()
+            .filter(point -> !Candidate.sound(point.candidate.runs()).isEmpty())
+            .map(point -> point.sides(more))
+            .toList();
+    Map<Gauge, TwoSamples> pooled = new HashMap<>();
+    points.stream()
+        .flatMap(point -> point.speed.stream())
+        .collect(Collectors.groupingBy(TwoSamples::gauge))
+        .forEach(
+            (gauge, tests) -> {
+              if (tests.size() > 2) {
+                pooled.put(gauge, TwoSamples.pooled(tests));
+              }
+            });
+    return points.stream()
+        .collect(
+            Collectors.toMap(
+                point -> point.matched.candidate.series(),
+                point -> point.assess(pooled, points.size())));
+  }
+
+  private Sides sides(int more) {
+    List<Run> old = Candidate.repeated(baseline, more);
+    List<Run> runs = Candidate.repeated(Candidate.sound(candidate.runs()), more);
+    Optional<Comparison> errors = new ErrorBudget(rules.errorBudgetPercent()).hold(runs, old);
+    List<Run> before = old.stream().map(tools::common).toList();
+    List<Run> after = runs.stream().map(tools::common).toList();
+    String otherWork = Gaps.ofLengths(before, after);
+    boolean failing = errors.filter(rate -> rate.ruling() == Ruling.REGRESSION).isPresent();
+    List<TwoSamples> speed =
+        failing || otherWork != null
+            ? List.of()
+            : new Gauges(rules)
+                .sharedBy(after.get(after.size() - 1), before).stream()
+                    .map(gauge -> TwoSamples.of(gauge, before, after))
+                    .toList();
+    return new Sides(this, runs, errors.stream().toList(), failing, otherWork, speed);
+  }
+
+  /** {@code speed} is empty when errors are failing, or the work was not the same. */
+  private record Sides(
+      Matched matched,
+      List<Run> runs,
+      List<Comparison> errors,
+      boolean failing,
+      @Nullable String otherWork,
+      List<TwoSamples> speed) {
+
+    Assessment assess(Map<Gauge, TwoSamples> pooled, int points) {
+      if (failing) {
+        return Assessment.of(errors, matched.baseline, null);
+      }
+      List<Comparison> comparisons = new ArrayList<>(errors);
+      Map<Ruling, String> because = new EnumMap<>(Ruling.class);
+      for (TwoSamples own : speed) {
+        Ruling ruling = own.ruling(points);
+        TwoSamples sweep = pooled.get(own.gauge());
+        if (sweep != null
+            && sweep.loss() > 0
+            && own.loss() > Math.max(own.gauge().minEffect(), sweep.loss() / 2)) {
+          ruling = Ruling.worst(List.of(ruling, sweep.ruling(1)));
+          because.putIfAbsent(
+              sweep.ruling(1),
+              "Over the sweep's "
+                  + points
+                  + " points, "
+                  + own.gauge().figure().title()
+                  + " is "
+                  + Text.percent(own.gauge().percent(sweep.loss()))
+                  + " worse.");
+        }
+        comparisons.add(own.comparison(ruling));
+      }
+      matched.rules.slos().forEach(slo -> SloWatch.hold(slo, runs).ifPresent(comparisons::add));
+      String gap =
+          speed.isEmpty()
+              ? Objects.requireNonNullElse(
+                  otherWork, "the two sides have no figure of speed in common")
+              : Gaps.ofFigures(matched.rules, runs);
+      Assessment found =
+          Assessment.of(Assessment.withoutFalseGains(comparisons, runs), matched.baseline, gap);
+      String remark = found.ruling() == Ruling.PASS ? null : because.get(found.ruling());
+      return remark == null ? found : found.remarking(remark);
+    }
+  }
+}

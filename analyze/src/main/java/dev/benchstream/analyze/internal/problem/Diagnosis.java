@@ -1,0 +1,205 @@
+package dev.benchstream.analyze.internal.problem;
+
+import dev.benchstream.analyze.detect.Gauge;
+import dev.benchstream.analyze.detect.Wording;
+import dev.benchstream.analyze.internal.sweep.Sweeps;
+import dev.benchstream.schemas.Difference;
+import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.Word;
+import dev.benchstream.schemas.internal.Loss;
+import dev.benchstream.schemas.text.Text;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a problem's losses have in common, what was spared, and what that points to.
+ *
+ * @param common the fields, and the node, that all its series share
+ * @param loads those of its series, lowest first
+ * @param changes what differs across the onset in every one of its series
+ * @param scope a clause on what moved, such as "6 series of acme/A on east, at loads 8 to 64"
+ * @param spared a clause on what ran the same commit and did not move; null if nothing did
+ * @param why a clause on the reason for {@code pointsTo}
+ */
+public record Diagnosis(
+    Loss worst,
+    Map<String, String> common,
+    List<Double> loads,
+    List<Difference> changes,
+    String scope,
+    List<Unmoved> unmoved,
+    @Nullable String spared,
+    Suspect pointsTo,
+    String why) {
+
+  private static final int MOST_NAMED = 3;
+
+  /** A series that passed on the night, with the commit, on which the others lost. */
+  public record Unmoved(Series series, @Nullable String node) {}
+
+  /** Where to look first. */
+  public enum Suspect implements Word {
+    CODE,
+    MACHINES,
+    TOOL,
+    UNKNOWN
+  }
+
+  /** {@code losses} is not empty. */
+  public static Diagnosis of(List<Loss> losses, List<Unmoved> unmoved) {
+    List<Series> moved = losses.stream().map(Loss::series).distinct().toList();
+    Map<String, String> common = new TreeMap<>(placeOf(losses.get(0)));
+    List<Difference> changes = new ArrayList<>(losses.get(0).changes());
+    for (Loss loss : losses) {
+      common.entrySet().retainAll(placeOf(loss).entrySet());
+      changes.retainAll(loss.changes());
+    }
+    Map.Entry<Suspect, String> cause = causeOf(losses, common, unmoved);
+    return new Diagnosis(
+        worstOf(losses),
+        common,
+        loadsOf(moved),
+        changes,
+        describe(moved) + (common.containsKey("node") ? ", all on node " + common.get("node") : ""),
+        unmoved,
+        unmoved.isEmpty() ? null : describe(unmoved.stream().map(Unmoved::series).toList()),
+        cause.getKey(),
+        cause.getValue());
+  }
+
+  /** Such as "Points to code: it came with a new commit on 2 clusters". */
+  public String pointer() {
+    return (pointsTo == Suspect.UNKNOWN
+            ? "Code or machines"
+            : "Points to " + (pointsTo == Suspect.TOOL ? "the tool" : pointsTo.word()))
+        + ": "
+        + why;
+  }
+
+  /** Errors first; then the largest loss in a figure that is not given to spikes. */
+  public static Loss worstOf(List<Loss> losses) {
+    return Collections.min(losses, WORST_FIRST);
+  }
+
+  public static final Comparator<Loss> WORST_FIRST =
+      Comparator.comparing((Loss loss) -> !Wording.isErrors(loss.worst()))
+          .thenComparing(
+              loss ->
+                  Gauge.isTail(loss.worst().metric())
+                      || Gauge.isPrefill(loss.worst().metric().metric()))
+          .thenComparingDouble(loss -> -Wording.sizePercent(loss.worst()))
+          .thenComparing(loss -> loss.series().id());
+
+  private static Map<String, String> placeOf(Loss loss) {
+    Map<String, String> fields = new HashMap<>(loss.series().fields());
+    fields.remove("series");
+    Optional.ofNullable(loss.firstBad().node()).ifPresent(node -> fields.put("node", node));
+    return fields;
+  }
+
+  private static Map.Entry<Suspect, String> causeOf(
+      List<Loss> losses, Map<String, String> common, List<Unmoved> unmoved) {
+    if (losses.stream()
+        .allMatch(loss -> loss.changes().stream().anyMatch(d -> d.field().equals("tool")))) {
+      return Map.entry(Suspect.TOOL, "it began when the benchmark tool changed");
+    }
+    if (losses.stream()
+        .anyMatch(loss -> loss.firstBad().commit() != null && !Range.of(loss).spansCommits())) {
+      return Map.entry(Suspect.MACHINES, "the same commit was good before");
+    }
+    Set<String> workloads =
+        losses.stream().map(loss -> loss.series().workloadId()).collect(Collectors.toSet());
+    Set<String> sweeps = losses.stream().map(Loss::sweep).collect(Collectors.toSet());
+    String node = common.get("node");
+    if (node != null
+        && losses.size() > 1
+        && unmoved.stream().noneMatch(other -> node.equals(other.node()))
+        && unmoved.stream()
+            .anyMatch(
+                other -> other.node() != null && sweeps.contains(Sweeps.idOf(other.series())))) {
+      return Map.entry(
+          Suspect.MACHINES, "all of it ran on one node, and the same sweep did not move on others");
+    }
+    if (common.containsKey("cluster")
+        && unmoved.stream()
+            .anyMatch(
+                other ->
+                    workloads.contains(other.series().workloadId())
+                        && !other.series().cluster().equals(common.get("cluster")))) {
+      return Map.entry(Suspect.MACHINES, "the same workload did not move on another cluster");
+    }
+    if (losses.stream().anyMatch(loss -> loss.firstBad().commit() == null)) {
+      return Map.entry(Suspect.UNKNOWN, "the runs have no commit label");
+    }
+    long clusters = losses.stream().map(loss -> loss.series().cluster()).distinct().count();
+    long nodes =
+        losses.stream()
+            .flatMap(loss -> Stream.ofNullable(loss.firstBad().node()))
+            .distinct()
+            .count();
+    if (clusters > 1 || nodes > 1) {
+      return Map.entry(
+          Suspect.CODE,
+          "it came with a new commit on "
+              + (clusters > 1 ? Text.count(clusters, "cluster") : Text.count(nodes, "node")));
+    }
+    return Map.entry(
+        Suspect.UNKNOWN,
+        nodes == 0
+            ? "it came with a new commit, but the runs have no node label to rule out one machine"
+            : "it came with a new commit, but on one node only");
+  }
+
+  private static List<Double> loadsOf(List<Series> series) {
+    return series.stream()
+        .map(Sweeps::loadOf)
+        .filter(Double::isFinite)
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  /** Such as "6 series of acme/A on east, at loads 8 to 64"; a lone series by its name. */
+  public static String describe(List<Series> series) {
+    String clusters = some(series.stream().map(Series::cluster), "cluster");
+    String where = clusters.isEmpty() ? "" : " on " + clusters;
+    if (series.size() == 1) {
+      return series.get(0).name() + where;
+    }
+    List<Double> loads = loadsOf(series);
+    String at =
+        switch (loads.size()) {
+          case 0 -> "";
+          case 1 -> ", at load " + Text.exact(loads.get(0));
+          default ->
+              ", at loads "
+                  + Text.exact(loads.get(0))
+                  + " to "
+                  + Text.exact(loads.get(loads.size() - 1));
+        };
+    return series.size()
+        + " series of "
+        + some(
+            series.stream().map(each -> each.identity().getOrDefault("model", "an unknown model")),
+            "model")
+        + where
+        + at;
+  }
+
+  private static String some(Stream<String> names, String noun) {
+    List<String> distinct = names.distinct().sorted().toList();
+    return distinct.size() > MOST_NAMED
+        ? Text.count(distinct.size(), noun)
+        : String.join(" and ", distinct);
+  }
+}

@@ -1,0 +1,82 @@
+package dev.benchstream.analyze.internal.problem;
+
+import dev.benchstream.schemas.Incident;
+import dev.benchstream.schemas.internal.Loss;
+import dev.benchstream.schemas.internal.Regrouping;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Puts together the losses whose ranges overlap. The order in which they are given is immaterial.
+ */
+public final class Grouping {
+  /** How far apart the first bad runs of one change may be. */
+  public static final Duration REACH = Duration.ofDays(14);
+
+  private static final Comparator<Loss> ORDER =
+      Comparator.comparing(Loss::confirmed)
+          .thenComparing(loss -> loss.firstBad().time())
+          .thenComparing(loss -> loss.series().id())
+          .thenComparing(Loss::id);
+
+  private Grouping() {}
+
+  /** {@code decided} are the standing merges and splits, in the order of the log. */
+  static List<Group> of(Collection<Loss> losses, List<Regrouping> decided) {
+    List<Group> groups =
+        byRange(
+            losses.stream()
+                .filter(loss -> loss.state() != Incident.State.SUPERSEDED || loss.retired())
+                .sorted(ORDER)
+                .toList());
+    decided.forEach(regrouping -> apply(regrouping, groups));
+    return groups;
+  }
+
+  /** For losses that are in order. */
+  static List<Group> byRange(List<Loss> losses) {
+    List<Group> groups = new ArrayList<>();
+    losses.forEach(loss -> place(loss, groups));
+    return groups;
+  }
+
+  // A long range may overlap several groups; the one that began nearest to it is the likeliest.
+  private static void place(Loss loss, List<Group> groups) {
+    groups.stream()
+        .filter(group -> group.admits(loss))
+        .min(
+            Comparator.comparing((Group group) -> !group.range().endsAtCommitOf(Range.of(loss)))
+                .thenComparing(
+                    group ->
+                        Duration.between(group.range().firstBad().time(), loss.firstBad().time())
+                            .abs()))
+        .ifPresentOrElse(group -> group.add(loss), () -> groups.add(new Group(loss)));
+  }
+
+  private static void apply(Regrouping regrouping, List<Group> groups) {
+    Set<String> named = Set.copyOf(regrouping.losses());
+    Predicate<Loss> isNamed = loss -> named.contains(loss.id());
+    List<Loss> taken = new ArrayList<>();
+    for (Group group : List.copyOf(groups)) {
+      if (group.losses().stream().anyMatch(isNamed)) {
+        groups.remove(group);
+        List<Loss> left = new ArrayList<>();
+        for (Loss loss : group.losses()) {
+          (regrouping.kind() == Regrouping.Kind.MERGE || isNamed.test(loss) ? taken : left)
+              .add(loss);
+        }
+        if (!left.isEmpty()) {
+          groups.add(Group.of(left, group.decided()));
+        }
+      }
+    }
+    if (!taken.isEmpty()) {
+      groups.add(Group.of(taken.stream().sorted(ORDER).toList(), regrouping));
+    }
+  }
+}

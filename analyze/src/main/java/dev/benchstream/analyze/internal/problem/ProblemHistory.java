@@ -1,0 +1,89 @@
+package dev.benchstream.analyze.internal.problem;
+
+import dev.benchstream.schemas.Ids;
+import dev.benchstream.schemas.internal.Bulletin;
+import dev.benchstream.schemas.internal.Problem;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What matters of the bulletins on one problem.
+ *
+ * @param told the last that was not quiet
+ */
+public record ProblemHistory(Bulletin latest, @Nullable Bulletin told) {
+  private static final Duration BETWEEN_UPDATES = Duration.ofHours(1);
+
+  /** How many times as many series, or as large a loss, is worth another message. */
+  private static final double GROWTH = 2;
+
+  private static final double LEAST_WORSENING_PERCENT = 5;
+
+  /** The bulletin that is due, if any, and when to ask again for one that must wait. */
+  record Due(@Nullable Bulletin bulletin, @Nullable Instant later) {}
+
+  public Problem problem() {
+    return (Problem) latest.subject();
+  }
+
+  /** Whether people have heard of it, and not yet of its end. */
+  public boolean isAnnounced() {
+    return told != null && told.type() != Bulletin.Type.RESOLVED;
+  }
+
+  static ProblemHistory after(@Nullable ProblemHistory history, Bulletin next) {
+    return new ProblemHistory(next, !next.quiet() ? next : history == null ? null : history.told);
+  }
+
+  /**
+   * One message when a problem opens, at most one an hour as it grows, and one when it ends.
+   *
+   * @param news some active loss of it is not merely about the past
+   */
+  static Due due(@Nullable ProblemHistory history, Problem problem, boolean news, Instant now) {
+    Bulletin told = history != null && history.isAnnounced() ? history.told : null;
+    Bulletin.Type loud = null;
+    Instant later = null;
+    if (told == null) {
+      loud = news ? Bulletin.Type.OPENED : null;
+    } else if (!problem.state().active()) {
+      loud = Bulletin.Type.RESOLVED;
+    } else if (problem.waived() != ((Problem) told.subject()).waived()) {
+      loud = problem.waived() ? Bulletin.Type.WAIVED : Bulletin.Type.OPENED;
+    } else if (!problem.waived() && hasGrown((Problem) told.subject(), problem)) {
+      Instant allowed = told.time().plus(BETWEEN_UPDATES);
+      loud = now.isBefore(allowed) ? null : Bulletin.Type.UPDATED;
+      later = now.isBefore(allowed) ? allowed : null;
+    }
+    if (loud == null && history != null && history.problem().equals(problem)) {
+      return new Due(null, later);
+    }
+    Bulletin.Type type = loud != null ? loud : quietType(history, problem);
+    String id =
+        Ids.of("bulletin", problem.id(), type.word(), history == null ? "" : history.latest.id());
+    return new Due(new Bulletin(id, type, loud == null, now, problem), later);
+  }
+
+  private static boolean hasGrown(Problem told, Problem now) {
+    // One further series may have joined by chance, and is no reason to disturb anyone.
+    boolean wider =
+        now.sweeps() > told.sweeps() || now.losses().size() >= GROWTH * told.losses().size();
+    return (wider && now.losses().size() > told.losses().size() + 1)
+        || now.severityPercent()
+            > Math.max(
+                GROWTH * told.severityPercent(), told.severityPercent() + LEAST_WORSENING_PERCENT);
+  }
+
+  private static Bulletin.Type quietType(@Nullable ProblemHistory history, Problem problem) {
+    Problem.State before = history == null ? null : history.problem().state();
+    if (problem.state() == before) {
+      return Bulletin.Type.UPDATED;
+    }
+    return switch (problem.state()) {
+      case OPEN -> before != null && before.active() ? Bulletin.Type.UPDATED : Bulletin.Type.OPENED;
+      case ACKNOWLEDGED -> Bulletin.Type.ACKNOWLEDGED;
+      case RESOLVED, ACCEPTED, SUPERSEDED, MERGED -> Bulletin.Type.RESOLVED;
+    };
+  }
+}

@@ -1,0 +1,158 @@
+package dev.benchstream.analyze.internal.problem;
+
+import dev.benchstream.schemas.Ids;
+import dev.benchstream.schemas.internal.Bulletin;
+import dev.benchstream.schemas.internal.Loss;
+import dev.benchstream.schemas.internal.Problem;
+import dev.benchstream.schemas.internal.Regrouping;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Works out the bulletins that bring the stored problems in line with how their losses group. */
+public final class ProblemLedger {
+  private ProblemLedger() {}
+
+  /**
+   * What to publish, and what to look at again.
+   *
+   * @param later by problem, when its next update is allowed
+   * @param held the problems that are yet to be announced
+   */
+  public record Changes(List<Bulletin> bulletins, Map<String, Instant> later, Set<String> held) {}
+
+  /**
+   * A stored problem that a group could continue.
+   *
+   * @param hasFounder the group has the loss that the problem was named after
+   */
+  private record Claim(Group group, ProblemHistory stored, long shared, boolean hasFounder) {
+    static final Comparator<Claim> BEST_FIRST =
+        Comparator.comparing(Claim::isDecided)
+            .thenComparing(claim -> !claim.isSplitOff())
+            .thenComparing(Claim::hasFounder)
+            .thenComparing(claim -> claim.stored.problem().mergedInto() == null)
+            .thenComparing(claim -> claim.stored.isAnnounced())
+            .thenComparingLong(Claim::shared)
+            .thenComparing(claim -> claim.stored.problem().id())
+            .reversed();
+
+    private boolean isNamedBy(Regrouping.Kind kind) {
+      Regrouping decided = group.decided();
+      return decided != null
+          && decided.kind() == kind
+          && decided.problem().equals(stored.problem().id());
+    }
+
+    boolean isDecided() {
+      return isNamedBy(Regrouping.Kind.MERGE);
+    }
+
+    boolean isSplitOff() {
+      return isNamedBy(Regrouping.Kind.SPLIT);
+    }
+  }
+
+  /**
+   * Any prefix of the bulletins may be stored before a crash: the next attempt yields the rest.
+   *
+   * @param stored every problem that has one of the losses; all of its losses must be given
+   * @param isTaken whether a problem has this id
+   * @param gathering runs are still coming, so a first message would be out of date at once
+   */
+  public static Changes reconcile(
+      Collection<Loss> losses,
+      Collection<ProblemHistory> stored,
+      List<Regrouping> decided,
+      Predicate<String> isTaken,
+      boolean gathering,
+      Instant now) {
+    List<Group> groups = Grouping.of(losses, decided);
+    Map<String, Group> groupOfLoss = new HashMap<>();
+    groups.forEach(group -> group.losses().forEach(loss -> groupOfLoss.put(loss.id(), group)));
+    Map<Group, ProblemHistory> continued = new HashMap<>();
+    Set<ProblemHistory> left = new LinkedHashSet<>(stored);
+    stored.stream()
+        .flatMap(history -> claims(history, groupOfLoss))
+        .sorted(Claim.BEST_FIRST)
+        .forEachOrdered(
+            claim -> {
+              if (!continued.containsKey(claim.group) && left.remove(claim.stored)) {
+                continued.put(claim.group, claim.stored);
+              }
+            });
+
+    Changes changes = new Changes(new ArrayList<>(), new HashMap<>(), new HashSet<>());
+    Map<Group, String> ids = new HashMap<>();
+    for (Group group : groups) {
+      ProblemHistory history = continued.get(group);
+      String id = history == null ? newId(group, isTaken) : history.problem().id();
+      ids.put(group, id);
+      if (gathering && group.hasNews() && (history == null || !history.isAnnounced())) {
+        changes.held.add(id);
+      }
+      note(
+          id,
+          ProblemHistory.due(history, group.toProblem(id), group.hasNews() && !gathering, now),
+          changes);
+    }
+    for (ProblemHistory history : left) {
+      String successor =
+          claims(history, groupOfLoss)
+              .min(Claim.BEST_FIRST)
+              .map(claim -> ids.get(claim.group))
+              .orElse(null);
+      Problem emptied = history.problem().emptiedInto(successor);
+      note(emptied.id(), ProblemHistory.due(history, emptied, false, now), changes);
+    }
+    return changes;
+  }
+
+  private static Stream<Claim> claims(ProblemHistory history, Map<String, Group> groupOfLoss) {
+    return history.problem().losses().stream()
+        .flatMap(loss -> Stream.ofNullable(groupOfLoss.get(loss)))
+        .collect(Collectors.groupingBy(group -> group, LinkedHashMap::new, Collectors.counting()))
+        .entrySet()
+        .stream()
+        .map(
+            shared ->
+                new Claim(
+                    shared.getKey(),
+                    history,
+                    shared.getValue(),
+                    shared.getKey().losses().stream()
+                        .anyMatch(loss -> idAfter(loss).equals(history.problem().id()))));
+  }
+
+  static String newId(Group group, Predicate<String> isTaken) {
+    String id = idAfter(group.losses().get(0));
+    while (isTaken.test(id)) {
+      id = Ids.of("problem", id);
+    }
+    return id;
+  }
+
+  private static String idAfter(Loss loss) {
+    return Ids.of("problem", loss.id());
+  }
+
+  private static void note(String id, ProblemHistory.Due due, Changes changes) {
+    if (due.bulletin() != null) {
+      changes.bulletins.add(due.bulletin());
+    }
+    if (due.later() != null) {
+      changes.later.put(id, due.later());
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package dev.benchstream.analyze.internal.sweep;
+
+import dev.benchstream.analyze.compare.Report;
+import dev.benchstream.analyze.series.SeriesKeys;
+import dev.benchstream.schemas.Decision;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.Series;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A fleet of runs that are all at hand. It is safe for several threads. */
+public final class MemoryFleet implements Fleet {
+  private static final Comparator<SeriesRun> BY_TIME =
+      Comparator.comparing(SeriesRun::run, Run.BY_TIME);
+
+  private final Map<String, List<SeriesRun>> bySweep = new LinkedHashMap<>();
+  private final Map<String, List<Run>> bySeries = new HashMap<>();
+  private final Map<String, List<Report>> byCommit = new HashMap<>();
+  private final List<Decision> decisions;
+
+  /** Takes runs in any order, and the whole log of decisions. */
+  public MemoryFleet(Map<Series, List<Run>> runs, List<Decision> log) {
+    decisions = Decision.standing(log);
+    runs.forEach(
+        (series, own) -> {
+          String sweepId = Sweeps.idOf(series);
+          List<SeriesRun> sweep = bySweep.computeIfAbsent(sweepId, id -> new ArrayList<>());
+          bySeries.put(series.id(), own.stream().sorted(Run.BY_TIME).toList());
+          for (Run run : own) {
+            sweep.add(new SeriesRun(series, run));
+            String commit = RunLabels.commit(run);
+            if (commit != null && !SeriesKeys.isPullRequest(run)) {
+              byCommit
+                  .computeIfAbsent(commit, key -> new ArrayList<>())
+                  .add(new Report(series, sweepId, run.time()));
+            }
+          }
+        });
+    bySweep.values().forEach(sweep -> sweep.sort(BY_TIME));
+  }
+
+  public List<String> sweeps() {
+    return List.copyOf(bySweep.keySet());
+  }
+
+  public List<Run> runsOf(Series series) {
+    return bySeries.getOrDefault(series.id(), List.of());
+  }
+
+  @Override
+  public List<SeriesRun> runsAfter(String sweep, @Nullable Run after, int limit) {
+    List<SeriesRun> runs = bySweep.getOrDefault(sweep, List.of());
+    int from = after == null ? 0 : count(runs, run -> Run.BY_TIME.compare(run.run(), after) <= 0);
+    return runs.subList(from, from + Math.min(limit, runs.size() - from));
+  }
+
+  @Override
+  public List<Run> runsUntil(Series series, Instant time, int limit) {
+    List<Run> runs = runsOf(series);
+    Deque<Run> last = new ArrayDeque<>();
+    for (int i = count(runs, run -> !run.time().isAfter(time)) - 1;
+        i >= 0 && last.size() < limit;
+        i--) {
+      if (!SeriesKeys.isPullRequest(runs.get(i))) {
+        last.addFirst(runs.get(i));
+      }
+    }
+    return List.copyOf(last);
+  }
+
+  /** How many items pass a test that only the first ones pass. */
+  private static <T> int count(List<T> items, Predicate<T> early) {
+    return -1 - Collections.binarySearch(items, null, (item, unused) -> early.test(item) ? -1 : 1);
+  }
+
+  @Override
+  public List<Run> runsNamed(Series series, Collection<String> ids) {
+    return runsOf(series).stream().filter(run -> ids.contains(run.id())).toList();
+  }
+
+  @Override
+  public List<Report> reportsOf(String commit, Instant from, Instant to) {
+    return byCommit.getOrDefault(commit, List.of()).stream()
+        .filter(report -> !report.time().isBefore(from) && !report.time().isAfter(to))
+        .toList();
+  }
+
+  @Override
+  public List<Decision> decisionsOn(Series series) {
+    return decisions;
+  }
+}

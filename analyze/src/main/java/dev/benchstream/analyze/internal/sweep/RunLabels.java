@@ -1,0 +1,59 @@
+package dev.benchstream.analyze.internal.sweep;
+
+import dev.benchstream.analyze.series.SeriesKeys;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.internal.RunMark;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The labels that say which job, code and machine a run came from. */
+public final class RunLabels {
+  public static final int SHORTEST_COMMIT = 7;
+
+  /** Those that differ from one build to the next as a matter of course. */
+  public static final Set<String> NAMING = Set.of("build", "commit", "commit_time");
+
+  private RunLabels() {}
+
+  /** Whether the run is of this commit. Either name may be an abbreviation of the other. */
+  public static boolean isCommit(String wanted, Run run) {
+    String commit = commit(run);
+    if (commit == null) {
+      return false;
+    }
+    int shared = Math.min(wanted.length(), commit.length());
+    return commit.equals(wanted)
+        || (shared >= SHORTEST_COMMIT && commit.regionMatches(true, 0, wanted, 0, shared));
+  }
+
+  public static @Nullable String build(Run run) {
+    return SeriesKeys.label(run, "build");
+  }
+
+  public static @Nullable String commit(Run run) {
+    return SeriesKeys.label(run, "commit");
+  }
+
+  public static @Nullable String node(Run run) {
+    return SeriesKeys.label(run, "node");
+  }
+
+  /** Null if it is absent, unreadable, or so late that it would make all later commits look old. */
+  public static @Nullable Instant commitTime(Run run) {
+    String text = SeriesKeys.label(run, "commit_time");
+    try {
+      Instant time = text == null ? null : OffsetDateTime.parse(text).toInstant();
+      return time == null || time.isAfter(run.time().plus(Duration.ofDays(1))) ? null : time;
+    } catch (DateTimeParseException e) {
+      return null;
+    }
+  }
+
+  public static RunMark mark(Run run) {
+    return new RunMark(run.id(), run.time(), commit(run), commitTime(run), node(run));
+  }
+}

@@ -1,0 +1,49 @@
+package dev.benchstream.analyze.judge;
+
+import dev.benchstream.schemas.Distribution;
+import dev.benchstream.schemas.Finding;
+import dev.benchstream.schemas.Metric;
+import dev.benchstream.schemas.Provenance;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.Workload;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The judge remembers about a hundred runs of each series, so it keeps little of each. */
+final class Stubs {
+  private static final List<Metric> KEPT =
+      List.of(
+          Metric.INPUT_SEQUENCE_LENGTH, Metric.OUTPUT_SEQUENCE_LENGTH, Metric.REQUEST_ERROR_RATE);
+  private static final Provenance NO_PROVENANCE = new Provenance(0, true, null, null, null);
+
+  private Stubs() {}
+
+  /** What names and describes a run, with its lengths and errors but no figure of speed. */
+  static Run of(Run run) {
+    Map<String, Distribution> metrics = new HashMap<>();
+    for (Metric metric : KEPT) {
+      Distribution known = run.metrics().get(metric.word());
+      if (known != null) {
+        metrics.put(metric.word(), known);
+      }
+    }
+    return new Run(
+        run.id(),
+        run.cluster(),
+        run.labels(),
+        run.tool(),
+        run.toolVersion(),
+        run.time(),
+        Workload.UNKNOWN,
+        run.requests(),
+        Map.of(),
+        run.validity(),
+        run.findings().stream().map(finding -> new Finding(finding.code(), "")).toList(),
+        metrics,
+        Map.of(),
+        run.backfill(),
+        NO_PROVENANCE,
+        null);
+  }
+}

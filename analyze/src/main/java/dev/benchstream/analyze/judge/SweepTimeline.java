@@ -1,0 +1,192 @@
+package dev.benchstream.analyze.judge;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.benchstream.analyze.detect.Detector;
+import dev.benchstream.analyze.internal.sweep.Build;
+import dev.benchstream.analyze.internal.sweep.Builds;
+import dev.benchstream.analyze.internal.sweep.Fleet;
+import dev.benchstream.analyze.internal.sweep.Inquiry;
+import dev.benchstream.analyze.internal.sweep.SeriesRun;
+import dev.benchstream.analyze.series.Siblings;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.Series;
+import java.io.Serializable;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * One sweep, judged build by build in benchmark order. The server, the backtest and the gate all
+ * read their answers from here. Between two runs it can be saved, and taken up again.
+ */
+final class SweepTimeline implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  private final Map<String, SeriesTimeline> series = new LinkedHashMap<>();
+  private final Builds builds = new Builds();
+  private final Deque<SeriesRun> aside = new ArrayDeque<>();
+  private final SweepWatch sweep = new SweepWatch();
+  private final List<Inquiry> inquiries = new ArrayList<>();
+  private long judgedBuilds;
+
+  /** Judges all of a sweep, which is held in memory. */
+  static SweepTimeline of(String sweep, Fleet fleet, Surroundings around) {
+    SweepTimeline timeline = new SweepTimeline();
+    fleet.runsAfter(sweep, null, Integer.MAX_VALUE).forEach(run -> timeline.add(run, around));
+    timeline.finish(around);
+    return timeline;
+  }
+
+  /** Takes the next run in benchmark order. It is judged once its build is whole. */
+  void add(SeriesRun next, Surroundings around) {
+    Run run = next.run();
+    if (of(next.series(), around).setsAside(run, around)) {
+      judge(builds.closeBy(run.time()), around);
+      aside.add(next);
+    } else {
+      judge(builds.add(next), around);
+    }
+    judgeAside(waiting -> !builds.isAnyOpenBefore(waiting), around);
+  }
+
+  /** Judges the builds that are still open, as they stand. No run may follow. */
+  void finish(Surroundings around) {
+    judge(builds.close(), around);
+    judgeAside(waiting -> true, around);
+    series.values().forEach(each -> each.finish(around));
+  }
+
+  private void judge(List<Build> whole, Surroundings around) {
+    for (Build build : whole) {
+      judgeAside(waiting -> Run.BY_TIME.compare(waiting, build.first()) < 0, around);
+      judge(build, around);
+    }
+  }
+
+  private void judgeAside(Predicate<Run> due, Surroundings around) {
+    while (!aside.isEmpty() && due.test(aside.element().run())) {
+      SeriesRun next = aside.remove();
+      of(next.series(), around).judgeAside(next.run(), around);
+    }
+  }
+
+  private void judge(Build build, Surroundings around) {
+    Map<SeriesTimeline, SeriesTimeline.Turn> turns = new LinkedHashMap<>();
+    build
+        .runs()
+        .forEach((one, runs) -> turns.put(of(one, around), of(one, around).begin(runs, around)));
+    Map<SpeedWatch, Observation> observations = new HashMap<>();
+    turns.values().forEach(turn -> observations.putAll(turn.observations()));
+    turns.forEach(this::bridgeTools);
+    series.values().stream()
+        .flatMap(each -> Stream.ofNullable(each.bridge()))
+        .forEach(bridge -> bridge.learnOffset(observations));
+
+    judgedBuilds++;
+    double handicap = sweep.handicap(observations.size());
+    Map<SpeedWatch, SpeedWatch.Weighed> weighed = new HashMap<>();
+    List<SweepPoint> points = new ArrayList<>();
+    turns.forEach(
+        (timeline, turn) ->
+            turn.observations()
+                .forEach(
+                    (speed, observation) -> {
+                      weighed.put(speed, speed.weigh(observation, judgedBuilds, handicap));
+                      points.add(SweepPoint.of(timeline.series(), weighed.get(speed)));
+                    }));
+    Map<SpeedWatch, Pooled> pooled = sweep.observe(points, build.latest());
+    around.witnesses().corroborate(build, points, pooled).ifPresent(inquiries::add);
+    turns.forEach((timeline, turn) -> timeline.conclude(turn, weighed, pooled, around));
+    turns.forEach(this::lendNoise);
+  }
+
+  private void bridgeTools(SeriesTimeline young, SeriesTimeline.Turn turn) {
+    List<SpeedWatch> own = young.watches().speeds();
+    Observation first = own.size() == 1 ? turn.observations().get(own.get(0)) : null;
+    if (first == null || own.get(0).builds() > 0) {
+      return;
+    }
+    series.values().stream()
+        .filter(other -> other.series().workloadId().equals(young.series().workloadId()))
+        .flatMap(other -> Stream.ofNullable(other.watches().speedLike(first.repeats())))
+        .filter(former -> !former.levels().isEmpty())
+        .max(Comparator.comparing(former -> requireNonNull(former.latest()), Run.BY_TIME))
+        .ifPresent(
+            former ->
+                young.continueFrom(
+                    new ToolBridge(former, own.get(0), first.repeats().get(0)),
+                    requireNonNull(former.latest())));
+  }
+
+  // Two builds give a level; the noise around it is much that of the nearest load.
+  private void lendNoise(SeriesTimeline young, SeriesTimeline.Turn turn) {
+    for (SpeedWatch speed : turn.observations().keySet()) {
+      if (speed.builds() > 1 && speed.builds() < Detector.WARM_UP_RUNS) {
+        List<Series> all = series.values().stream().map(SeriesTimeline::series).toList();
+        Stream.concat(
+                Stream.of(young.series()),
+                Siblings.nearest(young.series(), all.stream().filter(this::hasLevel).toList(), 1)
+                    .stream()
+                    .map(Siblings.Sibling::series))
+            .flatMap(lender -> requireNonNull(series.get(lender.id())).watches().speeds().stream())
+            .filter(lender -> lender.builds() >= Detector.WARM_UP_RUNS)
+            .forEach(lender -> speed.detector().borrowNoise(lender.detector()));
+      }
+    }
+  }
+
+  private boolean hasLevel(Series one) {
+    return requireNonNull(series.get(one.id())).watches().speeds().stream()
+        .anyMatch(speed -> speed.builds() >= Detector.WARM_UP_RUNS);
+  }
+
+  /** Judges a proposed change's valid runs, in benchmark order, against the present levels. */
+  Map<Series, Assessment> trial(Map<Series, List<Run>> proposed, Surroundings around, Instant now) {
+    List<SweepPoint> points = new ArrayList<>();
+    proposed.forEach(
+        (one, runs) ->
+            Optional.ofNullable(of(one, around).watches().speedLike(runs))
+                .ifPresent(
+                    speed ->
+                        points.add(SweepPoint.onTrial(one, speed, Proposals.observations(runs)))));
+    Map<SpeedWatch, Pooled> pooled = sweep.trial(points, now);
+    Map<Series, Assessment> found = new LinkedHashMap<>();
+    proposed.forEach(
+        (one, runs) -> {
+          Watches watches = of(one, around).watches();
+          Assessment assessment =
+              watches.trial(
+                  Proposals.observations(runs),
+                  SweepWatch.trialHandicap(points.size()),
+                  pooled.get(watches.speedLike(runs)));
+          found.put(one, Waiver.apply(assessment, List.of(), around.decisions(one).waiversAt(now)));
+        });
+    return found;
+  }
+
+  /** An empty one for a series that has had no run. */
+  SeriesTimeline of(Series one, Surroundings around) {
+    return series.computeIfAbsent(one.id(), id -> new SeriesTimeline(one, around.newWatches(one)));
+  }
+
+  Collection<SeriesTimeline> series() {
+    return Collections.unmodifiableCollection(series.values());
+  }
+
+  /** The builds whose ruling depends on other sweeps, oldest first. */
+  List<Inquiry> inquiries() {
+    return List.copyOf(inquiries);
+  }
+}

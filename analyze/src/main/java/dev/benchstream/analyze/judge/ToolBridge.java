@@ -1,0 +1,98 @@
+package dev.benchstream.analyze.judge;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.benchstream.analyze.detect.Detector;
+import dev.benchstream.analyze.detect.Gauge;
+import dev.benchstream.analyze.detect.Level;
+import dev.benchstream.analyze.detect.Robust;
+import dev.benchstream.analyze.internal.sweep.AcrossTools;
+import dev.benchstream.analyze.internal.sweep.RunLabels;
+import dev.benchstream.schemas.Ruling;
+import dev.benchstream.schemas.Run;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds a series against the one that another tool measured before it, so that a loss at the switch
+ * does not become the new baseline. Nights on which both ran give the offset between the tools.
+ */
+final class ToolBridge implements Serializable {
+  private static final long serialVersionUID = 1;
+  private static final Duration SAME_NIGHT = Duration.ofHours(12);
+
+  private final SpeedWatch former;
+  private final SpeedWatch present;
+  private final Run first;
+  private final String formerTool;
+  private final Map<Gauge, List<Double>> differences = new HashMap<>();
+  private @Nullable String lastPaired;
+
+  /** {@code present} has yet to weigh {@code first}, and {@code former} has a level. */
+  ToolBridge(SpeedWatch former, SpeedWatch present, Run first) {
+    this.former = former;
+    this.present = present;
+    this.first = Stubs.of(first);
+    Run before = requireNonNull(former.latest());
+    formerTool = before.tool();
+    present
+        .detector()
+        .inherit(former.detector(), new AcrossTools(List.of(before, first))::meansTheSame);
+  }
+
+  /**
+   * Before a build is weighed: learns the offset, if both tools have now measured the same night.
+   */
+  void learnOffset(Map<SpeedWatch, Observation> build) {
+    Observation old = build.get(former);
+    Observation own = build.get(present);
+    Run before = old == null ? former.latest() : old.last();
+    Run after = own == null ? present.latest() : own.last();
+    if (before == null
+        || after == null
+        || after.id().equals(lastPaired)
+        || present.builds() >= Detector.WARM_UP_RUNS
+        || !((old != null && own != null) || areOfOneNight(before, after))) {
+      return;
+    }
+    lastPaired = after.id();
+    for (Level level : present.detector().levelsFor(after)) {
+      Gauge gauge = level.gauge();
+      double difference = gauge.cost(after) - gauge.cost(before);
+      if (!Double.isNaN(difference)) {
+        List<Double> seen = differences.computeIfAbsent(gauge, unused -> new ArrayList<>());
+        double applied = seen.isEmpty() ? 0 : Robust.median(seen);
+        seen.add(difference);
+        present.detector().shiftInherited(gauge, first, Robust.median(seen) - applied);
+      }
+    }
+  }
+
+  // The old tool's last run, shortly before the new one's first, may have measured other code.
+  private static boolean areOfOneNight(Run old, Run own) {
+    String commit = RunLabels.commit(own);
+    return Duration.between(old.time(), own.time()).abs().compareTo(SAME_NIGHT) < 0
+        && (commit == null ? old.time().isAfter(own.time()) : commit.equals(RunLabels.commit(old)));
+  }
+
+  /** Names the other tool, while the baseline is mostly its runs. */
+  Assessment explain(Assessment found) {
+    long inherited = found.baseline().stream().filter(run -> run.tool().equals(formerTool)).count();
+    if (2 * inherited <= found.baseline().size()) {
+      return found;
+    }
+    boolean moved = found.ruling() != Ruling.PASS;
+    return found.remarking(
+        "The baseline was measured by "
+            + formerTool
+            + (differences.isEmpty()
+                ? ""
+                : ", and moved by the offset on nights when both tools ran")
+            + (moved && differences.isEmpty() ? ", so the change of tool may be the cause." : "."));
+  }
+}

@@ -1,0 +1,155 @@
+package dev.benchstream.analyze.judge;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.benchstream.analyze.internal.problem.ProblemHistory;
+import dev.benchstream.analyze.internal.problem.ProblemLedger;
+import dev.benchstream.analyze.internal.sweep.Checkpoint;
+import dev.benchstream.analyze.internal.sweep.MemoryFleet;
+import dev.benchstream.analyze.internal.sweep.Published;
+import dev.benchstream.analyze.internal.sweep.Rejudged;
+import dev.benchstream.analyze.internal.sweep.Sweeps;
+import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.analyze.series.SeriesKeys;
+import dev.benchstream.schemas.Decision;
+import dev.benchstream.schemas.Incident;
+import dev.benchstream.schemas.IncidentEvent;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.SeriesStatus;
+import dev.benchstream.schemas.Verdict;
+import dev.benchstream.schemas.internal.Bulletin;
+import dev.benchstream.schemas.internal.Loss;
+import dev.benchstream.schemas.internal.Problem;
+import dev.benchstream.schemas.internal.Regrouping;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** A fleet with its published state, judged and grouped as the server does it. */
+final class FleetBench implements Published {
+  final List<Run> runs = new ArrayList<>();
+  final List<Decision> decisions = new ArrayList<>();
+  final List<Regrouping> regroupings = new ArrayList<>();
+  final Map<String, Verdict> verdicts = new TreeMap<>();
+  final Map<String, SeriesStatus> statuses = new TreeMap<>();
+  final Map<String, Loss> losses = new TreeMap<>();
+  final List<IncidentEvent> events = new ArrayList<>();
+  final List<Bulletin> bulletins = new ArrayList<>();
+  final Map<String, Checkpoint> checkpoints = new HashMap<>();
+  Instant now = Bench.day(100);
+  int mostVerdicts = Integer.MAX_VALUE;
+  boolean keepsCheckpoints;
+  int runsRead;
+
+  void judge() {
+    MemoryFleet fleet = new MemoryFleet(SeriesKeys.group(runs, Policy.DEFAULT), decisions);
+    for (String sweep : fleet.sweeps()) {
+      Rejudged found;
+      do {
+        Checkpoint from = checkpoints.get(sweep);
+        runsRead +=
+            fleet.runsAfter(sweep, from == null ? null : from.after(), Integer.MAX_VALUE).size();
+        found = new Judge(Policy.DEFAULT).rejudge(sweep, fleet, this, from, mostVerdicts, now);
+        found.losses().forEach(loss -> losses.put(loss.id(), loss));
+        events.addAll(found.events());
+        found.verdicts().forEach(verdict -> verdicts.put(verdict.run(), verdict));
+        found.statuses().forEach(status -> statuses.put(status.series().id(), status));
+        if (keepsCheckpoints && found.checkpoint() != null) {
+          checkpoints.put(sweep, found.checkpoint());
+        }
+      } while (found.more());
+    }
+    bulletins.addAll(group());
+    assertThat(group()).as("grouping again").isEmpty();
+    assertThat(bulletins).extracting(Bulletin::id).doesNotHaveDuplicates();
+  }
+
+  private List<Bulletin> group() {
+    Map<String, ProblemHistory> stored = histories();
+    return ProblemLedger.reconcile(
+            losses.values(), stored.values(), regroupings, stored::containsKey, false, now)
+        .bulletins();
+  }
+
+  private Map<String, ProblemHistory> histories() {
+    Map<String, ProblemHistory> histories = new LinkedHashMap<>();
+    for (Bulletin next : bulletins) {
+      histories.merge(
+          next.subject().id(),
+          new ProblemHistory(next, next.quiet() ? null : next),
+          (before, after) -> next.quiet() ? new ProblemHistory(next, before.told()) : after);
+    }
+    return histories;
+  }
+
+  List<Problem> problems() {
+    return histories().values().stream().map(ProblemHistory::problem).toList();
+  }
+
+  /** The types of the bulletins that people were told. */
+  String told() {
+    return bulletins.stream()
+        .filter(one -> !one.quiet())
+        .map(one -> one.type().word())
+        .collect(Collectors.joining(" "));
+  }
+
+  /** Each problem that has losses, by what does not depend on ids. */
+  Set<String> grouping() {
+    return problems().stream()
+        .filter(
+            problem -> problem.mergedInto() == null && problem.state() != Problem.State.SUPERSEDED)
+        .map(
+            problem ->
+                List.of(
+                        problem.state(),
+                        problem.firstBad(),
+                        problem.summary(),
+                        problem.losses().stream()
+                            .map(id -> losses.get(id).firstBad().run())
+                            .toList())
+                    .toString())
+        .collect(Collectors.toSet());
+  }
+
+  @Override
+  public Verdict verdictOf(String run) {
+    return verdicts.get(run);
+  }
+
+  @Override
+  public List<Series> seriesOf(String sweep) {
+    return statuses.values().stream()
+        .map(SeriesStatus::series)
+        .filter(series -> Sweeps.idOf(series).equals(sweep))
+        .toList();
+  }
+
+  @Override
+  public SeriesStatus statusOf(Series series) {
+    return statuses.get(series.id());
+  }
+
+  @Override
+  public List<IncidentEvent> eventsOf(Series series, Instant confirmedAfter) {
+    Map<String, Incident> latest = new HashMap<>();
+    events.forEach(event -> latest.put(event.incident().id(), event.incident()));
+    return events.stream()
+        .filter(event -> event.incident().series().equals(series.id()))
+        .filter(
+            event -> latest.get(event.incident().id()).confirmedBy().time().isAfter(confirmedAfter))
+        .toList();
+  }
+
+  @Override
+  public List<Loss> lossesOf(Series series, Set<String> incidents) {
+    return losses.values().stream().filter(loss -> incidents.contains(loss.incident())).toList();
+  }
+}

@@ -1,0 +1,178 @@
+package dev.benchstream.alert;
+
+import dev.benchstream.alert.internal.EventKind;
+import dev.benchstream.analyze.detect.Wording;
+import dev.benchstream.analyze.internal.problem.Diagnosis;
+import dev.benchstream.analyze.internal.problem.ProblemReport;
+import dev.benchstream.analyze.internal.sweep.RunLabels;
+import dev.benchstream.schemas.Difference;
+import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.internal.Bulletin;
+import dev.benchstream.schemas.internal.Loss;
+import dev.benchstream.schemas.internal.Problem;
+import dev.benchstream.schemas.internal.Reruns;
+import dev.benchstream.schemas.internal.RunMark;
+import dev.benchstream.schemas.internal.Silence;
+import java.net.URI;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * A bulletin that someone is to be told of, worded as plain text.
+ *
+ * @param news what happened, in a word or two
+ * @param place the series that it is about
+ * @param details the lines that lead a person to the cause
+ * @param fields those that all its series share
+ * @param data what a program is given
+ */
+record Announcement(
+    Bulletin bulletin,
+    String news,
+    String place,
+    String summary,
+    List<String> details,
+    Map<String, String> fields,
+    URI link,
+    Object data) {
+
+  private static final int MOST_MEMBERS = 4;
+
+  Announcement {
+    place = Lines.bounded(place);
+    summary = Lines.bounded(summary);
+    details = details.stream().map(Lines::bounded).toList();
+  }
+
+  static Announcement of(
+      Bulletin bulletin, ProblemReport report, boolean wasWaived, URI dashboard) {
+    Problem problem = report.problem();
+    Diagnosis diagnosis = report.diagnosis();
+    List<String> details = new ArrayList<>();
+    details.add("Range: " + ProblemReport.rangeOf(problem.lastGood(), problem.firstBad()));
+    if (problem.state().active()) {
+      details.add(diagnosis.pointer());
+      details.addAll(context(report));
+    } else {
+      report.members().stream()
+          .flatMap(loss -> Stream.ofNullable(loss.goodAgain()))
+          .max(Comparator.comparing(RunMark::time))
+          .ifPresent(run -> details.add("Good again: " + ProblemReport.rangeOf(null, run)));
+    }
+    report.waivers().forEach(waiver -> details.add("Covered by " + waiver));
+    details.add(
+        "More: benchstream explain "
+            + Objects.requireNonNullElse(problem.mergedInto(), problem.id()));
+    return new Announcement(
+        bulletin,
+        newsOf(bulletin.type(), problem, wasWaived),
+        diagnosis.scope(),
+        (problem.state().active() ? "" : "was: ") + problem.summary(),
+        details,
+        diagnosis.common(),
+        Urls.ofIncident(dashboard, diagnosis.worst().incident()),
+        report.abridged());
+  }
+
+  private static List<String> context(ProblemReport report) {
+    Diagnosis diagnosis = report.diagnosis();
+    List<String> lines = new ArrayList<>();
+    if (diagnosis.spared() != null) {
+      lines.add("Did not move: " + diagnosis.spared());
+    }
+    List<String> changes =
+        diagnosis.changes().stream()
+            .filter(d -> !RunLabels.NAMING.contains(d.field()))
+            .map(Difference::toString)
+            .toList();
+    if (!changes.isEmpty()) {
+      lines.add("What else changed: " + Lines.some(changes));
+    }
+    List<Loss> members = report.members();
+    if (members.size() > 1) {
+      members.stream()
+          .limit(MOST_MEMBERS)
+          .forEach(
+              loss ->
+                  lines.add(
+                      "• "
+                          + Diagnosis.describe(List.of(loss.series()))
+                          + ": "
+                          + Wording.describe(loss.worst())));
+    }
+    if (members.size() > MOST_MEMBERS) {
+      lines.add("• and " + (members.size() - MOST_MEMBERS) + " more");
+    }
+    return lines;
+  }
+
+  private static String newsOf(Bulletin.Type type, Problem problem, boolean wasWaived) {
+    return switch (problem.state()) {
+      case OPEN, ACKNOWLEDGED ->
+          switch (type) {
+            case UPDATED -> "Regression has grown";
+            case WAIVED -> "Waived";
+            case ACKNOWLEDGED -> "Acknowledged";
+            case RESOLVED -> "No longer about this channel's series";
+            case OPENED -> wasWaived ? "Regression, no longer waived" : "Regression";
+          };
+      case RESOLVED -> problem.oneOff() ? "Resolved, a one-off" : "Resolved";
+      case ACCEPTED -> "Accepted as the new level";
+      case SUPERSEDED -> "Withdrawn, since its runs were judged again or its series retired";
+      case MERGED -> "Merged into problem " + problem.mergedInto();
+    };
+  }
+
+  static Announcement of(Bulletin bulletin, Silence silence, URI dashboard) {
+    List<Series> series = silence.series().stream().map(Silence.Silent::series).toList();
+    Instant last =
+        Collections.max(silence.series().stream().map(Silence.Silent::lastTime).toList());
+    boolean over = bulletin.type() == Bulletin.Type.RESOLVED;
+    return new Announcement(
+        bulletin,
+        over ? "No longer silent" : "Silent",
+        Diagnosis.describe(series),
+        over
+            ? "each has reported again or been retired"
+            : "no run since " + last.truncatedTo(ChronoUnit.SECONDS),
+        over
+            ? List.of()
+            : List.of("Check the job that runs it, or retire what is not meant to report again."),
+        Map.of("cluster", silence.cluster()),
+        Urls.ofPage(dashboard, "fleet"),
+        silence);
+  }
+
+  static Announcement of(Bulletin bulletin, Reruns wanted, URI dashboard) {
+    return new Announcement(
+        bulletin,
+        "Rerun wanted",
+        wanted.reruns().size() + " series on " + wanted.cluster(),
+        wanted.reruns().get(0).reason(),
+        List.of(),
+        Map.of("cluster", wanted.cluster()),
+        Urls.ofPage(dashboard, "runs/" + wanted.reruns().get(0).run()),
+        wanted);
+  }
+
+  EventKind kind() {
+    return EventKind.of(bulletin);
+  }
+
+  /** One line, of fewer than 1,000 characters. */
+  String headline() {
+    return news + ": " + place + ": " + summary;
+  }
+
+  /** For the log. */
+  String subject() {
+    return kind().word() + " " + bulletin.subject().id() + " " + bulletin.type().word();
+  }
+}

@@ -1,0 +1,220 @@
+package dev.benchstream.api;
+
+import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.analyze.series.SeriesKeys;
+import dev.benchstream.catalog.Page;
+import dev.benchstream.catalog.RunFilter;
+import dev.benchstream.catalog.SeriesQueries;
+import dev.benchstream.catalog.Snapshot;
+import dev.benchstream.catalog.StoredRun;
+import dev.benchstream.http.HttpError;
+import dev.benchstream.schemas.Incident;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.Selector;
+import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.internal.Loss;
+import dev.benchstream.schemas.internal.Problem;
+import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.text.Times;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The incidents, series or runs that a request names: one of them, a problem's, or a selector's.
+ */
+record DecisionTargets(DecisionRequest request, Snapshot catalog) {
+  private static final int MOST = 5000;
+  private static final int PAGE = 500;
+
+  /** Active ones only. */
+  List<Incident> incidents() {
+    if (request.problem() == null && request.scope() == null) {
+      return List.of(activeIncident());
+    }
+    only("incident, problem or scope", request.incident(), request.problem(), request.scope());
+    Stream<Incident> found;
+    if (request.problem() != null) {
+      found =
+          losses().stream()
+              .filter(loss -> loss.state().active())
+              .map(Loss::incident)
+              .distinct()
+              .flatMap(id -> catalog.incidents().get(id).stream());
+    } else {
+      Selector scope = scope();
+      Instant before =
+          request.before() == null ? Instant.MAX : Times.parse("before", request.before());
+      found =
+          catalog.incidents().active().stream()
+              .filter(one -> scope.matches(one.fields()) && one.firstBad().time().isBefore(before));
+    }
+    List<Incident> active = bounded(found.filter(incident -> incident.state().active()).toList());
+    if (active.isEmpty()) {
+      throw new HttpError(
+          409,
+          "no incident of this "
+              + (request.problem() == null ? "scope" : "problem")
+              + " is active");
+    }
+    return active;
+  }
+
+  List<String> series() {
+    if (request.problem() == null && request.scope() == null) {
+      String id = DecisionRequest.text("series", request.series());
+      return List.of(
+          catalog
+              .series()
+              .get(id)
+              .orElseThrow(() -> HttpError.notFound("series", id))
+              .series()
+              .id());
+    }
+    only("series, problem or scope", request.series(), request.problem(), request.scope());
+    return bounded(
+        request.problem() == null
+            ? seriesInScope()
+            : losses().stream().map(loss -> loss.series().id()).distinct().toList());
+  }
+
+  /** A scope stays a selector, so that it also covers series that are yet to come. */
+  List<Selector> waiverScopes() {
+    only(
+        "incident, series, problem or scope",
+        request.incident(),
+        request.series(),
+        request.problem(),
+        request.scope());
+    if (request.scope() != null) {
+      // A scope that matches nothing is probably misspelt, and is refused.
+      List<String> unused = seriesInScope();
+      return List.of(scope());
+    }
+    List<String> ids =
+        request.series() != null ? series() : incidents().stream().map(Incident::series).toList();
+    return ids.stream().map(id -> new Selector(Map.of("series", id))).toList();
+  }
+
+  /** For a problem, its series' runs from the first bad one until they were good again. */
+  List<String> runs() {
+    if (request.problem() == null && request.scope() == null) {
+      return List.of(storedRun(DecisionRequest.text("run", request.run()), catalog).run().id());
+    }
+    only("run, problem or scope", request.run(), request.problem(), request.scope());
+    List<StoredRun> runs =
+        request.problem() == null
+            ? runsMatching(scope(), null, catalog)
+            : losses().stream().flatMap(loss -> runsDuring(loss).stream()).toList();
+    if (runs.isEmpty()) {
+      throw new UserError("that matches no run");
+    }
+    return bounded(runs.stream().map(stored -> stored.run().id()).distinct().toList());
+  }
+
+  private List<StoredRun> runsDuring(Loss loss) {
+    Instant until = loss.goodAgain() == null ? null : loss.goodAgain().time();
+    RunFilter filter =
+        new RunFilter(
+            null,
+            null,
+            loss.series().id(),
+            List.of(),
+            List.of(),
+            Map.of(),
+            loss.firstBad().time(),
+            until);
+    return all(filter, run -> !SeriesKeys.isPullRequest(run), catalog);
+  }
+
+  /** The runs, of one series or of any, whose fields match. */
+  static List<StoredRun> runsMatching(
+      Selector selector, @Nullable String series, Snapshot catalog) {
+    // What the catalog can look up narrows the search; the selector then decides.
+    Map<String, String> exact = new HashMap<>(selector.terms());
+    exact.values().removeIf(value -> value.contains("*"));
+    String cluster = exact.get("cluster");
+    exact.keySet().removeIf(Policy::isBuiltIn);
+    RunFilter filter =
+        new RunFilter(cluster, null, series, List.of(), List.of(), exact, null, null);
+    return all(filter, run -> selector.matches(run.fields()), catalog);
+  }
+
+  private static List<StoredRun> all(RunFilter filter, Predicate<Run> wanted, Snapshot catalog) {
+    List<StoredRun> found = new ArrayList<>();
+    String cursor = null;
+    do {
+      Page<StoredRun> page = catalog.runs().list(filter, new Page.Request(PAGE, cursor));
+      page.items().stream().filter(stored -> wanted.test(stored.run())).forEach(found::add);
+      cursor = page.next();
+    } while (cursor != null && found.size() <= MOST);
+    return bounded(found);
+  }
+
+  private List<String> seriesInScope() {
+    Selector scope = scope();
+    List<String> ids =
+        catalog.series().all().stream()
+            .map(SeriesQueries.Entry::series)
+            .filter(one -> scope.matches(one.fields()))
+            .map(Series::id)
+            .toList();
+    if (ids.isEmpty()) {
+      throw new UserError("the scope " + Text.quote(scope.toString()) + " matches no series");
+    }
+    return ids;
+  }
+
+  private Selector scope() {
+    return Selector.parse(DecisionRequest.text("scope", request.scope()));
+  }
+
+  private List<Loss> losses() {
+    return catalog.problems().losses(problem("problem", request.problem(), catalog).losses());
+  }
+
+  static Problem problem(String field, @Nullable String given, Snapshot catalog) {
+    String id = DecisionRequest.text(field, given);
+    Problem problem =
+        catalog.problems().get(id).orElseThrow(() -> HttpError.notFound("problem", id));
+    if (problem.mergedInto() != null) {
+      throw new HttpError(409, "problem " + id + " has been merged into " + problem.mergedInto());
+    }
+    return problem;
+  }
+
+  private Incident activeIncident() {
+    String id = DecisionRequest.text("incident", request.incident());
+    Incident found =
+        catalog.incidents().get(id).orElseThrow(() -> HttpError.notFound("incident", id));
+    if (!found.state().active()) {
+      throw new HttpError(409, "incident " + id + " is " + found.state().word() + " already");
+    }
+    return found;
+  }
+
+  static StoredRun storedRun(String id, Snapshot catalog) {
+    return catalog.runs().get(id).orElseThrow(() -> HttpError.notFound("run", id));
+  }
+
+  private static void only(String names, @Nullable String... given) {
+    if (Arrays.stream(given).filter(Objects::nonNull).count() != 1) {
+      throw new UserError("the decision needs one of " + names);
+    }
+  }
+
+  private static <T> List<T> bounded(List<T> targets) {
+    if (targets.size() > MOST) {
+      throw new UserError("one request can decide on " + MOST + " things at most; narrow it");
+    }
+    return targets;
+  }
+}

@@ -1,0 +1,121 @@
+package dev.benchstream.api;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.benchstream.access.Grant;
+import dev.benchstream.analyze.internal.problem.Diagnosis;
+import dev.benchstream.analyze.internal.problem.ProblemReport;
+import dev.benchstream.catalog.Catalog;
+import dev.benchstream.catalog.Page;
+import dev.benchstream.catalog.Snapshot;
+import dev.benchstream.catalog.internal.ProblemQueries;
+import dev.benchstream.http.Call;
+import dev.benchstream.http.HttpError;
+import dev.benchstream.http.Reply;
+import dev.benchstream.http.Route;
+import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.internal.Bulletin;
+import dev.benchstream.schemas.internal.Loss;
+import dev.benchstream.schemas.internal.Problem;
+import dev.benchstream.schemas.internal.Regrouping;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Problems, and the reruns that would settle what is still in doubt. */
+final class ProblemRoutes {
+  /** A merged problem's incidents are another's now. */
+  private static final List<Problem.State> WITH_INCIDENTS =
+      List.copyOf(EnumSet.complementOf(EnumSet.of(Problem.State.MERGED)));
+
+  private final Catalog catalog;
+  private final Clock clock;
+
+  private record Row(@JsonUnwrapped Problem problem, @Nullable String scope) {}
+
+  private record Message(Bulletin.Type type, Instant time, int series) {}
+
+  private record Detail(
+      @JsonUnwrapped ProblemReport report, List<Message> messages, List<Regrouping> regroupings) {}
+
+  ProblemRoutes(Catalog catalog, Clock clock) {
+    this.catalog = catalog;
+    this.clock = clock;
+  }
+
+  List<Route> routes() {
+    return List.of(
+        Route.get(
+            "/api/v1/problems",
+            Grant.Need.READ,
+            call -> catalog.read(snapshot -> list(call, snapshot))),
+        Route.get(
+            "/api/v1/problems/{id}",
+            Grant.Need.READ,
+            call -> catalog.read(snapshot -> detail(call.path("id"), snapshot))),
+        Route.get(
+            "/api/v1/reruns",
+            Grant.Need.READ,
+            call -> catalog.read(snapshot -> reruns(call, snapshot))));
+  }
+
+  private static Reply list(Call call, Snapshot snapshot) {
+    call.allowing("state", "cluster", "model", "limit", "cursor");
+    List<Problem.State> states = call.words("state", Problem.State.class);
+    Page<Problem> page =
+        snapshot
+            .incidents()
+            .problems(
+                states.isEmpty() ? WITH_INCIDENTS : states,
+                call.query("cluster"),
+                call.query("model"),
+                call.page());
+    return Reply.page(
+        "problems",
+        new Page<>(
+            page.items().stream().map(problem -> row(problem, snapshot)).toList(), page.next()));
+  }
+
+  private static Row row(Problem problem, Snapshot snapshot) {
+    List<Series> series =
+        snapshot.problems().losses(problem.losses()).stream().map(Loss::series).distinct().toList();
+    return new Row(problem, series.isEmpty() ? null : Diagnosis.describe(series));
+  }
+
+  private static Reply detail(String id, Snapshot snapshot) {
+    ProblemQueries problems = snapshot.problems();
+    ProblemReport report =
+        problems
+            .get(id)
+            .flatMap(problems::report)
+            .orElseThrow(() -> HttpError.notFound("problem", id));
+    Set<String> losses = Set.copyOf(report.problem().losses());
+    return Reply.json(
+        new Detail(
+            report,
+            problems.told(id).stream()
+                .map(
+                    told ->
+                        new Message(
+                            told.type(), told.time(), ((Problem) told.subject()).losses().size()))
+                .toList(),
+            snapshot.standing(problems.regroupings()).stream()
+                .filter(
+                    one -> one.problem().equals(id) || !Collections.disjoint(losses, one.losses()))
+                .toList()));
+  }
+
+  private Reply reruns(Call call, Snapshot snapshot) {
+    call.allowing("cluster", "model");
+    return Reply.json(
+        Map.of(
+            "reruns",
+            snapshot
+                .reminders()
+                .reruns(clock.instant(), call.query("cluster"), call.query("model"))));
+  }
+}

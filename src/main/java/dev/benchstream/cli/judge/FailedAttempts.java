@@ -1,0 +1,62 @@
+package dev.benchstream.cli.judge;
+
+import dev.benchstream.analyze.internal.sweep.MissingPoint;
+import dev.benchstream.cli.LocalRuns;
+import dev.benchstream.ingest.find.FailedAttempt;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Folders in which a benchmark was started and left no result, as points of a report. */
+final class FailedAttempts {
+  private FailedAttempts() {}
+
+  /** The missing points, of which those that were tried say so; and the attempts that fit none. */
+  static List<MissingPoint> among(List<MissingPoint> missing, LocalRuns candidate) {
+    List<MissingPoint> points = new ArrayList<>(missing);
+    for (FailedAttempt attempt : candidate.attempts()) {
+      // A retry that went through leaves nothing missing.
+      if (attempt.isIdentified()
+          && candidate.runs().stream().anyMatch(run -> fits(attempt, run.workload().fields()))) {
+        continue;
+      }
+      String evidence = attempt.folder() + ": " + attempt.evidence();
+      List<MissingPoint> fitting =
+          points.stream()
+              .filter(
+                  point ->
+                      point.attempt() == null
+                          && point.series() != null
+                          && fits(attempt, point.series().identity()))
+              .toList();
+      if (fitting.size() == 1) {
+        MissingPoint point = fitting.get(0);
+        points.set(points.indexOf(point), new MissingPoint(point.series(), point.name(), evidence));
+      } else {
+        points.add(new MissingPoint(null, attempt.folder(), attempt.evidence()));
+      }
+    }
+    return points;
+  }
+
+  private static boolean fits(FailedAttempt attempt, Map<String, String> workload) {
+    return workload.entrySet().containsAll(attempt.workload().fields().entrySet());
+  }
+
+  /** An attempt's empty files are what shows it, and no fault of the input. */
+  static LocalRuns withoutTheirRejections(LocalRuns runs) {
+    return runs.entries().isEmpty()
+        ? runs
+        : new LocalRuns(
+            runs.entries(),
+            runs.rejected().stream()
+                .filter(
+                    rejection ->
+                        runs.attempts().stream()
+                            .noneMatch(
+                                attempt -> rejection.file().startsWith(attempt.folder() + "/")))
+                .toList(),
+            runs.skipped(),
+            runs.attempts());
+  }
+}

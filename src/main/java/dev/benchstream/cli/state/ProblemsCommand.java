@@ -1,0 +1,56 @@
+package dev.benchstream.cli.state;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchstream.analyze.internal.problem.ProblemReport;
+import dev.benchstream.cli.Table;
+import dev.benchstream.client.ApiClient;
+import dev.benchstream.schemas.internal.Problem;
+import java.io.PrintWriter;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Lists a server's problems. */
+@Command(
+    description = "List the server's active problems: one for each change that made things worse.")
+final class ProblemsCommand extends StateCommand {
+  @Mixin private ListOptions list;
+
+  @Option(names = "--all", description = "Also those that are resolved, accepted or superseded.")
+  private boolean all;
+
+  @Override
+  JsonNode fetch(ApiClient api) {
+    return api.get(
+        ApiClient.path(
+            "/api/v1/problems",
+            "state",
+            all ? null : "open,acknowledged",
+            "cluster",
+            list.cluster,
+            "model",
+            list.model,
+            "limit",
+            list.limit));
+  }
+
+  @Override
+  void show(JsonNode answer, PrintWriter out) {
+    if (answer.path("problems").isEmpty()) {
+      out.println(all ? "No problems." : "No active problems.");
+      return;
+    }
+    Table table = new Table("PROBLEM", "STATE", "SINCE", "RANGE", "WHERE", "WORST");
+    for (JsonNode row : answer.path("problems")) {
+      Problem problem = as(Problem.class, row);
+      table.row(
+          problem.id(),
+          Explanations.state(problem),
+          problem.firstBad().time(),
+          ProblemReport.rangeOf(problem.lastGood(), problem.firstBad()),
+          text(row.path("scope")),
+          problem.summary());
+    }
+    table.print(out);
+  }
+}

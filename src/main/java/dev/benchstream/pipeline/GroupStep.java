@@ -1,0 +1,165 @@
+package dev.benchstream.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.benchstream.analyze.internal.problem.Grouping;
+import dev.benchstream.analyze.internal.problem.ProblemHistory;
+import dev.benchstream.analyze.internal.problem.ProblemLedger;
+import dev.benchstream.catalog.Change;
+import dev.benchstream.catalog.Snapshot;
+import dev.benchstream.catalog.internal.ProblemQueries;
+import dev.benchstream.catalog.internal.ReaderPool;
+import dev.benchstream.schemas.Decision;
+import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.internal.Problem;
+import dev.benchstream.schemas.internal.Regrouping;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Gathers the catalog's losses into problems, for one time as the judge. It regroups only the weeks
+ * around a change, and starts by reviewing them all. Only {@link #note} is called from another
+ * thread.
+ */
+final class GroupStep {
+  /** How many times over the first message waits for a pause in the runs. */
+  private static final int MOST_PAUSES = 7;
+
+  private final Wiring wiring;
+  private final long pauseNanos;
+  private final Set<String> changedLosses = ConcurrentHashMap.newKeySet();
+  private final Set<String> revoked = ConcurrentHashMap.newKeySet();
+  private final Set<String> ownBulletins = ConcurrentHashMap.newKeySet();
+  private final NavigableSet<Instant> onsets = new TreeSet<>();
+  private final Map<String, Instant> later = new HashMap<>();
+  private final Set<String> held = new HashSet<>();
+  private volatile long lastRunNanos;
+  private long heldSinceNanos;
+  private boolean reviewAll = true;
+
+  /** A new problem is announced once no run has come for {@code pause}. */
+  GroupStep(Wiring wiring, Duration pause) {
+    this.wiring = wiring;
+    pauseNanos = pause.toNanos();
+    lastRunNanos = System.nanoTime() - pauseNanos;
+  }
+
+  void note(Change change) {
+    if (change instanceof Change.RunStored) {
+      lastRunNanos = System.nanoTime();
+    } else if (change instanceof Change.LossesChanged changed) {
+      changedLosses.addAll(changed.losses());
+    } else if (change instanceof Change.Decided decided
+        && decided.decision().action() instanceof Decision.Revoke revoke) {
+      revoked.add(revoke.decision());
+    } else if (change instanceof Change.Announced news
+        && !ownBulletins.remove(news.bulletin().id())
+        && news.bulletin().subject() instanceof Problem problem) {
+      changedLosses.addAll(problem.losses());
+    }
+  }
+
+  private boolean isGathering() {
+    long now = System.nanoTime();
+    return now - lastRunNanos < pauseNanos
+        && (held.isEmpty() || now - heldSinceNanos < MOST_PAUSES * pauseNanos);
+  }
+
+  boolean isDue() {
+    Instant now = wiring.clock().instant();
+    return reviewAll
+        || !changedLosses.isEmpty()
+        || !revoked.isEmpty()
+        || !onsets.isEmpty()
+        || (!held.isEmpty() && !isGathering())
+        || later.values().stream().anyMatch(time -> !time.isAfter(now));
+  }
+
+  /** Asked when nothing is due: whether no message is waiting for a pause either. */
+  boolean isIdle() {
+    return held.isEmpty();
+  }
+
+  /** The bulletins for one span of time. The catalog has all that was sent before. */
+  List<Outgoing> next() {
+    List<String> losses = JudgeStep.drain(changedLosses);
+    List<String> takenBack = JudgeStep.drain(revoked);
+    return wiring.catalog().read(ReaderPool.JUDGE, catalog -> next(losses, takenBack, catalog));
+  }
+
+  private List<Outgoing> next(List<String> losses, List<String> takenBack, Snapshot catalog) {
+    ProblemQueries stored = catalog.problems();
+    Instant now = wiring.clock().instant();
+    boolean gathering = isGathering();
+    Set<String> problems = new HashSet<>(gathering ? Set.of() : held);
+    later.forEach((id, time) -> problems.addAll(time.isAfter(now) ? Set.of() : Set.of(id)));
+    later.keySet().removeAll(problems);
+    Set<String> changed = new HashSet<>(losses);
+    problems.forEach(id -> stored.get(id).ifPresent(problem -> changed.addAll(problem.losses())));
+    List<Regrouping> regroupings = stored.regroupings();
+    regroupings.stream()
+        .filter(one -> takenBack.contains(one.id()))
+        .forEach(one -> changed.addAll(one.losses()));
+    onsets.addAll(stored.onsets(reviewAll ? null : changed));
+    reviewAll = false;
+    if (onsets.isEmpty()) {
+      held.removeAll(problems);
+      return List.of();
+    }
+    Instant last = onsets.last();
+    Instant first = requireNonNull(onsets.ceiling(last.minus(Grouping.REACH)));
+    onsets.tailSet(first).clear();
+    ProblemLedger.Changes found =
+        regroup(
+            stored.lossesBetween(first.minus(Grouping.REACH), last.plus(Grouping.REACH)),
+            regroupings.isEmpty() ? regroupings : catalog.standing(regroupings),
+            stored,
+            gathering);
+    later.putAll(found.later());
+    heldSinceNanos = held.isEmpty() ? System.nanoTime() : heldSinceNanos;
+    held.removeAll(problems);
+    held.addAll(found.held());
+    Map<String, String> stamp = catalog.stamp();
+    found.bulletins().forEach(bulletin -> ownBulletins.add(bulletin.id()));
+    return found.bulletins().stream()
+        .map(bulletin -> Outgoing.of(Codec.PROBLEMS, bulletin.subject().id(), bulletin, stamp))
+        .toList();
+  }
+
+  /** Takes in whatever is tied to these losses, by a problem or by a person's decision. */
+  private ProblemLedger.Changes regroup(
+      List<String> around, List<Regrouping> decided, ProblemQueries stored, boolean gathering) {
+    Set<String> losses = new HashSet<>(around);
+    Map<String, ProblemHistory> problems = new TreeMap<>();
+    for (int size = -1; size != losses.size(); ) {
+      size = losses.size();
+      for (String id : stored.problemsWith(losses)) {
+        losses.addAll(
+            problems
+                .computeIfAbsent(id, same -> stored.history(id).orElseThrow())
+                .problem()
+                .losses());
+      }
+      decided.stream()
+          .filter(one -> !Collections.disjoint(losses, one.losses()))
+          .forEach(one -> losses.addAll(one.losses()));
+    }
+    return ProblemLedger.reconcile(
+        stored.losses(losses),
+        problems.values(),
+        decided,
+        id -> stored.get(id).isPresent(),
+        gathering,
+        wiring.clock().instant());
+  }
+}

@@ -1,0 +1,110 @@
+package dev.benchstream.pipeline;
+
+import dev.benchstream.catalog.internal.ReaderPool;
+import dev.benchstream.catalog.internal.ReminderQueries;
+import dev.benchstream.schemas.Ids;
+import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.internal.Bulletin;
+import dev.benchstream.schemas.internal.Reruns;
+import dev.benchstream.schemas.internal.Silence;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Tells of runs that have yet to come: asks for reruns, and reports series that have gone silent.
+ */
+final class RemindStep {
+  private static final Duration INTERVAL = Duration.ofSeconds(15);
+
+  /** A sweep's next points may settle a doubt by themselves. */
+  private static final Duration SWEEP_PAUSE = Duration.ofMinutes(10);
+
+  /** A night's series fall due over the hours that their runs took, and are told together. */
+  private static final Duration SAME_NIGHT = Duration.ofHours(12);
+
+  private final Wiring wiring;
+  private Instant next = Instant.MIN;
+
+  RemindStep(Wiring wiring) {
+    this.wiring = wiring;
+  }
+
+  boolean isDue() {
+    return !wiring.clock().instant().isBefore(next);
+  }
+
+  /** The catalog has all that was sent before. */
+  List<Outgoing> next() {
+    Instant now = wiring.clock().instant();
+    next = now.plus(INTERVAL);
+    return wiring
+        .catalog()
+        .read(
+            ReaderPool.JUDGE,
+            catalog -> {
+              ReminderQueries stored = catalog.reminders();
+              Map<String, String> stamp = catalog.stamp();
+              return Stream.of(
+                      reruns(stored, now), silences(stored, now), endsOfSilences(stored, now))
+                  .flatMap(bulletins -> bulletins)
+                  .map(
+                      bulletin ->
+                          Outgoing.of(Codec.PROBLEMS, bulletin.subject().id(), bulletin, stamp))
+                  .toList();
+            });
+  }
+
+  private static Stream<Bulletin> reruns(ReminderQueries stored, Instant now) {
+    return groups(
+            stored.rerunsToAskFor(now, now.minus(SWEEP_PAUSE)),
+            rerun -> Arrays.asList(rerun.cluster(), rerun.commit()))
+        .map(
+            wanted -> {
+              Reruns.Rerun first = wanted.get(0);
+              Reruns reruns =
+                  new Reruns(
+                      Ids.of("reruns", first.run()), first.cluster(), first.commit(), wanted);
+              return bulletin(Bulletin.Type.OPENED, reruns, now);
+            });
+  }
+
+  private static Stream<Bulletin> silences(ReminderQueries stored, Instant now) {
+    return groups(
+            stored.overdue(now.plus(SAME_NIGHT)), overdue -> overdue.silent().series().cluster())
+        .filter(cluster -> cluster.get(0).deadline().isBefore(now))
+        .map(
+            cluster -> {
+              List<Silence.Silent> series =
+                  cluster.stream().map(ReminderQueries.Overdue::silent).toList();
+              Silence.Silent first = series.get(0);
+              Silence silence =
+                  new Silence(Ids.of("silence", first.lastRun()), first.series().cluster(), series);
+              return bulletin(Bulletin.Type.OPENED, silence, now);
+            });
+  }
+
+  private static Stream<Bulletin> endsOfSilences(ReminderQueries stored, Instant now) {
+    return stored.silences().stream()
+        .map(opening -> (Silence) opening.subject())
+        .filter(stored::isOver)
+        .map(silence -> bulletin(Bulletin.Type.RESOLVED, silence, now));
+  }
+
+  private static <T> Stream<List<T>> groups(List<T> items, Function<T, Object> key) {
+    return items.stream()
+        .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
+        .values()
+        .stream();
+  }
+
+  private static Bulletin bulletin(Bulletin.Type type, Bulletin.Subject subject, Instant now) {
+    return new Bulletin(Ids.of("bulletin", subject.id(), type.word()), type, false, now, subject);
+  }
+}
