@@ -36,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Workloads by clusters, sorted, filtered and paged here so that a page stays small. */
 final class FleetRoutes {
+  private static final Pattern WORD =
+      Pattern.compile("((?:concurrency\\s+)?\\d[\\d.]*)(?!\\S)|\\S+");
+
   private final Catalog catalog;
   private final Clock clock;
 
@@ -53,9 +56,13 @@ final class FleetRoutes {
 
   private record Column(String name, int series, long regressed, long silent) {}
 
-  /** {@code clusters} and {@code models} cover every series, whatever the filter. */
+  /**
+   * {@code clusters} and {@code models} cover every series, whatever the filter; {@code columns}
+   * count the cells of the matching rows.
+   */
   private record View(
       List<Column> clusters,
+      List<Column> columns,
       List<String> models,
       List<Row> rows,
       int total,
@@ -84,6 +91,7 @@ final class FleetRoutes {
     return Reply.json(
         new View(
             columns(all),
+            columns(rows.stream().flatMap(List::stream).filter(inCluster(call)).toList()),
             all.stream()
                 .flatMap(each -> Stream.ofNullable(each.series().identity().get("model")))
                 .distinct()
@@ -103,11 +111,8 @@ final class FleetRoutes {
 
   private static Predicate<Standing> filter(Call call) {
     List<Health> healths = call.words("health", Health.class);
-    String cluster = call.query("cluster");
-    List<String> words =
-        Pattern.compile("\\s+")
-            .splitAsStream(Objects.requireNonNullElse(call.query("q"), "").toLowerCase(Locale.ROOT))
-            .toList();
+
+    List<Pattern> words = words(Objects.requireNonNullElse(call.query("q"), ""));
     return each -> {
       Series series = each.series();
       String text =
@@ -120,9 +125,27 @@ final class FleetRoutes {
       return (healths.isEmpty()
               || healths.contains(each.health())
               || (healths.contains(Health.SILENT) && each.silent()))
-          && (cluster == null || cluster.equals(series.cluster()))
-          && words.stream().allMatch(text::contains);
+          && inCluster(call).test(each)
+          && words.stream().allMatch(word -> word.matcher(text).find());
     };
+  }
+
+  private static Predicate<Standing> inCluster(Call call) {
+    String cluster = call.query("cluster");
+    return each -> cluster == null || cluster.equals(each.series().cluster());
+  }
+
+  /** A number is matched whole, and after "concurrency" only there: 8 is neither 8B nor 128. */
+  private static List<Pattern> words(String query) {
+    return WORD.matcher(query.toLowerCase(Locale.ROOT))
+        .results()
+        .map(
+            found -> {
+              String word = Pattern.quote(found.group().replaceAll("\\s+", " "));
+              return Pattern.compile(
+                  found.group(1) == null ? word : "(?<![\\w.])" + word + "(?![\\w.])");
+            })
+        .toList();
   }
 
   private List<Standing> standings(Snapshot snapshot) {
@@ -199,18 +222,21 @@ final class FleetRoutes {
         status == null ? null : status.lastTime(),
         incident == null ? null : incident.id(),
         incident == null
-            ? latestChange(status, snapshot)
+            ? latestChange(standing, snapshot)
             : incident.comparisons().stream().findFirst().orElse(null));
   }
 
-  private static @Nullable Comparison latestChange(
-      @Nullable SeriesStatus status, Snapshot snapshot) {
+  private static @Nullable Comparison latestChange(Standing standing, Snapshot snapshot) {
+    SeriesStatus status = standing.status();
     if (status == null || status.lastRun() == null) {
       return null;
     }
     // Throughput, unless a figure stands out: the largest of several changes is mostly noise.
     return snapshot.runs().verdictsOf(status.lastRun()).stream()
         .limit(1)
+        // Without an incident its loss has been accepted, and its baseline is the old one.
+        .filter(
+            verdict -> verdict.verdict() != Ruling.REGRESSION && verdict.verdict() != Ruling.WAIVED)
         .flatMap(verdict -> verdict.comparisons().stream())
         .filter(comparison -> comparison.changePercent() != null)
         .min(

@@ -2,9 +2,11 @@ package dev.benchstream.api;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.benchstream.access.Grant;
+import dev.benchstream.analyze.capacity.Curve;
 import dev.benchstream.analyze.capacity.Divisor;
 import dev.benchstream.analyze.capacity.Question;
 import dev.benchstream.analyze.capacity.Sweep;
+import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.policy.Slo;
 import dev.benchstream.analyze.series.SeriesKeys;
 import dev.benchstream.catalog.Catalog;
@@ -18,12 +20,15 @@ import dev.benchstream.http.Route;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
 import dev.benchstream.schemas.UserError;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One model's curves: as they stand now, or for chosen builds. */
@@ -31,6 +36,7 @@ final class SweepRoutes {
   private static final int MOST_BUILDS = 8;
   private static final int OFFERED_BUILDS = 50;
   private static final Page.Request MANY = new Page.Request(1_000, null);
+  private static final String COMMIT = "commit";
   private static final int FEW = 3;
 
   private final Catalog catalog;
@@ -88,10 +94,12 @@ final class SweepRoutes {
         call.queries("build").isEmpty()
             ? builds.stream().limit(2).toList()
             : call.queries("build").stream().distinct().toList();
-    List<Run> runs = by == null ? latest(scope) : ofBuilds(scope, by, shown);
+    Sweep sweep =
+        by == null
+            ? present(scope, question)
+            : Sweep.of(ofBuilds(scope, by, shown), question, snapshot.policy());
     values.values().removeIf(seen -> seen.size() < 2);
-    return Reply.json(
-        new View(Sweep.of(runs, question, snapshot.policy()), values.keySet(), builds, shown));
+    return Reply.json(new View(sweep, values.keySet(), builds, shown));
   }
 
   private static Question question(Call call) {
@@ -125,11 +133,55 @@ final class SweepRoutes {
   }
 
   private static List<Run> ofBuilds(Scope scope, String label, List<String> builds) {
-    return builds.stream()
-        .flatMap(build -> scope.runs(Map.of(label, build)).items().stream())
-        .filter(stored -> !RunView.of(stored).excluded())
-        .map(StoredRun::run)
-        .toList();
+    return builds.stream().flatMap(build -> ofBuild(scope, label, build).stream()).toList();
+  }
+
+  /** Pull requests count only if the build is nothing else, as when one's commit is asked for. */
+  private static List<Run> ofBuild(Scope scope, String label, String build) {
+    List<Run> all =
+        scope.runs(Map.of(label, build)).items().stream()
+            .filter(stored -> !RunView.of(stored).excluded())
+            .map(StoredRun::run)
+            .toList();
+    List<Run> merged = all.stream().filter(run -> !SeriesKeys.isPullRequest(run)).toList();
+    return merged.isEmpty() && Set.of(COMMIT, "pr", "branch", "build").contains(label)
+        ? all
+        : merged;
+  }
+
+  /** Each series' latest run. A curve that would join the points of several commits is split. */
+  private static Sweep present(Scope scope, Question question) {
+    Policy policy = scope.snapshot().policy();
+    Map<String, Run> runs = new LinkedHashMap<>();
+    latest(scope).forEach(run -> runs.put(run.id(), run));
+    Sweep plain = Sweep.of(List.copyOf(runs.values()), question, policy);
+    boolean mixed = false;
+    for (Curve curve : plain.curves()) {
+      List<Run> drawn =
+          curve.points().stream()
+              .flatMap(point -> point.runs().stream())
+              .map(id -> Objects.requireNonNull(runs.get(id)))
+              .toList();
+      List<String> commits =
+          drawn.stream()
+              .flatMap(run -> Stream.ofNullable(SeriesKeys.label(run, COMMIT)))
+              .distinct()
+              .toList();
+      if (commits.size() > 1) {
+        mixed = true;
+        // The earlier commits get back the loads that a later one has run again.
+        Set<Series> own = SeriesKeys.group(drawn, policy).keySet();
+        ofBuilds(scope, COMMIT, commits.stream().limit(MOST_BUILDS).toList()).stream()
+            .filter(run -> own.contains(SeriesKeys.of(run, policy)))
+            .forEach(run -> runs.put(run.id(), run));
+      }
+    }
+    return mixed
+        ? Sweep.of(
+            List.copyOf(runs.values()),
+            new Question(question.slos(), question.divisor(), COMMIT),
+            policy)
+        : plain;
   }
 
   private static List<Run> latest(Scope scope) {

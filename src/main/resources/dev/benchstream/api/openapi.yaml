@@ -183,7 +183,7 @@ paths:
   /api/v1/fleet:
     get:
       summary: Workloads by clusters, the worst row first
-      description: A row is listed whole if one of its cells passes the filters. `clusters` and `models` ignore them.
+      description: A row is listed whole if one of its cells passes the filters. `clusters` and `models` ignore them, and `columns` counts the cells of the listed rows.
       x-scope: read
       parameters:
         - {name: q, in: query, description: "Words that the name, tool or branch must all hold", schema: {type: string}}
@@ -879,8 +879,9 @@ components:
     Health: {enum: [regressed, unsound, suspect, silent, waived, learning, steady, retired]}
     Fleet:
       type: object
-      required: [clusters, models, rows, total, next]
+      required: [clusters, columns, models, rows, total, next]
       properties:
+        columns: {type: array, items: {$ref: "#/components/schemas/FleetCluster"}}
         clusters: {type: array, items: {$ref: "#/components/schemas/FleetCluster"}}
         models: {type: array, items: {type: string}}
         rows: {type: array, items: {$ref: "#/components/schemas/FleetRow"}}

@@ -6,6 +6,7 @@ import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.TestRuns;
 import dev.benchstream.schemas.Window;
 import dev.benchstream.schemas.avro.Codec;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -67,6 +68,21 @@ public final class Histories {
   /** A window whose token rate is a hundred times its second. */
   public static void sendWindow(TestServer server, String run, int second, boolean last) {
     Activity activity = new Activity(10, 5, 0.5, 100.0 * second, 0.0, 8.0, null, null, null);
+    send(server, run, second, activity, last);
+  }
+
+  /** Sends it until the server has taken it. */
+  public static void sendStall(TestServer server, String run) {
+    TestServer.until(
+        "the run stalls",
+        () -> {
+          send(server, run, 1, Activity.silence(Duration.ofSeconds(10)), false);
+          return server.get("/api/v1/live/" + run).at("/window/stalled").asBoolean();
+        });
+  }
+
+  private static void send(
+      TestServer server, String run, int second, Activity activity, boolean last) {
     Window window =
         new Window(
             run,

@@ -41,6 +41,7 @@ export function activityCharts(firstSteps, { time, xTitle, xText }) {
       time,
       xTitle,
       group: "activity",
+      whenEmpty: steps.length ? "The requests do not give this figure." : "No figure has come yet.",
       height: 180,
       fromZero: true,
       x: xs(),

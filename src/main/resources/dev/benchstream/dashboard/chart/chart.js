@@ -56,12 +56,13 @@ function series(line) {
 }
 
 function tooltips(spec) {
-  const box = h("div.tooltip", { hidden: true });
+  const box = h("div.tooltip", { hidden: true, role: "status" });
   let picked = null;
+  let stepped = null;
   const show = (plot) => {
     const { left, top, idx } = plot.cursor;
-    picked =
-      idx == null || !plot.over.matches(":hover") ? null : (spec.nearest?.(plot, left, top) ?? idx);
+    const pointed = idx != null && plot.over.matches(":hover");
+    picked = stepped ?? (pointed ? (spec.nearest?.(plot, left, top) ?? idx) : null);
     box.hidden = picked == null;
     if (box.hidden) return;
     box.replaceChildren(...present([spec.describe(picked)]).map((line) => h("div", line)));
@@ -70,8 +71,27 @@ function tooltips(spec) {
     box.style.left = `${Math.max(-plot.over.offsetLeft, beside)}px`;
     box.style.top = `${Math.max(0, top - box.offsetHeight / 2)}px`;
   };
+  const stepTo = (plot, index) => {
+    stepped = index;
+    const left = index == null ? -10 : plot.valToPos(plot.data[0][index], "x");
+    plot.setCursor({ left, top: plot.over.clientHeight / 2 });
+  };
+  const press = (plot, event) => {
+    const last = plot.data[0].length - 1;
+    const from = stepped ?? last + 1;
+    const to = { ArrowLeft: from - 1, ArrowRight: from + 1, Home: 0, End: last }[event.key];
+    if (to != null) {
+      event.preventDefault();
+      stepTo(plot, Math.max(0, Math.min(last, to)));
+    } else if (event.key === "Enter" && stepped != null && spec.hrefOf) {
+      location.hash = spec.hrefOf(stepped);
+    }
+  };
   const attach = (plot) => {
     plot.over.append(box);
+    const host = plot.root.closest(".chart");
+    host.onkeydown = (event) => press(plot, event);
+    host.onblur = host.onpointermove = () => stepped != null && stepTo(plot, null);
     if (!spec.hrefOf) return;
     plot.over.classList.add("linked");
     plot.over.addEventListener(
@@ -79,7 +99,7 @@ function tooltips(spec) {
       () => picked != null && (location.hash = spec.hrefOf(picked)),
     );
   };
-  return { hooks: { init: attach, setCursor: show } };
+  return { hooks: { ready: attach, setCursor: show } };
 }
 
 function options(spec, width) {
@@ -126,12 +146,17 @@ function timeTicks(plot, ticks, axisIndex, space, step) {
  * `spec` has `label` (for screen readers), `x`, `lines` (each with `values`, `colour`, and perhaps
  * `dash`, `width` and `mark(i)`) and `describe(i)`, the tooltip's lines. It may have `time`,
  * `xTitle`, `yTitle`, `xRange`, `fromZero`, `height`, `band` (two of the lines), `underlay(plot)`,
- * `hrefOf(i)`, `nearest(plot, left, top)` and `group`, whose charts share a cursor.
+ * `hrefOf(i)`, `nearest(plot, left, top)` `whenEmpty` and `group`, whose charts share a cursor. Arrow keys step through its points.
  * The element's `update(x, values)` replaces the data.
  */
 export function chart(spec) {
   let data = [spec.x, ...spec.lines.map((line) => line.values)];
   let plot = null;
+  const reason = h("p.empty", spec.whenEmpty ?? "There is nothing to chart.");
+  const showReason = () => {
+    reason.hidden = data.slice(1).some((values) => values.some((value) => value != null));
+    element.classList.toggle("blank", !reason.hidden);
+  };
   const element = mount((host) => {
     const resizing = new ResizeObserver(() => {
       if (!host.clientWidth) return;
@@ -146,12 +171,16 @@ export function chart(spec) {
     };
   });
   element.className = "chart";
-  element.role = "img";
+  element.role = "group";
+  element.tabIndex = 0;
+  element.append(reason);
+  showReason();
   element.ariaLabel = spec.label;
   element.style.height = `${spec.height ?? 210}px`;
   element.update = (x, values) => {
     data = [x, ...values];
     plot?.setData(data);
+    showReason();
   };
   return element;
 }

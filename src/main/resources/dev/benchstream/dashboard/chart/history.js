@@ -1,14 +1,8 @@
 // A series' figures over time, with baseline, noise, incidents and label changes.
 import { h } from "../core/dom.js";
-import {
-  amount,
-  byProminence,
-  dateTime,
-  figureTitle,
-  shortUnit,
-  signedPercent,
-} from "../core/format.js";
+import { amount, byProminence, dateTime, figureTitle, shortUnit } from "../core/format.js";
 import { itemHref } from "../core/route.js";
+import { change } from "../ui/lists.js";
 import { panelWith, verdictBadge } from "../ui/parts.js";
 import { chart, legend } from "./chart.js";
 import { rule, shade } from "./marks.js";
@@ -41,8 +35,11 @@ function unitOf(figure, points) {
   return "ms";
 }
 
-/** For each run, what differs from the one before; not labels that nearly always do, like a commit. */
-export function labelChanges(points) {
+/**
+ * For each run, what differs from the one before. A label that changes often is left out, but at
+ * an incident's onset only if it nearly always does, like a commit.
+ */
+export function labelChanges(points, incidents) {
   const contextOf = (point) =>
     new Map([...Object.entries(point.labels), ["tool version", point.tool_version]]);
   let before = null;
@@ -56,8 +53,11 @@ export function labelChanges(points) {
   });
   const times = new Map();
   changes.flat().forEach(({ field }) => times.set(field, (times.get(field) ?? 0) + 1));
-  const isRare = ({ field }) => times.get(field) <= Math.max(3, points.length / 5);
-  return changes.map((list) => list.filter(isRare));
+  const onsets = new Set(incidents.map((incident) => incident.first_bad.run));
+  return changes.map((list, i) => {
+    const most = Math.max(3, points.length * (onsets.has(points[i].run) ? 0.8 : 0.2));
+    return list.filter(({ field }) => times.get(field) <= most);
+  });
 }
 
 export function changeText({ field, before, after }) {
@@ -87,7 +87,7 @@ export function historyLegend(points, incidents) {
       .filter((verdict) => verdicts.has(verdict))
       .map((verdict) => MARKS[verdict]),
     incidents.length > 0 && { text: "Incident", area: true, colour: "shade" },
-    labelChanges(points).flat().length > 0 && CHANGE,
+    labelChanges(points, incidents).flat().length > 0 && CHANGE,
     points.some(isAside) && ASIDE,
     points.some((point) => point.validity !== "valid") && UNSOUND,
   ]);
@@ -97,7 +97,7 @@ export function historyLegend(points, incidents) {
 export function historyChart(figure, points, incidents, height) {
   const unit = unitOf(figure, points);
   const x = points.map((point) => seconds(point.time));
-  const changes = labelChanges(points);
+  const changes = labelChanges(points, incidents);
   const held = points.map((point) => point.comparisons.find((each) => each.metric === figure));
   const values = points.map((point) =>
     point.validity === "valid" ? (point.values[figure] ?? null) : null,
@@ -118,6 +118,7 @@ export function historyChart(figure, points, incidents, height) {
     label: `${figureTitle(figure)} over ${points.length} runs`,
     time: true,
     group: "history",
+    whenEmpty: "No sound run in this range has this figure.",
     height,
     x,
     xRange: [x[0] - margin, x.at(-1) + margin],
@@ -148,8 +149,7 @@ export function historyChart(figure, points, incidents, height) {
     },
     describe: (i) => [
       h("span", h("strong", amount(values[i], unit)), verdictBadge(points[i])),
-      held[i]?.change_percent != null &&
-        `${signedPercent(held[i].change_percent)} against ${amount(held[i].baseline, unit)}`,
+      held[i]?.baseline != null && `${change(held[i])} against ${amount(held[i].baseline, unit)}`,
       h("span.muted", dateTime(points[i].time)),
       points[i].labels.commit && h("span.muted", `commit ${points[i].labels.commit}`),
       changes[i].map(changeText),

@@ -15,6 +15,7 @@ const DATE_TIME = new Intl.DateTimeFormat("en-GB", {
   minute: "2-digit",
   timeZoneName: "short",
 });
+const DATE = new Intl.DateTimeFormat("en-GB", { year: "numeric", month: "short", day: "numeric" });
 const SPANS = [
   [2 * 86_400, 86_400, "d"],
   [90 * 60, 3600, "h"],
@@ -84,11 +85,24 @@ export function figureTitle(figure) {
   return [TITLES.get(metric) ?? words(metric), stat].filter(Boolean).join(" ");
 }
 
+/** The reverse of `figureTitle`, in any case. Other text is left as it is. */
+export function figureNamed(title) {
+  const [, name, stat] = /^(.*?)(?:\s+(avg|min|max|std|p\d+))?$/s.exec(title.trim().toLowerCase());
+  const [metric] = [...TITLES].find(([, known]) => known.toLowerCase() === name) ?? [
+    name.replaceAll(" ", "_"),
+  ];
+  return stat ? `${metric}.${stat}` : metric;
+}
+
 /** The best-known metrics first. */
 export function byProminence(one, other) {
   const order = [...TITLES.keys()];
   const rank = (figure) => order.indexOf(figure.split(".")[0]) + 1 || order.length + 1;
   return rank(one) - rank(other) || one.localeCompare(other);
+}
+
+export function date(time) {
+  return DATE.format(new Date(time));
 }
 
 export function dateTime(time) {

@@ -2,6 +2,8 @@
 //
 // A view has `load(route)`, which fetches; `draw(data, route)`, which returns its sections;
 // `title(data)`; and `concerns(type, event, data)`, which says whether an event calls for a reload.
+// `load` also gets what it returned last. A view may have `awaits(window, data, route)`, which says
+// the same of a live run's window.
 import { h, present } from "./dom.js";
 import { notice } from "../ui/parts.js";
 
@@ -10,10 +12,25 @@ const RETRY_MILLIS = 3000;
 // Silence, expiry and others' decisions come with no event.
 const IDLE_MILLIS = 60_000;
 
+// What a decision does shows only once the judge has seen it, which need not make an event.
+const LOADS_AFTER_DECISION = 4;
+
 /** What lets the keyboard find its place again after a redraw. */
 function focusKey(element) {
-  return element.getAttribute("name") ?? element.getAttribute("href") ?? element.textContent;
+  const names = ["name", "href", "aria-label"].map((name) => element.getAttribute(name));
+  return names.find(Boolean) ?? element.textContent;
 }
+
+// A redraw between press and release would swallow the click.
+let released = Promise.resolve();
+addEventListener("pointerdown", (press) => {
+  if (!press.target.closest("a, button")) return;
+  released = new Promise((resolve) => {
+    for (const end of ["pointerup", "pointercancel"])
+      addEventListener(end, () => setTimeout(resolve), { once: true });
+    setTimeout(resolve, RETRY_MILLIS);
+  });
+});
 
 export class Page {
   #main;
@@ -27,6 +44,7 @@ export class Page {
   #outdated = false;
   #closed = false;
   #fresh = true;
+  #followUps = 0;
 
   /** With `samePlace` only a filter has changed, so the old content stays until the new is there. */
   constructor(main, view, route, samePlace) {
@@ -45,7 +63,13 @@ export class Page {
   notify(type, event) {
     const always = type === "ready" || type === "reset" || type === "decided";
     const news = type === "run" || type === "verdict" || type === "incident";
-    if (always || (news && (!this.#data || this.#view.concerns(type, event, this.#data)))) {
+    const awaited = type === "window" && this.#view.awaits?.(event, this.#data, this.route);
+    if (type === "decided") this.#followUps = LOADS_AFTER_DECISION;
+    if (
+      always ||
+      awaited ||
+      (news && (!this.#data || this.#view.concerns(type, event, this.#data)))
+    ) {
       if (this.#loading) this.#outdated = true;
       else this.#loadIn(Math.max(0, this.#restsUntil - Date.now()));
     }
@@ -74,11 +98,12 @@ export class Page {
     const began = Date.now();
     this.#dueAt = Infinity;
     this.#loading = true;
-    this.#outdated = false;
-    const outcome = await this.#view.load(this.route).then(
+    this.#outdated = this.#followUps-- > 0;
+    const outcome = await this.#view.load(this.route, this.#data).then(
       (data) => ({ data }),
       (fault) => ({ fault }),
     );
+    await released;
     this.#loading = false;
     if (this.#closed) return;
     const pause = Math.max(LEAST_PAUSE_MILLIS, 3 * (Date.now() - began));
@@ -128,6 +153,7 @@ export class Page {
   #show(sections) {
     const main = this.#main;
     const focused = main.contains(document.activeElement) && document.activeElement;
+    const rank = focused && this.#alike(focused).indexOf(focused);
     const old = [...main.children];
     const scrolled = [...main.querySelectorAll(".scroll")].map((each) => each.scrollLeft);
     // A form in which someone is typing stays as it is.
@@ -141,16 +167,21 @@ export class Page {
       kept.after(...sections.slice(place + 1));
     } else {
       main.replaceChildren(...sections);
-      if (focused && focused !== main) this.#refocus(focused);
+      if (focused && focused !== main) this.#refocus(focused, rank);
     }
     main.querySelectorAll(".scroll").forEach((each, i) => (each.scrollLeft = scrolled[i] ?? 0));
     requestAnimationFrame(() => (main.style.minHeight = ""));
     this.#fresh = false;
   }
 
-  #refocus(before) {
-    const alike = [...this.#main.querySelectorAll(before.localName)];
-    const after = alike.find((each) => focusKey(each) === focusKey(before)) ?? this.#main;
+  #alike(element) {
+    const all = [...this.#main.querySelectorAll(element.localName)];
+    return all.filter((each) => focusKey(each) === focusKey(element));
+  }
+
+  #refocus(before, rank) {
+    const alike = this.#alike(before);
+    const after = alike[rank] ?? alike[0] ?? this.#main;
     after.focus({ preventScroll: true });
     if (after.type === "search") after.setSelectionRange(after.value.length, after.value.length);
   }

@@ -37,14 +37,16 @@ export function waiverFields(lossPercent) {
   ];
 }
 
-function ask(kind, target, title, extraFields) {
+function ask(kind, target, { title, subject }, extraFields) {
   const problem = h("p.problem", { role: "alert", hidden: true });
   const confirm = h("button.primary", KINDS[kind][0]);
+  const cancel = h("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
   const submit = async (event) => {
     event.preventDefault();
     const values = Object.fromEntries(new FormData(event.target));
     if (values.bound_percent) values.bound_percent = Number(values.bound_percent);
-    confirm.disabled = true;
+    // What has been sent cannot be taken back, so nothing may offer to.
+    confirm.disabled = cancel.disabled = true;
     try {
       await post("decisions", { kind, ...target, ...values });
       if (values.author) session.author = values.author;
@@ -52,16 +54,21 @@ function ask(kind, target, title, extraFields) {
       dispatchEvent(new Event("decided"));
     } catch (fault) {
       problem.textContent = fault.message;
-      problem.hidden = confirm.disabled = false;
+      problem.hidden = confirm.disabled = cancel.disabled = false;
     }
   };
   const dialog = h(
     "dialog.panel",
-    { "aria-label": title, onclose: () => dialog.remove() },
+    {
+      "aria-label": title,
+      onclose: () => dialog.remove(),
+      oncancel: (escape) => cancel.disabled && escape.preventDefault(),
+    },
     h(
       "form.stack",
       { onsubmit: submit },
       h("h1", title),
+      h("p", h("bdi", subject)),
       h("p.muted", KINDS[kind][1]),
       input("Reason", "reason"),
       extraFields,
@@ -70,22 +77,18 @@ function ask(kind, target, title, extraFields) {
         required: !session.grant.name,
       }),
       problem,
-      h(
-        "div.actions",
-        confirm,
-        h("button", { type: "button", onclick: () => dialog.close() }, "Cancel"),
-      ),
+      h("div.actions", confirm, cancel),
     ),
   );
   document.body.append(dialog);
   dialog.showModal();
 }
 
-/** `target` is the part of the request that says what the decision is about. */
+/** `target` is the part of the request that says what the decision is about; `subject` names it. */
 export function decisionButton(
   kind,
   target,
-  { title = KINDS[kind][0], fields = () => [], primary } = {},
+  { subject, title = KINDS[kind][0], fields = () => [], primary } = {},
 ) {
   const allowed = session.grant.decide;
   return h(
@@ -94,7 +97,7 @@ export function decisionButton(
       type: "button",
       disabled: !allowed,
       title: allowed ? KINDS[kind][1] : "Your token lacks the scope decide.",
-      onclick: () => ask(kind, target, title, fields()),
+      onclick: () => ask(kind, target, { title, subject }, fields()),
     },
     title,
   );

@@ -5,6 +5,8 @@ import { h } from "../core/dom.js";
 export function filters(route, fields, adjust = () => {}) {
   const apply = (event) => {
     event.preventDefault();
+    // A date changes with every digit of its year.
+    if (!form.checkValidity()) return;
     const values = new FormData(form);
     const changes = Object.fromEntries(
       [...values.keys()].map((name) => [name, values.getAll(name).map((value) => value.trim())]),

@@ -1,7 +1,9 @@
 // Tables of the API's records, shared by the views.
 import { h, joined } from "../core/dom.js";
 import {
+  UNKNOWN,
   amount,
+  date,
   figureTitle,
   load,
   noise,
@@ -12,9 +14,18 @@ import {
   words,
 } from "../core/format.js";
 import { now } from "../core/live.js";
+import { listHref } from "../core/route.js";
 import { decisionButton } from "./decide.js";
 import { ago, badge, chips, empty, link, verdictBadge } from "./parts.js";
 import { table } from "./table.js";
+
+const COMMIT_LENGTH = 10;
+
+function commitLink(commit) {
+  if (!commit) return UNKNOWN;
+  const href = listHref("runs", { label: `commit=${commit}` });
+  return h("a", { href, title: commit }, h("code", commit.slice(0, COMMIT_LENGTH)));
+}
 
 export function runTable(runs, whenEmpty) {
   const figure = (title, metric, stat) => ({
@@ -35,6 +46,8 @@ export function runTable(runs, whenEmpty) {
       figure("Tokens/s", "output_token_throughput", "avg"),
       figure("TTFT p50 (ms)", "time_to_first_token", "p50"),
       figure("ITL p50 (ms)", "inter_token_latency", "p50"),
+      { title: "Commit", kind: "minor", cell: (run) => commitLink(run.labels.commit) },
+      { title: "Date", kind: "minor", cell: (run) => date(run.time) },
       { title: "Began", kind: "number", cell: (run) => ago(run.time) },
     ],
     runs,
@@ -76,8 +89,10 @@ export function incidentList(incidents, whenEmpty) {
   return h("ul.items", incidents.map(item));
 }
 
-/** A figure without a baseline, such as an error rate, shows its value instead. */
-export function change({ change_percent: percent, value, unit }) {
+/** A rate moves by points, not by a share of itself. A figure without a baseline shows its value. */
+export function change({ change_percent: percent, baseline, value, unit }) {
+  if (unit === "%" && baseline != null)
+    return signedPercent(value - baseline).replace("%", "\u00a0points");
   return percent == null ? amount(value, unit) : signedPercent(percent);
 }
 
@@ -95,7 +110,11 @@ export function comparisonTable(comparisons, whenEmpty) {
       { title: "Figure", kind: "text", cell: name },
       { title: "Baseline", kind: "number.minor", cell: (each) => number(each.baseline) },
       { title: "Measured", kind: "number.minor", cell: (each) => number(each.value) },
-      { title: "Change", kind: "number", cell: (each) => signedPercent(each.change_percent) },
+      {
+        title: "Change",
+        kind: "number",
+        cell: (each) => (each.baseline == null ? UNKNOWN : change(each)),
+      },
       { title: "Noise", kind: "number.minor", cell: (each) => noise(each.noise_percent) },
       { title: "Ruling", cell: (each) => badge(each.ruling) },
     ],
@@ -104,19 +123,22 @@ export function comparisonTable(comparisons, whenEmpty) {
   );
 }
 
-export function subjectOf({ action }) {
+export function subjectOf({ action, subject }) {
+  const named = (fallback) => h("bdi", subject ?? fallback);
   if (action.scope) {
     const { series, ...others } = action.scope;
-    const scope = [series && link("series", series, "one series"), chips(others)];
+    const scope = [series && link("series", series, named("one series")), chips(others)];
     return [
       joined(scope, " "),
       ` up to ${number(action.bound_percent)}%, ticket `,
       h("bdi", action.ticket),
     ];
   }
-  if (action.incident) return link("incidents", action.incident, "an incident");
-  if (action.run) return link("runs", action.run, "a run");
-  return action.series ? link("series", action.series, "a series") : "an earlier decision";
+  if (action.incident) return link("incidents", action.incident, named("an incident"));
+  if (action.run) return link("runs", action.run, named("a run"));
+  return action.series
+    ? link("series", action.series, named("a series"))
+    : ["an earlier decision", subject && [" about ", named()]];
 }
 
 export function isExpired({ action }) {
@@ -147,7 +169,12 @@ export function decisionList(decisions, whenEmpty) {
           expiry && [" · ", expiry],
         ),
       ),
-      standing && decisionButton("revoke", { decision: decision.id }),
+      standing &&
+        decisionButton(
+          "revoke",
+          { decision: decision.id },
+          { subject: [words(kind), decision.subject].filter(Boolean).join(" ") },
+        ),
     );
   };
   return h("ul.items", decisions.map(item));

@@ -8,6 +8,9 @@ import { ago, badge, heading, tile } from "./parts.js";
 
 const MOST_STEPS = 1800;
 
+// Outlives a redraw, since a server that has restarted has no trail.
+let shown = { run: null, steps: [] };
+
 function tiles({ last_10s: recent, so_far: whole }) {
   const figure = (title, unit, of) =>
     tile({
@@ -42,7 +45,9 @@ function status(window) {
 
 export function liveRun({ window: first, trail }) {
   const stepOf = ({ time, activity }) => ({ x: Date.parse(time) / 1000, activity });
-  let steps = trail.map(stepOf);
+  const kept = shown.run === first.run ? shown.steps : [];
+  let steps = [...kept, ...trail.map(stepOf).filter((step) => step.x > (kept.at(-1)?.x ?? 0))];
+  shown = { run: first.run, steps };
   const charts = activityCharts(steps, {
     time: true,
     xText: (second) => new Date(1000 * second).toLocaleTimeString("en-GB"),
@@ -53,7 +58,7 @@ export function liveRun({ window: first, trail }) {
       host.replaceChildren(...status(window));
       const step = stepOf({ time: window.event_time, activity: window.last_10s });
       if (step.activity && step.x > (steps.at(-1)?.x ?? 0)) {
-        steps = [...steps, step].slice(-MOST_STEPS);
+        steps = shown.steps = [...steps, step].slice(-MOST_STEPS);
         charts.update(steps);
       }
     }),

@@ -1,4 +1,5 @@
 import { h } from "../core/dom.js";
+import { currentRoute } from "../core/route.js";
 import { empty } from "./parts.js";
 
 /**
@@ -34,18 +35,18 @@ export function table(columns, rows, whenEmpty) {
 
 export function pager(route, next) {
   const later = route.query.has("cursor");
+  // Leaving a field to click here may have set a filter, whose first page then comes instead.
+  const turn = (click) => {
+    if (currentRoute().with({}) !== route.with({})) click.preventDefault();
+    scrollTo(0, 0);
+  };
   return (
     (later || next) &&
     h(
       "nav.pager",
       { "aria-label": "Pages" },
       later && h("a.button", { href: route.with({}) }, "First page"),
-      next &&
-        h(
-          "a.button",
-          { href: route.with({ cursor: next }), onclick: () => scrollTo(0, 0) },
-          "Next page",
-        ),
+      next && h("a.button", { href: route.with({ cursor: next }), onclick: turn }, "Next page"),
     )
   );
 }

@@ -2,10 +2,14 @@ import { get } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { decisionList } from "../ui/lists.js";
 import { heading } from "../ui/parts.js";
+import { withSubjects } from "../ui/subjects.js";
 import { pager } from "../ui/table.js";
 
 export default {
-  load: (route) => get("decisions", { ...route.pick("cursor"), limit: 50 }),
+  async load(route) {
+    const page = await get("decisions", { ...route.pick("cursor"), limit: 50 });
+    return { ...page, decisions: await withSubjects(page.decisions) };
+  },
   title: () => "Decisions",
   concerns: (type) => type !== "run",
 

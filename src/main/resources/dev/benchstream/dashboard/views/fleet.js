@@ -24,11 +24,12 @@ function cell(found) {
   if (!found) return h("span.muted", { title: "Not run on this cluster" }, UNKNOWN);
   const detail =
     found.change && found.health !== "silent"
-      ? [h("strong", change(found.change)), h("span.minor", ` ${figureTitle(found.change.metric)}`)]
-      : [h("span.minor", "last run "), ago(found.last_time)];
+      ? [h("strong", change(found.change)), ` ${figureTitle(found.change.metric)}`]
+      : ["last run ", ago(found.last_time)];
   return h(
     `a.cell.${toneOf(found.health).tone}`,
     { href: itemHref("series", found.series) },
+    h("span.cluster", found.cluster),
     badge(found.health),
     h("span", detail),
   );
@@ -65,7 +66,7 @@ export default {
 
   draw(fleet, route) {
     const used = new Set(fleet.rows.flatMap((row) => row.cells.map((each) => each.cluster)));
-    const columns = fleet.clusters.filter((cluster) => used.has(cluster.name)).map(column);
+    const columns = fleet.columns.filter((cluster) => used.has(cluster.name)).map(column);
     return [
       heading({
         title: "Fleet",
@@ -90,7 +91,7 @@ export default {
         ),
       ]),
       h(
-        "section.panel",
+        "section.panel.fleet",
         table(
           [{ title: "Workload", kind: "text", cell: workload }, ...columns],
           fleet.rows,

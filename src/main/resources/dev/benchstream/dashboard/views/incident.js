@@ -8,6 +8,7 @@ import { itemHref } from "../core/route.js";
 import { decisionButton, waiverFields } from "../ui/decide.js";
 import { comparisonTable, decisionList, incidentBadges, incidentList } from "../ui/lists.js";
 import { ago, facts, heading, link, panel } from "../ui/parts.js";
+import { withSubjects } from "../ui/subjects.js";
 import { table } from "../ui/table.js";
 
 const RUNS_AROUND = 120;
@@ -22,17 +23,21 @@ const SHAPES = {
 
 function actions(incident) {
   const target = { incident: incident.id };
+  const subject = `${incident.series_name} on ${incident.cluster}`;
   const active = incident.state === "open" || incident.state === "acknowledged";
   return [
-    incident.state === "open" && decisionButton("acknowledge", target, { primary: true }),
-    active && decisionButton("accept", target),
+    incident.state === "open" && decisionButton("acknowledge", target, { subject, primary: true }),
+    active && decisionButton("accept", target, { subject }),
     active &&
-      decisionButton("waive", target, { fields: () => waiverFields(incident.severity_percent) }),
+      decisionButton("waive", target, {
+        subject,
+        fields: () => waiverFields(incident.severity_percent),
+      }),
     active &&
       decisionButton(
         "exclude",
         { run: incident.first_bad.run },
-        { title: "Exclude first bad run" },
+        { subject, title: "Exclude first bad run" },
       ),
     h("a.button", { href: itemHref("series", incident.series) }, "Series"),
   ];
@@ -55,6 +60,39 @@ function explanation(incident) {
       ["Confirmed", runRef(incident.confirmed_by)],
       ["Good again", runRef(incident.closed_by)],
     ]),
+  );
+}
+
+function supersession({ first_bad: onset, decisions }, others) {
+  const exclusion = decisions.find(
+    ({ action, revoked }) => action.kind === "exclude" && action.run === onset.run && !revoked,
+  );
+  return panel(
+    "Why it is superseded",
+    h(
+      "p.body",
+      "The series was judged again after ",
+      exclusion
+        ? [
+            h("bdi", exclusion.author),
+            " excluded the first bad run (",
+            h("bdi", exclusion.reason),
+            ")",
+          ]
+        : "a late run, a decision or a new policy",
+      ", and no loss begins there any more.",
+    ),
+    incidentList(others, "No other incident has taken its place."),
+  );
+}
+
+/** The series' incidents that last into this one's time. */
+async function successors(incident) {
+  if (incident.state !== "superseded") return [];
+  const { incidents } = await getOne("series", incident.series);
+  const onset = Date.parse(incident.first_bad.time);
+  return incidents.filter(
+    (other) => other.state !== "superseded" && !(Date.parse(other.closed_by?.time) < onset),
   );
 }
 
@@ -96,18 +134,20 @@ async function surroundings(incident) {
 export default {
   async load(route) {
     const incident = await getOne("incidents", route.id);
-    const [before, after, points] = await Promise.all([
+    const [before, after, points, others, decisions] = await Promise.all([
       incident.last_good && find("runs", incident.last_good.run),
       find("runs", incident.first_bad.run),
       surroundings(incident),
+      successors(incident),
+      withSubjects(incident.decisions),
     ]);
-    return { incident, before, after, points };
+    return { incident: { ...incident, decisions }, before, after, points, others };
   },
 
   title: ({ incident }) => `Incident: ${incident.series_name}`,
   concerns: (type, event, { incident }) => type === "incident" || event.series === incident.series,
 
-  draw({ incident, before, after, points }) {
+  draw({ incident, before, after, points, others }) {
     const worst = incident.comparisons[0];
     const sides = [
       { run: before, text: "Last good", colour: "accent", dash: [6, 3] },
@@ -128,6 +168,7 @@ export default {
         ],
         actions: actions(incident),
       }),
+      incident.state === "superseded" && supersession(incident, others),
       h(
         "div.grid.halves",
         h(
@@ -152,6 +193,8 @@ export default {
               incident.moved_with.slice(0, MOST_RELATED),
               "No other series regressed at the same point.",
             ),
+            incident.moved_with.length > MOST_RELATED &&
+              h("p.more.muted", `and ${incident.moved_with.length - MOST_RELATED} more`),
           ),
         ),
         h(

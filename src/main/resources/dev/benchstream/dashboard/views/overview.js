@@ -5,6 +5,7 @@ import { count, load } from "../core/format.js";
 import { now } from "../core/live.js";
 import { listHref } from "../core/route.js";
 import { arrivingList } from "../ui/arriving.js";
+import { withSubjects } from "../ui/subjects.js";
 import { incidentList, isExpired, runTable, subjectOf } from "../ui/lists.js";
 import { ago, badge, empty, link, panel, panelWith, tile } from "../ui/parts.js";
 
@@ -148,7 +149,7 @@ export default {
       runs,
       unsound: unsound.runs,
       fleet,
-      waivers,
+      waivers: await withSubjects(waivers),
       rejections,
     };
   },

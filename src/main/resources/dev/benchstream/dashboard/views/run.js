@@ -3,22 +3,17 @@ import { activityCharts } from "../chart/activity.js";
 import { distributions } from "../chart/distribution.js";
 import { find, get, getOne } from "../core/api.js";
 import { h } from "../core/dom.js";
-import {
-  amount,
-  byProminence,
-  dateTime,
-  figureTitle,
-  load,
-  number,
-  shortUnit,
-} from "../core/format.js";
+import { amount, byProminence, dateTime, figureTitle, number, shortUnit } from "../core/format.js";
 import { itemHref } from "../core/route.js";
 import { decisionButton } from "../ui/decide.js";
-import { comparisonTable } from "../ui/lists.js";
+import { comparisonTable, decisionList } from "../ui/lists.js";
 import { liveRun } from "../ui/liverun.js";
 import { chips, empty, facts, findings, heading, panel, tile, verdictBadge } from "../ui/parts.js";
+import { runTitle, withSubjects } from "../ui/subjects.js";
 import { table } from "../ui/table.js";
 
+// After a restart, a server knows an arriving run only from its next window, within a minute.
+const ABSENCE_MILLIS = 120_000;
 const STATS = ["avg", "p50", "p90", "p95", "p99", "min", "max", "std"];
 
 function tiles({ metrics, requests }) {
@@ -80,6 +75,7 @@ function details(run) {
   };
   return facts([
     ["Id", h("code", run.id)],
+    ["Began", sourced("time", dateTime(run.time))],
     ["Model", sourced("model", run.model)],
     ["Endpoint", sourced("endpoint_type", run.endpoint_type)],
     ["Streaming", sourced("streaming", run.streaming)],
@@ -108,19 +104,20 @@ function course({ profile }) {
   });
 }
 
-function ended(run) {
+function ended(run, exclusions) {
   const comparisons = run.judgements[0]?.comparisons ?? [];
   return [
     heading({
       kind: "Run",
-      title: `${run.model ?? "Unknown model"}, ${load(run)} on ${run.cluster}`,
+      title: runTitle(run),
       badges: verdictBadge(run),
       details: [dateTime(run.time), [run.tool, run.tool_version].filter(Boolean).join(" ")],
       actions: [
-        !run.excluded && decisionButton("exclude", { run: run.id }),
+        !run.excluded && decisionButton("exclude", { run: run.id }, { subject: runTitle(run) }),
         h("a.button", { href: itemHref("series", run.series) }, "Series"),
       ],
     }),
+    exclusions.length > 0 && panel("Excluded", decisionList(exclusions)),
     run.findings.length > 0 && panel("Findings", findings(run.findings)),
     tiles(run),
     h(
@@ -138,19 +135,34 @@ function ended(run) {
   ];
 }
 
+async function exclusionsOf(run) {
+  if (!run.excluded) return [];
+  const { decisions } = await getOne("series", run.series);
+  return withSubjects(decisions.filter((each) => each.action.run === run.id && !each.revoked));
+}
+
 export default {
-  async load({ id }) {
+  async load({ id }, earlier) {
     const { windows } = await get("live");
     // It may end between the two questions.
     const live = windows.some((window) => window.run === id) && (await find("live", id));
-    return live ? { live } : { run: await getOne("runs", id) };
+    if (live) return { live };
+    const absentSince = earlier?.absentSince ?? Date.now();
+    const expected = earlier?.live && Date.now() - absentSince < ABSENCE_MILLIS;
+    const run = await (expected ? find : getOne)("runs", id);
+    return run ? { run, exclusions: await exclusionsOf(run) } : { ...earlier, absentSince };
   },
+
+  awaits: (window, data, { id }) =>
+    window.run === id && !window.last && (!data?.live || data.absentSince != null),
 
   title: ({ run, live }) => `Run: ${(run ?? live.window).model ?? "unknown model"}`,
 
   // A run may end under another id than it arrived with, so any of its cluster could be this one.
   concerns: (type, event, { run, live }) =>
-    run ? event.series === run.series : event.cluster === live.window.cluster,
+    run
+      ? event.series === run.series || event.id === run.id
+      : event.cluster === live.window.cluster,
 
-  draw: ({ run, live }) => (run ? ended(run) : liveRun(live)),
+  draw: ({ run, live, exclusions }) => (run ? ended(run, exclusions) : liveRun(live)),
 };

@@ -1,10 +1,11 @@
 import { get, request } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { words } from "../core/format.js";
-import { queryString } from "../core/route.js";
-import { filters, modelAndCluster, narrowing, search } from "../ui/filters.js";
+import { currentRoute, queryString } from "../core/route.js";
+import { filters, modelAndCluster, narrowing } from "../ui/filters.js";
 import { runTable } from "../ui/lists.js";
 import { heading, link } from "../ui/parts.js";
+import { asParameters, labelsAndDays } from "../ui/runfilters.js";
 import { pager } from "../ui/table.js";
 
 const FILTERS = ["model", "cluster", "series", "verdict", "validity", "label", "since", "until"];
@@ -24,10 +25,10 @@ const SOUNDNESS = [
 ];
 
 // A plain link could not carry the token.
-async function download(route, button) {
+async function download(button) {
   button.disabled = true;
   try {
-    const response = await request(`runs.csv${queryString(route.pick(...FILTERS))}`, {
+    const response = await request(`runs.csv${queryString(currentRoute().pick(...FILTERS))}`, {
       signal: null,
     });
     const href = URL.createObjectURL(await response.blob());
@@ -42,7 +43,11 @@ async function download(route, button) {
 export default {
   async load(route) {
     const [page, { models, clusters }] = await Promise.all([
-      get("runs", { ...route.pick(...FILTERS, "cursor"), limit: 50 }),
+      // A mistyped filter must not take the form away.
+      get("runs", { ...route.pick(...FILTERS, "cursor"), limit: 50 }).catch((fault) => {
+        if (fault.status !== 400) throw fault;
+        return { runs: [], problem: fault.message };
+      }),
       get("fleet", { limit: 1 }),
     ]);
     return { ...page, models, clusters };
@@ -63,21 +68,33 @@ export default {
         ],
         actions: h(
           "button",
-          { type: "button", onclick: (event) => download(route, event.target) },
+          { type: "button", onclick: (event) => download(event.target) },
           "Download CSV",
         ),
       }),
-      filters(route, [
-        modelAndCluster(route, data),
-        narrowing(
-          route,
-          "Verdict",
-          "verdict",
-          VERDICTS.map((verdict) => [verdict, words(verdict)]),
+      filters(
+        route,
+        [
+          modelAndCluster(route, data),
+          narrowing(
+            route,
+            "Verdict",
+            "verdict",
+            VERDICTS.map((verdict) => [verdict, words(verdict)]),
+          ),
+          narrowing(route, "Soundness", "validity", SOUNDNESS),
+          labelsAndDays(route),
+        ],
+        asParameters,
+      ),
+      data.problem &&
+        h(
+          "p.problem",
+          { role: "alert" },
+          data.problem,
+          " ",
+          h("a", { href: "#/runs" }, "Clear the filters"),
         ),
-        narrowing(route, "Soundness", "validity", SOUNDNESS),
-        search("Label", "label", route.query.get("label"), "commit=3f9c2ab"),
-      ]),
       h(
         "section.panel",
         runTable(

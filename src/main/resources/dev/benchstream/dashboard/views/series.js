@@ -25,6 +25,7 @@ import {
   panelWith,
   verdictBadge,
 } from "../ui/parts.js";
+import { seriesTitle, withSubjects } from "../ui/subjects.js";
 import { table } from "../ui/table.js";
 
 const MOST_RUNS = 1000;
@@ -40,7 +41,7 @@ function header(series) {
   const { status } = series;
   return heading({
     kind: "Series",
-    title: `${series.name} on ${series.cluster}`,
+    title: seriesTitle(series),
     badges: [
       series.missing && badge("silent"),
       status?.retired && badge("retired"),
@@ -55,7 +56,8 @@ function header(series) {
     actions: [
       series.identity.model &&
         h("a.button", { href: listHref("sweep", { model: series.identity.model }) }, "Sweep"),
-      !status?.retired && decisionButton("retire", { series: series.id }),
+      !status?.retired &&
+        decisionButton("retire", { series: series.id }, { subject: seriesTitle(series) }),
     ],
   });
 }
@@ -93,8 +95,8 @@ function siblings(list) {
   return list.length ? h("ul.links", list.map(item)) : empty("This model has no other series.");
 }
 
-function latestRuns(points) {
-  const changes = labelChanges(points);
+function latestRuns(points, incidents) {
+  const changes = labelChanges(points, incidents);
   const rows = points
     .map((point, i) => ({ ...point, changes: changes[i] }))
     .slice(-LISTED)
@@ -147,6 +149,7 @@ export default {
       getOne("series", route.id),
       get(`series/${encodeURIComponent(route.id)}/history`, { since, limit: MOST_RUNS }),
     ]);
+    series.decisions = await withSubjects(series.decisions);
     return { series, points: page.history.reverse(), cut: Boolean(page.next) };
   },
 
@@ -177,7 +180,7 @@ export default {
           panelWith(
             "Latest runs",
             h("a", { href: listHref("runs", { series: series.id }) }, "See all"),
-            latestRuns(points),
+            latestRuns(points, series.incidents),
           ),
         ),
         h(

@@ -2,7 +2,7 @@
 import { DIVISORS, paretoChart } from "../chart/pareto.js";
 import { get } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { UNKNOWN, figureTitle, number, shortUnit, words } from "../core/format.js";
+import { UNKNOWN, figureNamed, figureTitle, number, shortUnit, words } from "../core/format.js";
 import { choice, filters, narrowing, search } from "../ui/filters.js";
 import { ago, badge, empty, heading, link, panel, panelWith } from "../ui/parts.js";
 import { table } from "../ui/table.js";
@@ -41,8 +41,9 @@ function form({ model, fleet, sweep }, route) {
         "SLOs, separated by commas",
         "slo",
         route.query.getAll("slo").join(", "),
-        "time_to_first_token.p95<500ms",
+        "TTFT p95<500ms",
       ),
+      search("Curves", "q", route.query.get("q"), "part of a name"),
     ],
     (changes, changed) => {
       if (changed === "model") changes.by = null;
@@ -118,6 +119,16 @@ function unplotted(runs) {
   );
 }
 
+/** A curve on the overall frontier is shown whatever the search and the limit. */
+function shownOf(curves, query) {
+  const leading = curves.filter((curve) => curve.points.some((point) => point.leading));
+  const found = curves
+    .filter((curve) => !leading.includes(curve))
+    .filter((curve) => curve.name.toLowerCase().includes(query.toLowerCase()))
+    .slice(0, query ? MOST_CURVES : Math.max(0, MOST_CURVES - leading.length));
+  return curves.filter((curve) => leading.includes(curve) || found.includes(curve));
+}
+
 // A mistyped SLO must not take the form away, so the curves are then shown without it.
 async function sweepOf(query, slo) {
   try {
@@ -138,8 +149,8 @@ export default {
     if (!model) return {};
     const slo = route.query
       .getAll("slo")
-      .flatMap((text) => text.split(","))
-      .map((text) => text.trim())
+      .flatMap((text) => text.replace(/(?<=\d),(?=\d{3}(?!\d))/g, "").split(","))
+      .map((text) => text.trim().replace(/^[^<>]+(?=[<>])/, figureNamed))
       .filter(Boolean);
     const answer = await sweepOf({ ...route.pick("cluster", "per", "by", "build"), model }, slo);
     return { model, fleet: { models: fleet.models, clusters: fleet.clusters }, ...answer };
@@ -162,7 +173,7 @@ export default {
           empty("Publish one model at several loads, with the label gpus, to see its curve."),
         ),
       ];
-    const curves = sweep.curves.slice(0, MOST_CURVES);
+    const curves = shownOf(sweep.curves, route.query.get("q") ?? "");
     const note = [
       "Numbers on the chart are loads.",
       sweep.per_user_from === "inter_token_latency" && " Tokens/s/user is one over the mean ITL.",
@@ -171,10 +182,10 @@ export default {
       top,
       form(data, route),
       data.problem && h("p.problem", { role: "alert" }, data.problem),
-      sweep.curves.length > MOST_CURVES &&
+      sweep.curves.length > curves.length &&
         h(
           "p.muted",
-          `${MOST_CURVES} of ${sweep.curves.length} curves are shown. Choose a cluster to see others.`,
+          `${curves.length} of ${sweep.curves.length} curves are shown, with all that lead. Search by name to see others.`,
         ),
       panelWith(
         "Pareto frontier",

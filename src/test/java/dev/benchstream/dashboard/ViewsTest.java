@@ -1,0 +1,272 @@
+package dev.benchstream.dashboard;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.server.Histories;
+import dev.benchstream.server.TestServer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.Keys;
+
+/** What each view makes of awkward data. The tests share a server, each with its own cluster. */
+@Tag("external")
+class ViewsTest {
+  @TempDir static Path folder;
+  private static Browser browser;
+  private static TestServer server;
+
+  @BeforeAll
+  static void start() {
+    server = TestServer.start(folder);
+    browser = new Browser();
+  }
+
+  @AfterAll
+  static void stop() {
+    browser.close();
+    server.close();
+  }
+
+  @BeforeEach
+  void startAfresh() {
+    browser.leave();
+    browser.setWidth(1400);
+  }
+
+  private static void open(String view) {
+    browser.open(server.url(), view);
+  }
+
+  private static List<Run> days(int count, IntFunction<TestRuns> day) {
+    return IntStream.range(0, count).mapToObj(each -> day.apply(each).build()).toList();
+  }
+
+  private static String incidentOn(String cluster, String field) {
+    return server
+        .awaitJson(
+            "/api/v1/incidents?state=open&cluster=" + cluster,
+            page -> page.get("incidents").size() == 1)
+        .at("/incidents/0/" + field)
+        .asText();
+  }
+
+  private static void decide(String button) {
+    browser.click(button);
+    browser.type("reason", "a noisy neighbour");
+    browser.type("author", "tester", Keys.ENTER);
+  }
+
+  private static TestRuns point(String model, int day, int load, double speed) {
+    return TestRuns.run(model + day + "-" + load)
+        .model(model)
+        .cluster(model)
+        .day(day)
+        .concurrency(load)
+        .label("gpus", "1")
+        .label("commit", "c" + day)
+        .throughput(100 * load * speed)
+        .figure("output_token_throughput_per_user", speed * (200 - load))
+        .figure("time_to_first_token.p95", 1000 / speed);
+  }
+
+  @Test
+  void aSweepKeepsBuildsApartAndTakesAnSloAsTheTableNamesIt() {
+    List<Run> runs = new ArrayList<>();
+    IntStream.of(4, 8, 16, 32, 64).forEach(load -> runs.add(point("two", 0, load, 1).build()));
+    IntStream.of(4, 8, 16).forEach(load -> runs.add(point("two", 1, load, 0.5).build()));
+    server.store(runs);
+    open("sweep?model=two");
+
+    browser.type("slo", "TTFT p95<1,200ms", Keys.ENTER);
+
+    browser.awaitText(".halves > :nth-child(1) .answer", "64");
+    assertThat(browser.count(".halves > :nth-child(1) tbody tr")).isEqualTo(5);
+    assertThat(browser.text(".halves > :nth-child(2)")).contains("commit=c1").doesNotContain("Met");
+
+    open("sweep?model=two&by=commit");
+    browser.awaitElement("select[name=build]");
+    browser.script("document.querySelectorAll('[name=build]')[1].focus()");
+    browser.press(Keys.ARROW_UP);
+    Browser.patiently().until(() -> browser.count(".halves > *") == 1);
+    assertThat(browser.script("return document.activeElement.previousSibling.textContent"))
+        .isEqualTo("Against");
+  }
+
+  @Test
+  void aSweepLeavesPullRequestsOutOfARelease() {
+    server.store(
+        days(
+            3,
+            day ->
+                (day == 0 ? point("prs", day, 8, 1) : point("prs", day, 8, 0.5).label("pr", "7"))
+                    .label("release", "1")));
+    open("sweep?model=prs&by=release");
+
+    browser.awaitText("tbody", "800");
+  }
+
+  @Test
+  void aSweepAlwaysShowsItsBestCurvesAndSearchesTheOthers() {
+    server.store(
+        days(14, day -> point("many", day, 8, 1 + day / 10.0).label("variant", "v" + (10 + day))));
+    open("sweep?model=many");
+    browser.awaitText("main", "12 of 14 curves", "variant=v23");
+
+    browser.type("q", "v22", Keys.ENTER);
+
+    browser.awaitText("main", "2 of 14 curves", "variant=v22", "variant=v23");
+  }
+
+  @Test
+  void aSeriesMarksTheChangeAtItsOnsetWorksByKeyboardAndShowsItsRetirement() {
+    server.store(
+        days(
+            27,
+            day -> Histories.day("keys", day, day < 24 ? 1 : 0.8).label("driver", "d" + day / 3)));
+    String series = "series/" + incidentOn("keys", "series");
+    open(series);
+    browser.awaitText("tbody", "driver: d7 → d8");
+
+    browser.awaitElement(".chart canvas");
+    browser.script("document.querySelector('.chart').focus()");
+    browser.press(Keys.END, Keys.ARROW_LEFT, Keys.ARROW_LEFT);
+    browser.awaitText(".tooltip:not([hidden])", "commit c24", "driver: d7 → d8");
+    browser.press(Keys.ENTER);
+    Browser.patiently().until(() -> browser.address().endsWith("runs/keys-24"));
+
+    open(series);
+    decide("Retire");
+    browser.awaitText("h1", "Retired");
+    open("decisions");
+    browser.awaitText("main", "Retire acme/Demo-8B, concurrency 8, 512/32 tokens on keys");
+  }
+
+  @Test
+  void theFleetForgetsAnAcceptedLossAndFollowsItsFilters() {
+    // Recent, or the cells would only say that they are silent.
+    Instant now = Instant.now().minusSeconds(60);
+    for (String cluster : List.of("fleet1", "fleet2", "fleet3")) {
+      double loss = cluster.equals("fleet1") ? 0.8 : 1;
+      server.store(
+          days(
+              16,
+              day ->
+                  Histories.day(cluster, day, day < 12 ? 1 : loss)
+                      .model("F-8B")
+                      .at(now.minus(Duration.ofDays(15 - day)))));
+    }
+    server.store(List.of(point("F-8B", 0, 128, 1).cluster("fleet1").build()));
+    open("incidents/" + incidentOn("fleet1", "id"));
+    decide("Accept");
+    browser.awaitText("h1", "Accepted");
+
+    open("fleet?q=F-8B+concurrency+8&cluster=fleet1");
+    browser.awaitText("thead", "0 of 1 regressed");
+    assertThat(browser.count(".cell")).isOne();
+    Browser.patiently()
+        .untilAsserted(
+            () -> assertThat(browser.text(".cell")).contains("Steady").doesNotContain("%"));
+
+    browser.setWidth(390);
+    open("fleet?q=F-8B+concurrency+8");
+    browser.awaitText(".cell", "fleet3", "Output throughput");
+    assertThat(
+            browser.script(
+                "const s = document.querySelector('.scroll'); return s.scrollWidth <= s.clientWidth"))
+        .isEqualTo(true);
+  }
+
+  @Test
+  void runsAreFoundByDayAndCommitAndNoFilterIsHiddenOrLost() {
+    server.store(days(60, day -> Histories.day("days", day, 1).label("team", "a")));
+    open("runs?cluster=days&label=team%3Da&label=commit%3Dc3&since=2026-01-02T00:01:00Z");
+    browser.awaitText("tbody", "c3", "Jan 2026");
+    browser.script(
+        "const to = document.querySelector('[name=until]'); to.value = '2026-01-02'; to.form.requestSubmit()");
+    browser.awaitText("main", "No run matches");
+    assertThat(browser.address()).contains("team%3Da", "commit%3Dc3", "since=2026-01-02T00%3A01");
+
+    open("runs?cluster=days");
+    browser.awaitText("main", "Next page");
+    browser.type("label", "c59");
+    browser.click("Next page");
+    Browser.patiently().until(() -> browser.count("tbody tr") == 1);
+    assertThat(browser.address()).endsWith("label=commit%3Dc59");
+
+    browser.type("label", "no such=label", Keys.ENTER);
+    browser.awaitText(".problem", "label name");
+    assertThat(browser.count("form.filters")).isOne();
+  }
+
+  @Test
+  void aDecisionCannotBeCancelledOnceSentAndAnExcludedRunSaysWhoAndWhy() {
+    server.store(Histories.stepDown("gone", 6));
+    open("incidents/" + incidentOn("gone", "id"));
+    browser.click("Exclude first bad run");
+    browser.awaitText("dialog", "on gone");
+    browser.script(
+        "const send = fetch; fetch = (url, how) => how.method ? new Promise(go => window.letGo = go).then(() => send(url, how)) : send(url, how)");
+    browser.type("reason", "a noisy neighbour");
+    browser.type("author", "tester", Keys.ENTER);
+    browser.awaitText("dialog button:disabled", "Cancel");
+    browser.script("letGo()");
+    server.awaitJson("/api/v1/runs/gone-12", run -> run.get("excluded").asBoolean());
+
+    open("runs/gone-12");
+    browser.awaitText("main", "Excluded", "tester", "a noisy neighbour");
+  }
+
+  @Test
+  void aSupersededIncidentSaysWhyAndErrorsMoveByPoints() {
+    server.store(
+        days(
+            13,
+            day ->
+                Histories.day("errors", day, 1)
+                    .requests(day < 12 ? 800 : 550, day < 12 ? 200 : 450)));
+    open("incidents/" + incidentOn("errors", "id"));
+    browser.awaitText("tbody", "+25.0\u00a0points");
+
+    decide("Exclude first bad run");
+
+    browser.awaitText("main", "Why it is superseded", "tester excluded", "No other incident");
+  }
+
+  @Test
+  void anEndedRunThatResumesIsLiveAgainAndOutlastsARestart() {
+    server.store(List.of(Histories.day("resumed", 0, 1).build()));
+    open("runs/resumed-0");
+    browser.awaitText("#connection", "Live");
+    Histories.arrive(server, "resumed-0");
+    browser.awaitText("h1", "Live");
+    browser.awaitText(".chart", "do not give this figure");
+
+    Histories.arrive(server, "unstored");
+    open("runs/unstored");
+    browser.awaitText("h1", "Live");
+    int port = server.url().getPort();
+    server.close();
+    browser.awaitText("#stale:not([hidden])", "Reconnecting");
+    server.restart("--port", port);
+    browser.awaitText("#connection", "Live");
+    Browser.patiently()
+        .until(() -> browser.problems().stream().anyMatch(line -> line.contains("runs/unstored")));
+    assertThat(browser.text("h1")).contains("Live");
+
+    Histories.sendStall(server, "unstored");
+    browser.awaitText("main", "Stalled");
+  }
+}
