@@ -169,6 +169,7 @@ public final class GroupReader implements AutoCloseable {
           TopicPartition partition = new TopicPartition(topics.name(in), number);
           // Work on a partition may end after it has gone to another member.
           if (consumer.assignment().contains(partition)
+              && !lost.contains(number)
               && !offset.equals(committed.put(partition, offset))) {
             changed.put(partition, new OffsetAndMetadata(offset));
           }

@@ -5,6 +5,7 @@ import dev.benchstream.analyze.aggregate.LogAggregator;
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.ingest.normalize.Normalizer;
 import dev.benchstream.kafka.internal.Sources;
+import dev.benchstream.pipeline.internal.StageHealth;
 import dev.benchstream.schemas.Topic;
 import java.time.Duration;
 import java.util.List;
@@ -65,20 +66,11 @@ public final class Pipeline implements AutoCloseable {
 
   /** A consumer cannot tell an absent broker from a quiet topic, so this asks. */
   private Flux<?> probe(Stage stage) {
+    StageHealth folding = wiring.health().of("catalog");
     return wiring
         .cluster()
         .whenEnds(Wiring.HISTORY)
-        .doOnNext(
-            ends ->
-                wiring
-                    .health()
-                    .of("catalog")
-                    .lag(
-                        (double)
-                            Math.max(
-                                0,
-                                Settling.sum(ends, Wiring.HISTORY)
-                                    - Settling.sum(catalog.positions(), Wiring.HISTORY))))
+        .doOnNext(ends -> folding.lag(Settling.lag(catalog.positions(), ends)))
         .doOnNext(ends -> stage.idle())
         .repeatWhen(answers -> answers.delayElements(Duration.ofSeconds(1)));
   }

@@ -63,11 +63,17 @@ final class Repeats {
   }
 
   void forgetStored() {
-    while (!onTheirWay.isEmpty()
-        && catalog.read(
-            ReaderPool.AGGREGATE, snapshot -> isStored(onTheirWay.element(), snapshot.runs()))) {
-      onTheirWay.remove();
+    // They are stored in order, so one before a stored one was refused, and will never be.
+    if (!onTheirWay.isEmpty() && isStored(onTheirWay.getLast())) {
+      onTheirWay.clear();
     }
+    while (!onTheirWay.isEmpty() && isStored(onTheirWay.getFirst())) {
+      onTheirWay.removeFirst();
+    }
+  }
+
+  private boolean isStored(Sent sent) {
+    return catalog.read(ReaderPool.AGGREGATE, snapshot -> isStored(sent, snapshot.runs()));
   }
 
   /** Whether the catalog should be given time before more results are made. */

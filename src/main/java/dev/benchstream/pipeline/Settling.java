@@ -4,6 +4,7 @@ import dev.benchstream.catalog.Catalog;
 import dev.benchstream.schemas.Topic;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -60,6 +61,14 @@ record Settling(Catalog catalog, Stage stage) {
                   .takeUntil(position -> seen.getAndSet(position) == position)
                   .then();
             }));
+  }
+
+  /** How many records lie between the offsets, in the topics that both name. */
+  static double lag(Map<Topic, Long> done, Map<Topic, Long> ends) {
+    List<Topic> topics = done.keySet().stream().filter(ends::containsKey).toList();
+    return topics.isEmpty()
+        ? Double.NaN
+        : (double) Math.max(0, sum(ends, topics) - sum(done, topics));
   }
 
   static long sum(Map<Topic, Long> offsets, Collection<Topic> topics) {

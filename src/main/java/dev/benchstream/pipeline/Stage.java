@@ -56,11 +56,8 @@ record Stage(String name, Scheduler thread, StageHealth health) {
         .doOnNext(
             tick -> {
               Map<Topic, Long> offsets = tenure.offsets();
-              long position = Settling.sum(offsets, offsets.keySet());
-              health.position((double) position);
-              health.lag(
-                  (double)
-                      Math.max(0, Settling.sum(catalog.positions(), offsets.keySet()) - position));
+              health.position((double) Settling.sum(offsets, offsets.keySet()));
+              health.lag(Settling.lag(offsets, catalog.positions()));
               health.progressed();
             })
         .then();

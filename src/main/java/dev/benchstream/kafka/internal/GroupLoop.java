@@ -12,7 +12,7 @@ import reactor.core.publisher.FluxSink;
 final class GroupLoop implements ConsumerLoop<Batch> {
   private final GroupReader reader;
   private final InFlight inFlight;
-  private final Map<Integer, Long> toCommit = new ConcurrentHashMap<>();
+  private Map<Integer, Long> toCommit = new ConcurrentHashMap<>();
 
   /** By partition, the offset that should come next. */
   private final Map<Integer, Long> next = new HashMap<>();
@@ -30,7 +30,11 @@ final class GroupLoop implements ConsumerLoop<Batch> {
       return;
     }
     GroupReader.Batch polled = reader.poll(POLL);
-    toCommit.keySet().removeAll(polled.lost());
+    if (!polled.lost().isEmpty()) {
+      // Earlier batches must not take back what another owner has committed meanwhile.
+      toCommit = new ConcurrentHashMap<>();
+    }
+    Map<Integer, Long> commits = toCommit;
     next.keySet().removeAll(polled.lost());
     List<Message> afterGaps = polled.messages().stream().filter(this::followsAGap).toList();
     Runnable release = inFlight.add(polled.messages());
@@ -48,7 +52,7 @@ final class GroupLoop implements ConsumerLoop<Batch> {
             afterGaps,
             progress,
             offsets -> {
-              toCommit.putAll(offsets);
+              commits.putAll(offsets);
               release.run();
             }));
   }
