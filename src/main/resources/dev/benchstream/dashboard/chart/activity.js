@@ -61,7 +61,7 @@ export function activityCharts(firstSteps, { time, xTitle, xText }) {
   );
   element.update = (later) => {
     steps = later;
-    charts.forEach((each, i) => each.update(xs(), CHARTS[i].lines.map(valuesOf)));
+    for (const [i, each] of charts.entries()) each.update(xs(), CHARTS[i].lines.map(valuesOf));
   };
   return element;
 }

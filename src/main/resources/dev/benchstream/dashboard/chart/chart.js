@@ -1,8 +1,10 @@
 // One chart: uPlot with the page's colours, a legend, a tooltip, and marks that differ in shape.
-import uPlot from "../uplot/uPlot.esm.js";
+
 import { h, mount, present } from "../core/dom.js";
 import { colour } from "../core/theme.js";
-import { FONT_FAMILY, drawMark } from "./marks.js";
+// biome-ignore lint/correctness/noUnresolvedImports: it is served from its own jar.
+import uPlot from "../uplot/uPlot.esm.js";
+import { drawMark, FONT_FAMILY } from "./marks.js";
 
 const FONT = `11px ${FONT_FAMILY}`;
 const TICKS = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 6 });
@@ -24,14 +26,14 @@ function axis(title, more) {
     labelSize: 18,
     grid: line,
     ticks: { ...line, size: 4 },
-    values: (plot, ticks) => ticks.map((tick) => TICKS.format(tick)),
+    values: (_plot, ticks) => ticks.map((tick) => TICKS.format(tick)),
     ...more,
   };
 }
 
 // Never narrower than a tenth of the level, or noise would fill the chart and look like news.
 function range(fromZero) {
-  return (plot, least, most) => {
+  return (_plot, least, most) => {
     if (least == null) return [0, 1];
     const margin = Math.max(0.12 * (most - least), 0.05 * Math.abs(most)) || 1;
     return [fromZero ? 0 : Math.max(0, least - margin), most + margin];
@@ -94,10 +96,9 @@ function tooltips(spec) {
     host.onblur = host.onpointermove = () => stepped != null && stepTo(plot, null);
     if (!spec.hrefOf) return;
     plot.over.classList.add("linked");
-    plot.over.addEventListener(
-      "click",
-      () => picked != null && (location.hash = spec.hrefOf(picked)),
-    );
+    plot.over.addEventListener("click", () => {
+      if (picked != null) location.hash = spec.hrefOf(picked);
+    });
   };
   return { hooks: { ready: attach, setCursor: show } };
 }
@@ -131,7 +132,7 @@ function options(spec, width) {
   };
 }
 
-function timeTicks(plot, ticks, axisIndex, space, step) {
+function timeTicks(_plot, ticks, _axisIndex, _space, step) {
   const format = uPlot.fmtDate(DATES.find(([least]) => step >= least)[1]);
   const day = uPlot.fmtDate("{D} {MMM}");
   return ticks.map((tick) => {

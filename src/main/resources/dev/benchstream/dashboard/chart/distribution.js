@@ -6,7 +6,7 @@ import { chart, legend } from "./chart.js";
 
 const METRICS = ["time_to_first_token", "inter_token_latency", "request_latency"];
 // Without the extremes: one stray maximum would flatten all the rest.
-const PERCENTS = Array.from({ length: 99 }, (unused, i) => i + 1);
+const PERCENTS = Array.from({ length: 99 }, (_, i) => i + 1);
 
 /** A run without per-request records has only the percentiles that its summary names. */
 function quantiles(run, metric) {
@@ -18,9 +18,7 @@ function quantiles(run, metric) {
 
 function distribution(metric, sides) {
   const all = sides.map((side) => quantiles(side.run, metric));
-  const known = PERCENTS.map((unused, i) => i).filter((i) =>
-    all.some((values) => values[i] != null),
-  );
+  const known = PERCENTS.map((_, i) => i).filter((i) => all.some((values) => values[i] != null));
   const title = `${figureTitle(metric)} distribution (ms)`;
   if (!known.length) return panelWith(title, null, empty("No percentiles were reported."));
   const lines = sides.map((side, s) => ({

@@ -52,7 +52,7 @@ export function labelChanges(points, incidents) {
       .map((field) => ({ field, before: earlier.get(field), after: later.get(field) }));
   });
   const times = new Map();
-  changes.flat().forEach(({ field }) => times.set(field, (times.get(field) ?? 0) + 1));
+  for (const { field } of changes.flat()) times.set(field, (times.get(field) ?? 0) + 1);
   const onsets = new Set(incidents.map((incident) => incident.first_bad.run));
   return changes.map((list, i) => {
     const most = Math.max(3, points.length * (onsets.has(points[i].run) ? 0.8 : 0.2));
@@ -139,9 +139,8 @@ export function historyChart(figure, points, incidents, height) {
       },
     ],
     underlay(plot) {
-      incidents.forEach((each) =>
-        shade(plot, seconds(each.first_bad.time), endOf(each, points), "shade"),
-      );
+      for (const each of incidents)
+        shade(plot, seconds(each.first_bad.time), endOf(each, points), "shade");
       points.forEach((point, i) => {
         if (changes[i].length) rule(plot, x[i], CHANGE.colour, CHANGE.dash);
         if (point.validity !== "valid") rule(plot, x[i], UNSOUND.colour, UNSOUND.dash);

@@ -57,7 +57,7 @@ export function drawMark(plot, xValue, yValue, { sign, colour: name, size = 4, h
     } else if (sign === "●") {
       ctx.arc(x, y, radius, 0, 2 * Math.PI);
     } else {
-      POLYGONS[sign].forEach(([dx, dy]) => ctx.lineTo(x + dx * radius, y + dy * radius));
+      for (const [dx, dy] of POLYGONS[sign]) ctx.lineTo(x + dx * radius, y + dy * radius);
       ctx.closePath();
     }
     if (hollow || sign === "×") ctx.stroke();

@@ -78,7 +78,7 @@ export function paretoChart(curves, divisor) {
       fromZero: true,
       x: spots.map((spot) => spot.x),
       xRange: [0.85 * spots[0].x, 1.06 * spots.at(-1).x],
-      lines: curves.flatMap((curve, c) => [line(c, true), line(c, false)]),
+      lines: curves.flatMap((_curve, c) => [line(c, true), line(c, false)]),
       nearest,
       describe,
       hrefOf: (i) => itemHref("runs", spots[i].point.runs[0]),

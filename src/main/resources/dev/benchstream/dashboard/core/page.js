@@ -4,8 +4,9 @@
 // `title(data)`; and `concerns(type, event, data)`, which says whether an event calls for a reload.
 // `load` also gets what it returned last. A view may have `awaits(window, data, route)`, which says
 // the same of a live run's window.
-import { h, present } from "./dom.js";
+
 import { notice } from "../ui/parts.js";
+import { h, present } from "./dom.js";
 
 const LEAST_PAUSE_MILLIS = 1000;
 const RETRY_MILLIS = 3000;
@@ -162,14 +163,15 @@ export class Page {
     // Charts take their size a moment later; until then the page must not shrink and scroll.
     main.style.minHeight = `${main.offsetHeight}px`;
     if (kept && place >= 0) {
-      old.filter((section) => section !== kept).forEach((section) => section.remove());
+      for (const section of old) if (section !== kept) section.remove();
       kept.before(...sections.slice(0, place));
       kept.after(...sections.slice(place + 1));
     } else {
       main.replaceChildren(...sections);
       if (focused && focused !== main) this.#refocus(focused, rank);
     }
-    main.querySelectorAll(".scroll").forEach((each, i) => (each.scrollLeft = scrolled[i] ?? 0));
+    for (const [i, each] of main.querySelectorAll(".scroll").entries())
+      each.scrollLeft = scrolled[i] ?? 0;
     requestAnimationFrame(() => (main.style.minHeight = ""));
     this.#fresh = false;
   }

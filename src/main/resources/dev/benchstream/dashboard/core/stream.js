@@ -39,7 +39,8 @@ class Stream {
   }
 
   async start() {
-    const { signal } = (this.#following = new AbortController());
+    this.#following = new AbortController();
+    const { signal } = this.#following;
     while (!signal.aborted) {
       // However it ends, the remedy is the same.
       await this.#read(signal).catch(() => {});

@@ -59,7 +59,7 @@ function redraw(host, items) {
       h("p.more.muted"),
     );
   }
-  shown.forEach((window) => items.get(window.run).lastChild.replaceChildren(...figures(window)));
+  for (const window of shown) items.get(window.run).lastChild.replaceChildren(...figures(window));
   host.lastChild.textContent =
     windows.length > MOST_SHOWN ? `and ${windows.length - MOST_SHOWN} more` : "";
 }

@@ -62,7 +62,7 @@ function ask(kind, target, { title, subject }, extraFields) {
     {
       "aria-label": title,
       onclose: () => dialog.remove(),
-      oncancel: (escape) => cancel.disabled && escape.preventDefault(),
+      oncancel: (event) => cancel.disabled && event.preventDefault(),
     },
     h(
       "form.stack",

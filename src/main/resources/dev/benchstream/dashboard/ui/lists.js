@@ -1,7 +1,6 @@
 // Tables of the API's records, shared by the views.
 import { h, joined } from "../core/dom.js";
 import {
-  UNKNOWN,
   amount,
   date,
   figureTitle,
@@ -11,6 +10,7 @@ import {
   sentence,
   shortUnit,
   signedPercent,
+  UNKNOWN,
   words,
 } from "../core/format.js";
 import { now } from "../core/live.js";

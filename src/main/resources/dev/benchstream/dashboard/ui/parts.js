@@ -1,6 +1,6 @@
 // The small pieces that views are made of.
 import { h, joined, present } from "../core/dom.js";
-import { UNKNOWN, dateTime, number, relative, shortUnit, words } from "../core/format.js";
+import { dateTime, number, relative, shortUnit, UNKNOWN, words } from "../core/format.js";
 import { now } from "../core/live.js";
 import { itemHref } from "../core/route.js";
 

@@ -22,7 +22,7 @@ function dayOf(date) {
 function bound(route, { name, title, days }) {
   const text = route.query.get(name);
   const time = new Date(text);
-  if (text && (isNaN(time) || +midnight(dayOf(time), 0) !== +time))
+  if (text && (Number.isNaN(+time) || +midnight(dayOf(time), 0) !== +time))
     return search(title, name, text);
   const value = text && dayOf(midnight(dayOf(time), -days));
   return field(title, h("input", { type: "date", name, value, min: "1970-01-01" }));

@@ -1,7 +1,7 @@
 // Workloads by clusters, each cell against its own baseline.
 import { get } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { UNKNOWN, count, figureTitle, words } from "../core/format.js";
+import { count, figureTitle, UNKNOWN, words } from "../core/format.js";
 import { itemHref } from "../core/route.js";
 import { filters, narrowing, search } from "../ui/filters.js";
 import { change } from "../ui/lists.js";

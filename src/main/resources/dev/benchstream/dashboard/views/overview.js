@@ -5,9 +5,9 @@ import { count, load } from "../core/format.js";
 import { now } from "../core/live.js";
 import { listHref } from "../core/route.js";
 import { arrivingList } from "../ui/arriving.js";
-import { withSubjects } from "../ui/subjects.js";
 import { incidentList, isExpired, runTable, subjectOf } from "../ui/lists.js";
 import { ago, badge, empty, link, panel, panelWith, tile } from "../ui/parts.js";
+import { withSubjects } from "../ui/subjects.js";
 
 const SHOWN = 5;
 const WEEK_MILLIS = 7 * 86_400_000;

@@ -159,7 +159,7 @@ export default {
   title: ({ run, live }) => `Run: ${(run ?? live.window).model ?? "unknown model"}`,
 
   // A run may end under another id than it arrived with, so any of its cluster could be this one.
-  concerns: (type, event, { run, live }) =>
+  concerns: (_type, event, { run, live }) =>
     run
       ? event.series === run.series || event.id === run.id
       : event.cluster === live.window.cluster,

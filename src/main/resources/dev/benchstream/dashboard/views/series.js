@@ -1,14 +1,14 @@
 // One series over time.
 import {
-  figuresOf,
   changeText,
+  figuresOf,
   historyChart,
   historyLegend,
   labelChanges,
 } from "../chart/history.js";
 import { get, getOne } from "../core/api.js";
 import { h, joined } from "../core/dom.js";
-import { UNKNOWN, amount, count, figureTitle, noise, number } from "../core/format.js";
+import { amount, count, figureTitle, noise, number, UNKNOWN } from "../core/format.js";
 import { now } from "../core/live.js";
 import { listHref } from "../core/route.js";
 import { decisionButton } from "../ui/decide.js";
@@ -154,7 +154,7 @@ export default {
   },
 
   title: ({ series }) => series.name,
-  concerns: (type, event, { series }) => event.series === series.id,
+  concerns: (_type, event, { series }) => event.series === series.id,
 
   draw(data, route) {
     const { series, points } = data;

@@ -2,7 +2,7 @@
 import { DIVISORS, paretoChart } from "../chart/pareto.js";
 import { get } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { UNKNOWN, figureNamed, figureTitle, number, shortUnit, words } from "../core/format.js";
+import { figureNamed, figureTitle, number, shortUnit, UNKNOWN, words } from "../core/format.js";
 import { choice, filters, narrowing, search } from "../ui/filters.js";
 import { ago, badge, empty, heading, link, panel, panelWith } from "../ui/parts.js";
 import { table } from "../ui/table.js";
@@ -157,7 +157,7 @@ export default {
   },
 
   title: () => "Sweep",
-  concerns: (type, event, { model }) => !model || event.model === model,
+  concerns: (_type, event, { model }) => !model || event.model === model,
 
   draw(data, route) {
     const { sweep } = data;
