@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.benchstream.access.Grant;
 import dev.benchstream.catalog.Snapshot;
 import dev.benchstream.catalog.StoredRun;
+import dev.benchstream.catalog.internal.CorrectionQueries;
 import dev.benchstream.http.HttpError;
 import dev.benchstream.schemas.Decision;
 import dev.benchstream.schemas.Figure;
@@ -24,6 +25,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -33,8 +35,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a person asks for. Which fields apply depends on the kind.
  *
- * @param scope a selector of series, or for an exclusion of runs
- * @param before with a scope: only the incidents that began before this date or time
+ * @param scope a selector of series; of runs, to exclude, withdraw or relabel
+ * @param before with a scope: only the incidents or runs that began before this date or time
+ * @param since with a scope of runs: only those from this date or time on
+ * @param cluster for a relabelling: the cluster that the runs move to
  * @param into for a merge: the problem that takes the other over
  * @param incidents for a split: those that leave the problem
  * @param all for a revocation: also the decisions that were made together with that one
@@ -62,11 +66,36 @@ record DecisionRequest(
     @Nullable String before,
     @Nullable String into,
     @Nullable List<String> incidents,
-    @Nullable Boolean all) {
+    @Nullable Boolean all,
+    @Nullable String since,
+    @Nullable String cluster,
+    @Nullable Map<String, String> labels,
+    @Nullable List<String> removeLabels) {
 
   private static final int LONGEST_TEXT = 2_000;
   private static final double USUAL_TOLERANCE_PERCENT = 5;
   private static final Duration LONGEST_WAIVER = Duration.ofDays(366);
+
+  boolean corrects() {
+    return Set.of("withdraw", "relabel").contains(text("kind", kind));
+  }
+
+  /** Refuses a field that its kind would ignore, where that would widen or change the decision. */
+  void checkFields() {
+    boolean onRuns = corrects() || "exclude".equals(kind);
+    if (before != null
+        && (scope == null || !(onRuns || Set.of("acknowledge", "accept").contains(kind)))) {
+      throw new UserError(
+          "before goes with a scope, to acknowledge or accept, or to exclude, withdraw or relabel");
+    }
+    if (since != null && (scope == null || !onRuns)) {
+      throw new UserError("since goes with a scope, to exclude, withdraw or relabel");
+    }
+    if (!"relabel".equals(kind) && (cluster != null || labels != null || removeLabels != null)) {
+      throw new UserError(
+          "cluster, labels and remove_labels go with relabel; a scope such as cluster=east chooses runs");
+    }
+  }
 
   boolean regroups() {
     return Set.of("merge", "split").contains(text("kind", kind));
@@ -91,11 +120,8 @@ record DecisionRequest(
           case "revoke" -> revoked(catalog).stream().map(Decision.Revoke::new);
           default ->
               throw new UserError(
-                  "kind must be acknowledge, accept, exclude, pin, retire, waive, merge, split or revoke");
+                  "kind must be acknowledge, accept, exclude, withdraw, relabel, pin, retire, waive, merge, split or revoke");
         };
-    if (before != null && (scope == null || !Set.of("acknowledge", "accept").contains(kind))) {
-      throw new UserError("before goes with a scope, to acknowledge or accept");
-    }
     String by = signature(grant);
     String why = text("reason", reason);
     return actions
@@ -145,7 +171,7 @@ record DecisionRequest(
   }
 
   // Anyone can type a name; the token's is the part that the server knows to be true.
-  private String signature(Grant grant) {
+  String signature(Grant grant) {
     if (grant.name() == null) {
       return text("author", author);
     }
@@ -237,9 +263,13 @@ record DecisionRequest(
     if (!catalog.standing(regroupings).isEmpty()) {
       return List.of(id);
     }
+    Optional<CorrectionQueries.Entry> correction = catalog.corrections().get(id);
+    if (correction.filter(entry -> !entry.revoked()).isPresent()) {
+      return List.of(id);
+    }
     List<Decision> standing = Decision.standing(catalog.decisions());
     Optional<Decision> named = catalog.decision(id);
-    if (named.isEmpty() && regroupings.isEmpty()) {
+    if (named.isEmpty() && regroupings.isEmpty() && correction.isEmpty()) {
       throw HttpError.notFound("decision", id);
     }
     Decision revoked =

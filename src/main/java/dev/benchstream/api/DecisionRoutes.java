@@ -18,6 +18,7 @@ import dev.benchstream.schemas.Incident;
 import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.internal.Correction;
 import dev.benchstream.schemas.internal.Regrouping;
 import dev.benchstream.schemas.text.Faults;
 import dev.benchstream.schemas.text.Json;
@@ -54,10 +55,10 @@ final class DecisionRoutes {
   private Reply list(Call call) {
     call.allowing("limit", "cursor");
     Page.Request page = call.page();
-    List<DecisionView> all = DecisionView.of(wiring.catalog().read(Snapshot::decisions));
+    List<DecisionView> all = wiring.catalog().read(DecisionView::all);
     int from =
         all.stream()
-                .map(view -> view.decision().id())
+                .map(DecisionView::id)
                 .toList()
                 .indexOf(Objects.requireNonNullElse(page.cursor(), ""))
             + 1;
@@ -67,13 +68,17 @@ final class DecisionRoutes {
     int to = Math.min(all.size(), from + page.limit());
     return Reply.page(
         "decisions",
-        new Page<>(
-            all.subList(from, to), to < all.size() ? all.get(to - 1).decision().id() : null));
+        new Page<>(all.subList(from, to), to < all.size() ? all.get(to - 1).id() : null));
   }
 
   private Reply record(Call call, byte[] body) {
     DecisionRequest request = parse(body);
     Instant now = wiring.clock().instant();
+    request.checkFields();
+    if (request.corrects()) {
+      return correct(
+          wiring.catalog().read(catalog -> Corrections.of(request, catalog, call.grant(), now)));
+    }
     if (request.regroups()) {
       Regrouping regrouping =
           wiring.catalog().read(catalog -> request.regrouping(catalog, call.grant(), now));
@@ -86,10 +91,21 @@ final class DecisionRoutes {
     send(Codec.DECISIONS, decisions, Decision::id);
     return Reply.json(
             new Recorded(
-                new DecisionView(decisions.get(0), false),
+                DecisionView.of(decisions.get(0), false),
                 decisions.stream().map(Decision::id).toList(),
                 warnings))
         .withStatus(201);
+  }
+
+  private Reply correct(Correction correction) {
+    send(Codec.CORRECTIONS, List.of(correction), Correction::id);
+    DecisionView view =
+        wiring
+            .catalog()
+            .read(
+                catalog ->
+                    DecisionView.of(catalog.corrections().get(correction.id()).orElseThrow()));
+    return Reply.json(new Recorded(view, List.of(correction.id()), List.of())).withStatus(201);
   }
 
   /** The first of the decisions that a request became, and the ids of all. */

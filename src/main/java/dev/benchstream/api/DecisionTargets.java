@@ -1,30 +1,27 @@
 package dev.benchstream.api;
 
-import dev.benchstream.analyze.policy.Policy;
-import dev.benchstream.analyze.series.SeriesKeys;
-import dev.benchstream.catalog.Page;
-import dev.benchstream.catalog.RunFilter;
 import dev.benchstream.catalog.SeriesQueries;
 import dev.benchstream.catalog.Snapshot;
 import dev.benchstream.catalog.StoredRun;
+import dev.benchstream.catalog.internal.CorrectionQueries;
 import dev.benchstream.http.HttpError;
 import dev.benchstream.schemas.Incident;
-import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Selector;
 import dev.benchstream.schemas.Series;
 import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.internal.Correction;
 import dev.benchstream.schemas.internal.Loss;
 import dev.benchstream.schemas.internal.Problem;
 import dev.benchstream.schemas.text.Text;
 import dev.benchstream.schemas.text.Times;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Predicate;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +30,6 @@ import org.jspecify.annotations.Nullable;
  */
 record DecisionTargets(DecisionRequest request, Snapshot catalog) {
   private static final int MOST = 5000;
-  private static final int PAGE = 500;
 
   /** Active ones only. */
   List<Incident> incidents() {
@@ -51,8 +47,7 @@ record DecisionTargets(DecisionRequest request, Snapshot catalog) {
               .flatMap(id -> catalog.incidents().get(id).stream());
     } else {
       Selector scope = scope();
-      Instant before =
-          request.before() == null ? Instant.MAX : Times.parse("before", request.before());
+      Instant before = before();
       found =
           catalog.incidents().active().stream()
               .filter(one -> scope.matches(one.fields()) && one.firstBad().time().isBefore(before));
@@ -106,57 +101,47 @@ record DecisionTargets(DecisionRequest request, Snapshot catalog) {
 
   /** For a problem, its series' runs from the first bad one until they were good again. */
   List<String> runs() {
+    return runs(MOST);
+  }
+
+  List<String> runs(int most) {
     if (request.problem() == null && request.scope() == null) {
       return List.of(storedRun(DecisionRequest.text("run", request.run()), catalog).run().id());
     }
     only("run, problem or scope", request.run(), request.problem(), request.scope());
-    List<StoredRun> runs =
-        request.problem() == null
-            ? runsMatching(scope(), null, catalog)
-            : losses().stream().flatMap(loss -> runsDuring(loss).stream()).toList();
+    Set<String> runs = new LinkedHashSet<>();
+    if (request.problem() == null) {
+      Instant since = request.since() == null ? Instant.MIN : Times.parse("since", request.since());
+      runs.addAll(catalog.selection().ids(scope(), since, before(), most + 1));
+    } else {
+      for (Loss loss : losses()) {
+        catalog
+            .selection()
+            .scan(
+                new Selector(Map.of("series", loss.series().id())),
+                loss.firstBad().time(),
+                loss.goodAgain() == null ? Instant.MAX : loss.goodAgain().time(),
+                hit -> hit.pullRequest() || !runs.add(hit.id()) || runs.size() <= most);
+      }
+    }
     if (runs.isEmpty()) {
       throw new UserError("that matches no run");
     }
-    return bounded(runs.stream().map(stored -> stored.run().id()).distinct().toList());
+    return bounded(List.copyOf(runs), most);
   }
 
-  private List<StoredRun> runsDuring(Loss loss) {
-    Instant until = loss.goodAgain() == null ? null : loss.goodAgain().time();
-    RunFilter filter =
-        new RunFilter(
-            null,
-            null,
-            loss.series().id(),
-            List.of(),
-            List.of(),
-            Map.of(),
-            loss.firstBad().time(),
-            until);
-    return all(filter, run -> !SeriesKeys.isPullRequest(run), catalog);
+  /** A series' runs whose fields match. */
+  static List<StoredRun> runsMatching(Selector selector, String series, Snapshot catalog) {
+    Map<String, String> terms = new HashMap<>(selector.terms());
+    terms.put("series", series);
+    return bounded(catalog.selection().ids(new Selector(terms), Instant.MIN, Instant.MAX, MOST + 1))
+        .stream()
+        .flatMap(id -> catalog.runs().withoutProfile(id).stream())
+        .toList();
   }
 
-  /** The runs, of one series or of any, whose fields match. */
-  static List<StoredRun> runsMatching(
-      Selector selector, @Nullable String series, Snapshot catalog) {
-    // What the catalog can look up narrows the search; the selector then decides.
-    Map<String, String> exact = new HashMap<>(selector.terms());
-    exact.values().removeIf(value -> value.contains("*"));
-    String cluster = exact.get("cluster");
-    exact.keySet().removeIf(Policy::isBuiltIn);
-    RunFilter filter =
-        new RunFilter(cluster, null, series, List.of(), List.of(), exact, null, null);
-    return all(filter, run -> selector.matches(run.fields()), catalog);
-  }
-
-  private static List<StoredRun> all(RunFilter filter, Predicate<Run> wanted, Snapshot catalog) {
-    List<StoredRun> found = new ArrayList<>();
-    String cursor = null;
-    do {
-      Page<StoredRun> page = catalog.runs().list(filter, new Page.Request(PAGE, cursor));
-      page.items().stream().filter(stored -> wanted.test(stored.run())).forEach(found::add);
-      cursor = page.next();
-    } while (cursor != null && found.size() <= MOST);
-    return bounded(found);
+  private Instant before() {
+    return request.before() == null ? Instant.MAX : Times.parse("before", request.before());
   }
 
   private List<String> seriesInScope() {
@@ -202,7 +187,36 @@ record DecisionTargets(DecisionRequest request, Snapshot catalog) {
   }
 
   static StoredRun storedRun(String id, Snapshot catalog) {
-    return catalog.runs().get(id).orElseThrow(() -> HttpError.notFound("run", id));
+    return catalog.runs().get(id).orElseThrow(() -> noRun(id, catalog));
+  }
+
+  private static HttpError noRun(String id, Snapshot catalog) {
+    List<Correction> standing =
+        catalog.corrections().standingOn(id).stream()
+            .map(CorrectionQueries.Entry::correction)
+            .toList();
+    if (standing.isEmpty()) {
+      return HttpError.notFound("run", id);
+    }
+    return new HttpError(
+        404,
+        standing.stream()
+            .filter(one -> one.kind() == Correction.Kind.WITHDRAW)
+            .findFirst()
+            .map(
+                one ->
+                    "run "
+                        + id
+                        + " was withdrawn by "
+                        + one.author()
+                        + " in decision "
+                        + one.id()
+                        + ": "
+                        + one.reason())
+            .orElse(
+                "run "
+                    + id
+                    + " was relabelled to a cluster that has it already, under another id"));
   }
 
   private static void only(String names, @Nullable String... given) {
@@ -212,8 +226,12 @@ record DecisionTargets(DecisionRequest request, Snapshot catalog) {
   }
 
   private static <T> List<T> bounded(List<T> targets) {
-    if (targets.size() > MOST) {
-      throw new UserError("one request can decide on " + MOST + " things at most; narrow it");
+    return bounded(targets, MOST);
+  }
+
+  private static <T> List<T> bounded(List<T> targets, int most) {
+    if (targets.size() > most) {
+      throw new UserError("one request can decide on " + most + " things at most; narrow it");
     }
     return targets;
   }

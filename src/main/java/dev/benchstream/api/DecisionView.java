@@ -1,29 +1,88 @@
 package dev.benchstream.api;
 
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchstream.catalog.Snapshot;
+import dev.benchstream.catalog.internal.CorrectionQueries;
 import dev.benchstream.schemas.Decision;
+import dev.benchstream.schemas.Selector;
+import dev.benchstream.schemas.internal.Correction;
+import dev.benchstream.schemas.text.Json;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** A decision as the API shows it. */
-record DecisionView(@JsonUnwrapped Decision decision, boolean revoked) {
+/** A decision as the API shows it, whichever topic holds it. */
+record DecisionView(
+    String id, String author, Instant time, String reason, JsonNode action, boolean revoked) {
+
+  /** {@code runs} are the first few of {@code runCount}. */
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
+  private record CorrectionAction(
+      Correction.Kind kind,
+      int runCount,
+      List<String> runs,
+      @Nullable Selector scope,
+      @Nullable String cluster,
+      Map<String, String> labels,
+      List<String> removeLabels) {}
+
+  static DecisionView of(Decision decision, boolean revoked) {
+    return new DecisionView(
+        decision.id(),
+        decision.author(),
+        decision.time(),
+        decision.reason(),
+        Json.tree(decision.action()),
+        revoked);
+  }
+
+  static DecisionView of(CorrectionQueries.Entry entry) {
+    Correction c = entry.correction();
+    return new DecisionView(
+        c.id(),
+        c.author(),
+        c.time(),
+        c.reason(),
+        Json.tree(
+            new CorrectionAction(
+                c.kind(),
+                entry.runs(),
+                c.runs(),
+                c.scope(),
+                c.cluster(),
+                c.labels(),
+                c.removedLabels())),
+        entry.revoked());
+  }
+
   /** The newest first. The list must hold the revocations of its decisions. */
   static List<DecisionView> of(List<Decision> decisions) {
     Set<Decision> standing = new HashSet<>(Decision.standing(decisions));
-    List<DecisionView> views =
-        new ArrayList<>(
-            decisions.stream()
-                .map(
-                    decision ->
-                        new DecisionView(
-                            decision,
-                            !standing.contains(decision)
-                                && !(decision.action() instanceof Decision.Revoke)))
-                .toList());
+    List<DecisionView> views = new ArrayList<>();
+    for (Decision decision : decisions) {
+      views.add(
+          of(
+              decision,
+              !standing.contains(decision) && !(decision.action() instanceof Decision.Revoke)));
+    }
     Collections.reverse(views);
+    return views;
+  }
+
+  /** Every decision and correction, the newest first. */
+  static List<DecisionView> all(Snapshot catalog) {
+    List<DecisionView> views =
+        new ArrayList<>(catalog.corrections().all().stream().map(DecisionView::of).toList());
+    Collections.reverse(views);
+    views.addAll(0, of(catalog.decisions()));
+    views.sort(Comparator.comparing(DecisionView::time).reversed());
     return views;
   }
 }

@@ -25,6 +25,7 @@ public final class Routes {
             new ProblemRoutes(wiring.catalog(), wiring.clock()).routes(),
             new DecisionRoutes(wiring).routes(),
             new GateRoutes(wiring.catalog(), wiring.clock()).routes(),
+            new CompareRoutes(wiring.catalog()).routes(),
             new UploadRoutes(wiring, inbox).routes(),
             new LiveRunRoutes(wiring, inbox).routes(),
             new EventRoutes(wiring, live).routes())

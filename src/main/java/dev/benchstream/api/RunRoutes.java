@@ -7,7 +7,6 @@ import dev.benchstream.catalog.Page;
 import dev.benchstream.catalog.RunFilter;
 import dev.benchstream.catalog.StoredRun;
 import dev.benchstream.http.Call;
-import dev.benchstream.http.HttpError;
 import dev.benchstream.http.Reply;
 import dev.benchstream.http.Route;
 import dev.benchstream.pipeline.LiveRuns;
@@ -29,7 +28,8 @@ final class RunRoutes {
   private final LiveRuns live;
 
   /** One run in full; its present judgement comes first, and those that it superseded follow. */
-  private record Detail(@JsonUnwrapped RunView run, List<Verdict> judgements) {}
+  private record Detail(
+      @JsonUnwrapped RunView run, List<Verdict> judgements, List<DecisionView> corrections) {}
 
   RunRoutes(Catalog catalog, LiveRuns live) {
     this.catalog = catalog;
@@ -99,18 +99,16 @@ final class RunRoutes {
   }
 
   private Reply detail(Call call) {
-    String id = call.path("id");
     return Reply.json(
         catalog.read(
-            snapshot ->
-                snapshot
-                    .runs()
-                    .get(id)
-                    .map(
-                        stored ->
-                            new Detail(
-                                RunView.of(stored), snapshot.runs().verdictsOf(stored.run().id())))
-                    .orElseThrow(() -> HttpError.notFound("run", id))));
+            snapshot -> {
+              StoredRun stored = DecisionTargets.storedRun(call.path("id"), snapshot);
+              String id = stored.run().id();
+              return new Detail(
+                  RunView.of(stored),
+                  snapshot.runs().verdictsOf(id),
+                  snapshot.corrections().standingOn(id).stream().map(DecisionView::of).toList());
+            }));
   }
 
   private Reply rejections(Call call) {

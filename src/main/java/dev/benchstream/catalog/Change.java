@@ -55,6 +55,9 @@ public sealed interface Change {
   /** These losses have changed, or someone has merged or split their problems. */
   record LossesChanged(List<String> losses) implements Change {}
 
+  /** Runs have left or joined these series, by a withdrawal, a relabelling or its revocation. */
+  record Corrected(Set<String> affected) implements Change {}
+
   /** Someone has decided something. */
   record Decided(Decision decision) implements Change {}
 

@@ -74,6 +74,10 @@ final class Fold {
           decoded(Codec.REGROUPINGS, message)
               .flatMap(regrouping -> problems.regrouping(regrouping, message))
               .ifPresent(changes::add);
+      case CORRECTIONS ->
+          decoded(Codec.CORRECTIONS, message)
+              .flatMap(correction -> runs.correct(correction, message))
+              .ifPresent(changes::add);
       case REJECTED ->
           decoded(Codec.REJECTED, message)
               .ifPresent(rejection -> rejection(rejection, message.time()));
@@ -108,6 +112,9 @@ final class Fold {
             message.value())
         > 0) {
       changes.add(new Change.Decided(decision));
+      if (decision.action() instanceof Decision.Revoke revoke) {
+        runs.revoke(revoke.decision(), message).ifPresent(changes::add);
+      }
     }
   }
 

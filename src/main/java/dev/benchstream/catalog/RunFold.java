@@ -5,11 +5,13 @@ import dev.benchstream.analyze.internal.sweep.RunLabels;
 import dev.benchstream.analyze.internal.sweep.Sweeps;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.series.SeriesKeys;
+import dev.benchstream.catalog.internal.CorrectionQueries;
 import dev.benchstream.catalog.internal.Sql;
 import dev.benchstream.kafka.Message;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
 import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.internal.Correction;
 import dev.benchstream.schemas.text.Json;
 import java.time.Instant;
 import java.time.temporal.ChronoField;
@@ -20,50 +22,166 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Stores a run once, in its most complete form, however often and in whatever forms it comes. */
+/**
+ * Stores a run once, in its most complete form, however often and in whatever forms it comes. It is
+ * listed as the standing corrections leave it, whether those came before it or after.
+ */
 final class RunFold {
+  private static final int MOST_NAMED_RUNS = 10;
+
   private final Sql sql;
   private final Policy policy;
   private final RunQueries stored;
+  private final PublishedRuns published;
+  private final CorrectionQueries corrections;
 
   RunFold(Sql sql, Policy policy) {
     this.sql = sql;
     this.policy = policy;
     stored = new RunQueries(sql);
+    published = new PublishedRuns(sql);
+    corrections = new CorrectionQueries(sql);
   }
 
   Optional<Change> store(Run result, Message message) {
     if (isStale(result, message)) {
       return Optional.empty();
     }
-    List<Run> forms = stored.formsOf(result);
+    List<PublishedRuns.Form> forms = published.formsOf(result);
+    List<Run> earlier = forms.stream().map(PublishedRuns.Form::run).toList();
     Run merged =
-        Stream.concat(forms.stream(), Stream.of(result)).reduce(Copies::merge).orElseThrow();
+        Stream.concat(earlier.stream(), Stream.of(result)).reduce(Copies::merge).orElseThrow();
     for (String mark : Copies.marks(result)) {
       sql.update("INSERT OR IGNORE INTO marks VALUES (?, ?)", mark, merged.id());
     }
-    if (forms.equals(List.of(merged))) {
-      return Optional.empty();
+    boolean inherited = handOverCorrections(result.id(), merged.id());
+    if (earlier.equals(List.of(merged))) {
+      return inherited ? correctAll(List.of(merged.id()), message) : Optional.empty();
+    }
+    Set<String> affected = new HashSet<>();
+    for (Run form : earlier) {
+      unlist(form.id(), message, affected);
+      if (!form.id().equals(merged.id())) {
+        sql.update("UPDATE OR REPLACE marks SET run = ? WHERE run = ?", merged.id(), form.id());
+        handOverCorrections(form.id(), merged.id());
+      }
     }
     Instant arrived =
         forms.stream()
-            .flatMap(form -> stored.firstArrival(form.id()).stream())
+            .map(PublishedRuns.Form::arrived)
             .min(Comparator.naturalOrder())
             .orElse(message.time());
-    Set<String> affected = new HashSet<>();
-    for (Run form : forms) {
-      affected.add(remove(form, merged.id()));
-      sql.update(
-          "INSERT INTO departures VALUES (?, ?, ?)",
-          message.offset(),
-          Sweeps.idOf(SeriesKeys.of(form, policy)),
-          form.time());
-    }
-    Series series = SeriesKeys.of(merged, policy);
-    affected.add(series.id());
-    insert(merged, series, message.offset(), arrived);
+    Optional<Listed> listed = list(new PublishedRuns.Form(merged, message.offset(), arrived));
+    listed.ifPresent(one -> affected.add(one.series().id()));
+    published.correctedCopiesOf(merged).forEach(copy -> relist(copy, message, affected));
     return Optional.of(
-        new Change.RunStored(message.offset(), merged.withProfile(null), series.id(), affected));
+        listed
+            .<Change>map(
+                one ->
+                    new Change.RunStored(
+                        message.offset(), one.run().withProfile(null), one.series().id(), affected))
+            .orElseGet(() -> new Change.Corrected(affected)));
+  }
+
+  /** Returns whether there were any. */
+  private boolean handOverCorrections(String form, String successor) {
+    return !form.equals(successor)
+        && sql.update("UPDATE OR REPLACE corrected_runs SET run = ? WHERE run = ?", successor, form)
+            > 0;
+  }
+
+  Optional<Change> correct(Correction correction, Message message) {
+    List<String> runs = correction.runs();
+    if (sql.update(
+            "INSERT OR IGNORE INTO corrections VALUES (?, ?, ?, ?)",
+            message.offset(),
+            correction.id(),
+            runs.size(),
+            Codec.CORRECTIONS.encode(correction.of(runs.stream().limit(MOST_NAMED_RUNS).toList())))
+        == 0) {
+      return Optional.empty();
+    }
+    for (String run : runs) {
+      sql.update(
+          "INSERT OR IGNORE INTO corrected_runs VALUES (?, ?)",
+          stored.presentId(run),
+          message.offset());
+    }
+    return correctAll(runsOf(correction.id()), message);
+  }
+
+  /** Takes any decision's revocation, which may come before a correction that it names. */
+  Optional<Change> revoke(String decision, Message message) {
+    sql.update("INSERT OR IGNORE INTO revocations VALUES (?)", decision);
+    return correctAll(runsOf(decision), message);
+  }
+
+  private List<String> runsOf(String correction) {
+    return sql.list(
+        Sql::text,
+        "SELECT run FROM corrected_runs WHERE correction = (SELECT position FROM corrections WHERE id = ?)",
+        correction);
+  }
+
+  private Optional<Change> correctAll(List<String> runs, Message message) {
+    Set<String> affected = new HashSet<>();
+    for (String id : runs) {
+      relist(id, message, affected)
+          .map(published::correctedCopiesOf)
+          .orElse(List.of())
+          .forEach(copy -> relist(copy, message, affected));
+    }
+    return affected.isEmpty() ? Optional.empty() : Optional.of(new Change.Corrected(affected));
+  }
+
+  /** Returns the run as it was published; empty if it has yet to come. */
+  private Optional<Run> relist(String id, Message message, Set<String> affected) {
+    Optional<PublishedRuns.Form> form = published.get(id);
+    if (form.isPresent()) {
+      unlist(id, message, affected);
+      list(form.get()).ifPresent(listed -> noteMove(listed, message, affected));
+    }
+    return form.map(PublishedRuns.Form::run);
+  }
+
+  private record Listed(Run run, Series series) {}
+
+  private Optional<Listed> list(PublishedRuns.Form form) {
+    Run original = form.run();
+    Optional<Run> corrected =
+        corrected(original)
+            .filter(run -> run.cluster().equals(original.cluster()) || !isPublishedThereToo(run));
+    if (!corrected.equals(Optional.of(original))) {
+      published.setAside(form);
+    }
+    Optional<Listed> listed = corrected.map(run -> new Listed(run, SeriesKeys.of(run, policy)));
+    listed.ifPresent(one -> insert(one.run(), one.series(), form.position(), form.arrived()));
+    return listed;
+  }
+
+  private Optional<Run> corrected(Run original) {
+    Optional<Run> run = Optional.of(original);
+    for (CorrectionQueries.Entry entry : corrections.standingOn(original.id())) {
+      run = run.flatMap(entry.correction()::applyTo);
+    }
+    return run;
+  }
+
+  // Whoever mistyped a cluster often publishes the files again, and the run must still count once.
+  private boolean isPublishedThereToo(Run moved) {
+    return published.formsOf(moved).stream()
+        .flatMap(form -> corrected(form.run()).stream())
+        .anyMatch(other -> other.cluster().equals(moved.cluster()));
+  }
+
+  private void noteMove(Listed listed, Message message, Set<String> affected) {
+    affected.add(listed.series().id());
+    sql.update(
+        "INSERT INTO moves VALUES (?, ?, ?, ?)",
+        message.topic(),
+        message.offset(),
+        Sweeps.idOf(listed.series()),
+        listed.run().time());
   }
 
   // A server that froze and came back may send a result that its successor has since overtaken.
@@ -77,17 +195,24 @@ final class RunFold {
         .filter(known -> Stamps.precedes(span.get(), known))
         .isPresent()) {
       return !result.provenance().finished()
-          || stored.find(result.id()).filter(run -> run.provenance().finished()).isPresent();
+          || published
+              .get(stored.presentId(result.id()))
+              .filter(form -> form.run().provenance().finished())
+              .isPresent();
     }
     sql.update("INSERT OR REPLACE INTO spans VALUES (?, ?)", result.id(), span.get());
     return false;
   }
 
-  /** Returns the series that the run was in. */
-  private String remove(Run run, String successor) {
-    if (!run.id().equals(successor)) {
-      sql.update("UPDATE OR REPLACE marks SET run = ? WHERE run = ?", successor, run.id());
+  private void unlist(String id, Message message, Set<String> affected) {
+    published.forget(id);
+    Run run =
+        sql.first(Sql.body(Codec.RUNS), "SELECT body FROM run_bodies WHERE id = ?", id)
+            .orElse(null);
+    if (run == null) {
+      return;
     }
+    noteMove(new Listed(run, SeriesKeys.of(run, policy)), message, affected);
     sql.update("DELETE FROM runs WHERE id = ?", run.id());
     sql.update("DELETE FROM run_bodies WHERE id = ?", run.id());
     sql.update("DELETE FROM profiled_runs WHERE id = ?", run.id());
@@ -99,7 +224,6 @@ final class RunFold {
                     key,
                     value,
                     run.id()));
-    return SeriesKeys.of(run, policy).id();
   }
 
   private void insert(Run run, Series series, long position, Instant arrived) {

@@ -1,6 +1,5 @@
 package dev.benchstream.catalog;
 
-import dev.benchstream.analyze.aggregate.Copies;
 import dev.benchstream.analyze.aggregate.Span;
 import dev.benchstream.catalog.internal.Sql;
 import dev.benchstream.schemas.Run;
@@ -10,7 +9,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -84,6 +82,11 @@ public final class RunQueries {
         .map(found -> new StoredRun(withProfile(found.run()), found.series(), found.verdict()));
   }
 
+  /** By its present id. */
+  public Optional<StoredRun> withoutProfile(String id) {
+    return sql.first(RunQueries::stored, SELECT + " WHERE r.id = ?", id);
+  }
+
   /** When the first form of the run reached the runs topic, by that record's timestamp. */
   public Optional<Instant> firstArrival(String id) {
     return sql.first(
@@ -102,32 +105,9 @@ public final class RunQueries {
         .orElse(id);
   }
 
-  Optional<Run> find(String id) {
-    return get(id).map(StoredRun::run);
-  }
-
   private Run withProfile(Run run) {
     return sql.first(Sql.body(Codec.RUNS), "SELECT body FROM profiled_runs WHERE id = ?", run.id())
         .orElse(run);
-  }
-
-  /** The stored runs that are this one, with their profiles, in the order of their arrival. */
-  List<Run> formsOf(Run run) {
-    return sql
-        .list(
-            row -> Map.entry(Codec.RUNS.decode(row.getBytes("body")), row.getBoolean("named")),
-            "SELECT b.body, max(m.mark = ?) AS named FROM marks m CROSS JOIN runs r ON r.id = m.run CROSS JOIN run_bodies b ON b.id = r.id"
-                + " WHERE m.mark IN (?, ?, ?, ?) AND r.cluster = ? GROUP BY r.id ORDER BY r.position",
-            run.id(),
-            run.id(),
-            run.provenance().firstRequest(),
-            run.provenance().summary(),
-            run.provenance().figures(),
-            run.cluster())
-        .stream()
-        .filter(form -> form.getValue() || Copies.same(form.getKey(), run))
-        .map(form -> withProfile(form.getKey()))
-        .toList();
   }
 
   /** Every verdict that the run has had, the present one first. */

@@ -2,8 +2,10 @@ package dev.benchstream.catalog;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.catalog.internal.CorrectionQueries;
 import dev.benchstream.catalog.internal.ProblemQueries;
 import dev.benchstream.catalog.internal.ReminderQueries;
+import dev.benchstream.catalog.internal.RunSelection;
 import dev.benchstream.catalog.internal.Sql;
 import dev.benchstream.catalog.internal.SweepQueries;
 import dev.benchstream.schemas.Decision;
@@ -59,6 +61,14 @@ public final class Snapshot {
     return new ProblemQueries(sql);
   }
 
+  public CorrectionQueries corrections() {
+    return new CorrectionQueries(sql);
+  }
+
+  public RunSelection selection() {
+    return new RunSelection(sql, policy);
+  }
+
   public ReminderQueries reminders() {
     return new ReminderQueries(sql, policy);
   }
@@ -81,7 +91,8 @@ public final class Snapshot {
     return Stamps.judgement(
         positions.getOrDefault(Topic.RUNS, 0L),
         positions.getOrDefault(Topic.DECISIONS, 0L)
-            + positions.getOrDefault(Topic.REGROUPINGS, 0L));
+            + positions.getOrDefault(Topic.REGROUPINGS, 0L)
+            + positions.getOrDefault(Topic.CORRECTIONS, 0L));
   }
 
   /** All of them, revoked ones included, in the order of the log. */

@@ -77,6 +77,8 @@ final class JudgeStep {
   void note(Change change) {
     if (change instanceof Change.RunStored stored) {
       changedSeries.addAll(stored.affected());
+    } else if (change instanceof Change.Corrected corrected) {
+      changedSeries.addAll(corrected.affected());
     } else if (change instanceof Change.Decided) {
       decided.set(true);
     } else if (change instanceof Change.IncidentChanged changed
@@ -127,8 +129,7 @@ final class JudgeStep {
       checkpoints = new Checkpoints(wiring.catalog().scratch("checkpoints"));
       agenda.review(sweeps.all());
     } else {
-      Map<String, Instant> changed =
-          new HashMap<>(sweeps.changedSince(seen.getOrDefault(Topic.RUNS, 0L)));
+      Map<String, Instant> changed = new HashMap<>(sweeps.changedSince(seen));
       for (String decision : sweeps.decidedSince(seen.getOrDefault(Topic.DECISIONS, 0L))) {
         DecisionIndex.Reach reach = sweeps.decisions().reachOf(decision);
         for (Series series : reach.series()) {

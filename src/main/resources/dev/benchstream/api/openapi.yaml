@@ -305,6 +305,22 @@ paths:
             application/json:
               schema: {oneOf: [{$ref: "#/components/schemas/Recorded"}, {$ref: "#/components/schemas/Regrouping"}]}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/compare:
+    get:
+      summary: Hold two selections of stored runs against each other
+      x-scope: read
+      parameters:
+        - {name: baseline, in: query, required: true, description: "A selector such as release=1.1, or a run's id", schema: {type: string}}
+        - {name: candidate, in: query, required: true, schema: {type: string}}
+        - {name: scope, in: query, description: A selector that narrows both sides, schema: {type: string}}
+        - {name: ignore, in: query, description: Fields in which matched runs may differ, schema: {type: array, items: {type: string}}}
+        - {$ref: "#/components/parameters/since"}
+        - {$ref: "#/components/parameters/until"}
+      responses:
+        "200":
+          description: The verdict, whatever it is
+          content: {application/json: {schema: {$ref: "#/components/schemas/CompareReport"}}}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/gate:
     post:
       summary: Judge runs against a branch's history, without storing them
@@ -462,7 +478,7 @@ components:
     Ruling: {enum: [pass, improved, waived, regression, invalid, incomplete, suspect, no_baseline]}
     Validity: {enum: [valid, incomplete, invalid]}
     State: {enum: [open, acknowledged, resolved, accepted, superseded]}
-    Kind: {enum: [acknowledge, accept, exclude, pin, retire, waive, revoke]}
+    Kind: {enum: [acknowledge, accept, exclude, withdraw, relabel, pin, retire, waive, revoke]}
     Error:
       type: object
       required: [error]
@@ -572,6 +588,7 @@ components:
       properties:
         profile: {$ref: "#/components/schemas/Profile"}
         judgements: {type: array, items: {$ref: "#/components/schemas/Verdict"}}
+        corrections: {type: array, items: {$ref: "#/components/schemas/Decision"}, description: The relabellings that stand}
     RunPage:
       type: object
       required: [runs, next]
@@ -755,6 +772,47 @@ components:
         points: {type: array, items: {$ref: "#/components/schemas/GatePoint"}}
         notes: {type: array, items: {type: string}}
         missing: {type: array, items: {$ref: "#/components/schemas/MissingPoint"}}
+    CompareReport:
+      allOf: [{$ref: "#/components/schemas/GateReport"}]
+      type: object
+      required: [baseline, candidate, ignored]
+      properties:
+        baseline: {$ref: "#/components/schemas/CompareSide"}
+        candidate: {$ref: "#/components/schemas/CompareSide"}
+        ignored: {type: array, items: {type: string}, description: The fields in which matched runs may differ}
+        overall: {$ref: "#/components/schemas/Overall"}
+    CompareSide:
+      type: object
+      required: [selection, runs, series, from, to]
+      properties:
+        selection: {type: string}
+        runs: {type: integer}
+        series: {type: integer}
+        from: {type: string, format: date-time}
+        to: {type: string, format: date-time}
+    Overall:
+      description: Geometric means over the points. Absent if no speed was compared
+      type: object
+      required: [speed, figures]
+      properties:
+        speed: {$ref: "#/components/schemas/MeanChange"}
+        figures: {type: array, items: {$ref: "#/components/schemas/FigureChange"}}
+    FigureChange:
+      type: object
+      required: [metric, change]
+      properties:
+        metric: {type: string}
+        change: {$ref: "#/components/schemas/MeanChange"}
+    MeanChange:
+      description: With its 95% confidence interval; the direction is `same` while that holds zero
+      type: object
+      required: [change_percent, low_percent, high_percent, direction, points]
+      properties:
+        change_percent: {type: number}
+        low_percent: {type: number}
+        high_percent: {type: number}
+        direction: {enum: [better, worse, same]}
+        points: {type: integer}
     MissingPoint:
       type: object
       required: [series, name, attempt]
@@ -1155,7 +1213,11 @@ components:
         incident: {type: string}
         through: {type: string, format: date-time}
         run: {type: string}
-        runs: {type: array, items: {type: string}}
+        runs: {type: array, items: {type: string}, description: "Of a withdrawal or a relabelling, the first ten"}
+        run_count: {type: integer}
+        cluster: {type: string}
+        labels: {type: object, additionalProperties: {type: string}}
+        remove_labels: {type: array, items: {type: string}}
         tolerance_percent: {type: number}
         scope: {type: object, additionalProperties: {type: string}}
         metrics: {type: array, items: {type: string}}
@@ -1193,20 +1255,24 @@ components:
       properties:
         kind: {anyOf: [{$ref: "#/components/schemas/Kind"}, {enum: [merge, split]}]}
         problem: {type: string, description: "In place of an incident, a series or a run; or to merge or split"}
-        before: {type: string, description: "With a scope, to acknowledge or accept only what began before this date"}
+        before: {type: string, description: "With a scope, only the incidents or runs that began before this date"}
+        since: {type: string, description: "With a scope, only the runs from this date on"}
+        cluster: {type: string, description: The cluster that a relabelling moves its runs to}
+        labels: {type: object, additionalProperties: {type: string}, description: Those that a relabelling adds or replaces}
+        remove_labels: {type: array, items: {type: string}}
         into: {type: string, description: The problem that a merge keeps}
         incidents: {type: array, items: {type: string}, description: Those that a split moves out}
         all: {type: boolean, description: Also revoke the decisions that were made with this one}
         author: {type: string, description: Needed on a server without tokens}
         reason: {type: string}
         incident: {type: string, description: "To acknowledge, accept or waive"}
-        run: {type: string, description: To exclude}
+        run: {type: string, description: "To exclude, withdraw or relabel"}
         series: {type: string, description: "To pin, retire or waive"}
         decision: {type: string, description: To revoke}
         runs: {type: array, items: {type: string}, description: The runs to pin}
         release: {type: string, description: "Or a selector for them, such as release=v1.2"}
         tolerance_percent: {type: number, default: 5}
-        scope: {type: string, description: "A selector of series, such as cluster=east,model=Qwen*; to exclude, of runs"}
+        scope: {type: string, description: "A selector of series, such as cluster=east,model=Qwen*; to exclude, withdraw or relabel, of runs"}
         metrics: {type: array, items: {type: string}, description: The figures to waive; by default all but errors}
         bound_percent: {type: number, description: The largest loss that the waiver covers}
         ticket: {type: string}

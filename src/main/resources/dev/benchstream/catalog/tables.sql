@@ -11,9 +11,9 @@ CREATE TABLE runs (
   pull_request INTEGER NOT NULL, backfill INTEGER NOT NULL);
 CREATE INDEX runs_by_sweep ON runs (sweep, time, nanos, id);
 CREATE INDEX runs_by_commit ON runs (commit_label COLLATE NOCASE, time);
--- Where runs were before they were relabelled or merged, since that changes those sweeps too.
-CREATE TABLE departures (position INTEGER NOT NULL, sweep TEXT NOT NULL, time INTEGER NOT NULL);
-CREATE INDEX departures_by_position ON departures (position);
+-- Where runs were before they changed, and where a correction put them: those sweeps change too.
+CREATE TABLE moves (topic TEXT NOT NULL, position INTEGER NOT NULL, sweep TEXT NOT NULL, time INTEGER NOT NULL);
+CREATE INDEX moves_by_position ON moves (topic, position);
 CREATE INDEX runs_by_time ON runs (time, id);
 CREATE INDEX runs_by_series ON runs (series, time, id);
 CREATE INDEX runs_by_position ON runs (position);
@@ -83,5 +83,13 @@ CREATE TABLE told_doubts (series TEXT, commit_label TEXT, run TEXT, PRIMARY KEY 
 CREATE TABLE regroupings (position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, body BLOB NOT NULL);
 CREATE TABLE decisions (position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, body BLOB NOT NULL);
 
+CREATE TABLE revocations (decision TEXT PRIMARY KEY) WITHOUT ROWID;
+-- `body` names only the first few of its `runs`. `corrected_runs` has all, each under its present id.
+CREATE TABLE corrections (position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, runs INTEGER NOT NULL, body BLOB NOT NULL);
+CREATE TABLE corrected_runs (run TEXT, correction INTEGER, PRIMARY KEY (run, correction)) WITHOUT ROWID;
+CREATE INDEX corrected_runs_by_correction ON corrected_runs (correction);
+-- Runs as they were published, while a correction stands. `runs` has them as corrected, or not at all.
+CREATE TABLE originals (
+  id TEXT PRIMARY KEY, position INTEGER NOT NULL, arrived INTEGER NOT NULL, cluster TEXT NOT NULL, body BLOB NOT NULL);
 CREATE TABLE rejections (id TEXT PRIMARY KEY, time INTEGER NOT NULL, cluster TEXT, run TEXT, body BLOB NOT NULL);
 CREATE INDEX rejections_by_time ON rejections (time, id);

@@ -204,6 +204,8 @@ class ReleasedFormatsTest {
     decide(server, "waive " + east.get("id").asText() + " --bound 25 --ticket PERF-1 --expires 7d");
     decide(server, "pin " + east.get("series").asText() + " --run east-1");
     decide(server, "exclude east-3");
+    decide(server, "withdraw east-4");
+    decide(server, "relabel east-5 --label node=n1");
     decide(server, "accept " + west.get("id").asText());
     decide(server, "revoke " + decide(server, "retire " + west.get("series").asText()));
   }

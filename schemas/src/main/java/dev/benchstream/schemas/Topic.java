@@ -13,7 +13,8 @@ public enum Topic implements Word {
   INCIDENTS,
   LOSSES,
   PROBLEMS,
-  REGROUPINGS;
+  REGROUPINGS,
+  CORRECTIONS;
 
   public static final String DEFAULT_PREFIX = "benchstream.";
 

@@ -88,6 +88,18 @@ public final class Sql implements AutoCloseable {
     }
   }
 
+  /** Holds no rows, and stops when the visitor answers false. That may run other statements. */
+  void scan(Row<Boolean> visitor, String text, @Nullable Object... values) {
+    try (ResultSet rows = bound(text, values).executeQuery()) {
+      boolean more = true;
+      while (more && rows.next()) {
+        more = visitor.read(rows);
+      }
+    } catch (SQLException e) {
+      throw fault(text, e);
+    }
+  }
+
   public <T> Optional<T> first(Row<T> reader, String text, @Nullable Object... values) {
     return list(reader, text, values).stream().findFirst();
   }

@@ -15,6 +15,7 @@ import dev.benchstream.schemas.IncidentEvent;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
 import dev.benchstream.schemas.SeriesStatus;
+import dev.benchstream.schemas.Topic;
 import dev.benchstream.schemas.Verdict;
 import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.internal.Loss;
@@ -246,16 +247,18 @@ public final class SweepQueries implements Fleet, Published {
             + " UNION ALL SELECT sweep, NULL FROM statuses) GROUP BY sweep ORDER BY max(latest) DESC");
   }
 
-  /**
-   * By sweep, the earliest run that it has gained or lost from this offset of the runs topic on.
-   */
-  public Map<String, Instant> changedSince(long position) {
+  /** By sweep, the earliest run that it has gained or lost from these offsets on. */
+  public Map<String, Instant> changedSince(Map<Topic, Long> positions) {
     return sql
         .list(
             row -> Map.entry(row.getString(1), Instant.ofEpochMilli(row.getLong(2))),
             "SELECT sweep, min(time) FROM (SELECT sweep, time FROM runs INDEXED BY runs_by_position WHERE position >= ?1"
-                + " UNION ALL SELECT sweep, time FROM departures WHERE position >= ?1) GROUP BY sweep",
-            position)
+                + " UNION ALL SELECT sweep, time FROM moves WHERE topic = 'runs' AND position >= ?1"
+                + " UNION ALL SELECT sweep, time FROM moves WHERE topic = 'decisions' AND position >= ?2"
+                + " UNION ALL SELECT sweep, time FROM moves WHERE topic = 'corrections' AND position >= ?3) GROUP BY sweep",
+            positions.getOrDefault(Topic.RUNS, 0L),
+            positions.getOrDefault(Topic.DECISIONS, 0L),
+            positions.getOrDefault(Topic.CORRECTIONS, 0L))
         .stream()
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }

@@ -49,6 +49,7 @@ abstract class DecisionCommand implements Subcommand {
           recorded.has("action")
               ? recorded.at("/action/kind").asText()
               : recorded.path("kind").asText();
+      int runs = recorded.at("/action/run_count").asInt();
       int others = Math.max(0, recorded.path("decisions").size() - 1);
       terminal
           .out()
@@ -56,6 +57,7 @@ abstract class DecisionCommand implements Subcommand {
               Text.printable(
                   "Recorded "
                       + kind
+                      + (runs == 0 ? "" : " of " + Text.count(runs, "run"))
                       + " as decision "
                       + recorded.path("id").asText()
                       + (others == 0 ? "." : ", and " + others + " more with it.")));

@@ -2,6 +2,7 @@ package dev.benchstream.cli.decide;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchstream.cli.Subcommand;
+import dev.benchstream.schemas.Labels;
 import dev.benchstream.schemas.text.Text;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +24,8 @@ public final class DecisionCommands {
     commands.put("accept", Accept::new);
     commands.put("waive", Waive::new);
     commands.put("exclude", Exclude::new);
+    commands.put("withdraw", Withdraw::new);
+    commands.put("relabel", Relabel::new);
     commands.put("pin", Pin::new);
     commands.put("retire", Retire::new);
     commands.put("merge", Merge::new);
@@ -118,16 +121,77 @@ public final class DecisionCommands {
     }
   }
 
-  @Command(description = "Keep a run out of every baseline, and judge its series again.")
-  static final class Exclude extends DecisionCommand {
+  /** A decision on one run, a problem's, or those of a scope and a span of time. */
+  private abstract static class OnRuns extends DecisionCommand {
+    private final String kind;
+
     @Parameters(paramLabel = "RUN", arity = "0..1")
     private @Nullable String run;
 
     @Mixin private ManyOptions many;
 
+    @Option(
+        names = "--since",
+        paramLabel = "DATE",
+        description = "With --scope: only the runs from then on.")
+    private @Nullable String since;
+
+    @Option(
+        names = "--before",
+        paramLabel = "DATE",
+        description = "With --scope: only the runs before it.")
+    private @Nullable String before;
+
+    OnRuns(String kind) {
+      this.kind = kind;
+    }
+
     @Override
     void describe(ObjectNode request) {
-      many.describe(request, "exclude", "run", run);
+      many.describe(request, kind, "run", run).put("since", since).put("before", before);
+    }
+  }
+
+  @Command(description = "Keep a run out of every baseline, and judge its series again.")
+  static final class Exclude extends OnRuns {
+    Exclude() {
+      super("exclude");
+    }
+  }
+
+  @Command(
+      description = "Take runs out of every list and baseline, as if they were never published.")
+  static final class Withdraw extends OnRuns {
+    Withdraw() {
+      super("withdraw");
+    }
+  }
+
+  @Command(description = "Change the cluster or labels of stored runs, and judge them again.")
+  static final class Relabel extends OnRuns {
+    @Option(names = "--cluster", paramLabel = "NAME", description = "Move them to this cluster.")
+    private @Nullable String cluster;
+
+    @Option(
+        names = "--label",
+        paramLabel = "K=V",
+        description = "Add or replace this label; may be repeated.")
+    private List<String> labels = new ArrayList<>();
+
+    @Option(names = "--remove-label", paramLabel = "K", description = "May be repeated.")
+    private List<String> removed = new ArrayList<>();
+
+    Relabel() {
+      super("relabel");
+    }
+
+    @Override
+    void describe(ObjectNode request) {
+      super.describe(request);
+      request
+          .put("cluster", cluster)
+          .putPOJO("labels", Labels.parse(labels))
+          .putPOJO("remove_labels", removed);
     }
   }
 

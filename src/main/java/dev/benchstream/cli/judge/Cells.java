@@ -1,6 +1,7 @@
 package dev.benchstream.cli.judge;
 
 import dev.benchstream.analyze.compare.Report;
+import dev.benchstream.analyze.compare.internal.Overall;
 import dev.benchstream.analyze.internal.sweep.MissingPoint;
 import dev.benchstream.schemas.Comparison;
 import dev.benchstream.schemas.Difference;
@@ -73,6 +74,31 @@ final class Cells {
               + ".");
     }
     return remarks;
+  }
+
+  /** One sentence on all the points together. */
+  static String overall(Overall overall) {
+    Overall.Mean speed = overall.speed();
+    return "Overall speed "
+        + signed(speed.changePercent())
+        + " (95% interval "
+        + interval(speed)
+        + ") over "
+        + Text.count(speed.points(), "workload")
+        + ": "
+        + switch (speed.direction()) {
+          case BETTER -> "faster.";
+          case WORSE -> "slower.";
+          case SAME -> "within noise.";
+        };
+  }
+
+  static String interval(Overall.Mean mean) {
+    return signed(mean.lowPercent()) + " to " + signed(mean.highPercent());
+  }
+
+  static String signed(double percent) {
+    return Text.format("%+.1f%%", Math.abs(percent) < 0.05 ? 0 : percent);
   }
 
   /** A sentence on a point that the candidate lacks. */

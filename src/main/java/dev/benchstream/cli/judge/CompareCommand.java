@@ -1,27 +1,43 @@
 package dev.benchstream.cli.judge;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.benchstream.analyze.compare.Compare;
 import dev.benchstream.cli.FileOptions;
 import dev.benchstream.cli.LocalRuns;
 import dev.benchstream.cli.Subcommand;
 import dev.benchstream.cli.Terminal;
+import dev.benchstream.schemas.UserError;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** {@code benchstream compare}. */
-@Command(description = "Judge result files against other result files. Needs no server.")
+@Command(
+    description =
+        "Judge result files against other files, or a server's runs against others of its runs.")
 public final class CompareCommand implements Subcommand {
-  @Parameters(index = "0", paramLabel = "BASELINE", description = "A run, repeats or a sweep.")
-  private Path baseline;
+  @Parameters(
+      index = "0",
+      arity = "0..1",
+      paramLabel = "BASELINE",
+      description = "A run, repeats or a sweep.")
+  private @Nullable Path baseline;
 
-  @Parameters(index = "1", paramLabel = "CANDIDATE", description = "The runs to judge.")
-  private Path candidate;
+  @Parameters(
+      index = "1",
+      arity = "0..1",
+      paramLabel = "CANDIDATE",
+      description = "The runs to judge.")
+  private @Nullable Path candidate;
 
   @Option(
       names = "--ignore",
@@ -30,16 +46,36 @@ public final class CompareCommand implements Subcommand {
       description = "Match runs even if they differ in this, such as gpu or model.")
   private List<String> ignored = new ArrayList<>();
 
+  @Mixin private StoredSides stored;
   @Mixin private PolicyOption policy;
   @Mixin private ReportOptions reports;
   @Mixin private FileOptions files;
 
+  @Spec private CommandSpec spec;
+
   @Override
   public int run(Terminal terminal) {
+    if (isAnyGiven("stored")) {
+      if (baseline != null || isAnyGiven("files") || isAnyGiven("policy")) {
+        throw new UserError(
+            "stored runs are chosen by --baseline, --candidate and --scope, and judged by the server's policy; paths and the flags for files do not go with them");
+      }
+      return reports.deliver(terminal, stored.compare(terminal, ignored));
+    }
+    if (baseline == null || candidate == null) {
+      throw new UserError(
+          "compare needs two paths, BASELINE and CANDIDATE, or --baseline and --candidate for a server's runs");
+    }
     Compare compare = new Compare(policy.load(), Set.copyOf(ignored));
     LocalRuns before = LocalRuns.read(List.of(baseline), files.local(), terminal.clock());
     LocalRuns after = LocalRuns.read(List.of(candidate), files.local(), terminal.clock());
     return reports.deliver(
         terminal, compare.judge(before.runs(), after.runs()), List.of(before, after));
+  }
+
+  private boolean isAnyGiven(String mixin) {
+    return requireNonNull(spec.mixins().get(mixin)).options().stream()
+        .anyMatch(
+            option -> spec.commandLine().getParseResult().hasMatchedOption(option.longestName()));
   }
 }

@@ -1,16 +1,16 @@
 package dev.benchstream.cli.judge;
 
+import static dev.benchstream.schemas.internal.Markdown.escaped;
+
 import dev.benchstream.analyze.compare.Report;
 import dev.benchstream.analyze.detect.Wording;
 import dev.benchstream.schemas.Rejection;
 import dev.benchstream.schemas.Ruling;
-import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.internal.Markdown;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -18,10 +18,6 @@ import java.util.stream.Stream;
  * A report as a comment on a pull request: the verdict and the worst points, and the rest folded.
  */
 final class MarkdownReport {
-  private static final Pattern MARKUP = Pattern.compile("[\\\\`*_\\[\\]<>|~&$#!]");
-  // Forges link these even when escaped: mentions, issue numbers, addresses, emoji.
-  private static final Pattern AUTOLINK = Pattern.compile("(?i)@|[#!](?=\\d)|:(?=\\S)|www(?=\\.)");
-
   private static final int MOST_LEADING = 5;
 
   /** GitHub refuses a comment of more than 65,536 characters. */
@@ -86,13 +82,16 @@ final class MarkdownReport {
             .limit(MOST_LEADING)
             .toList();
     if (!worst.isEmpty()) {
-      text.append("\n| Verdict | Point | Why |\n| --- | --- | --- |\n");
-      worst.forEach(
-          point ->
-              row(
-                  text,
-                  List.of(point.verdict().word(), point.series().name(), point.reason()),
-                  MarkdownReport::escaped));
+      text.append('\n')
+          .append(
+              Markdown.table(
+                  List.of("Verdict", "Point", "Why"),
+                  worst.stream()
+                      .map(
+                          point ->
+                              List.of(
+                                  point.verdict().word(), point.series().name(), point.reason()))
+                      .toList()));
     }
   }
 
@@ -117,22 +116,9 @@ final class MarkdownReport {
     text.append(escaped(point.reason())).append('\n');
     Cells.remarks(point).forEach(remark -> text.append(escaped(remark)).append('\n'));
     if (!point.comparisons().isEmpty()) {
-      text.append('\n');
-      row(text, Cells.HEADINGS, heading -> heading.replace(">", ""));
-      row(text, Cells.HEADINGS, heading -> heading.startsWith(">") ? "--:" : "---");
-      point
-          .comparisons()
-          .forEach(comparison -> row(text, Cells.of(comparison), MarkdownReport::escaped));
+      text.append('\n')
+          .append(
+              Markdown.table(Cells.HEADINGS, point.comparisons().stream().map(Cells::of).toList()));
     }
-  }
-
-  private static void row(StringBuilder text, List<String> cells, UnaryOperator<String> show) {
-    text.append(cells.stream().map(show).collect(Collectors.joining(" | ", "| ", " |\n")));
-  }
-
-  private static String escaped(String text) {
-    return AUTOLINK
-        .matcher(MARKUP.matcher(Text.printable(text)).replaceAll("\\\\$0"))
-        .replaceAll("$0&#8203;");
   }
 }

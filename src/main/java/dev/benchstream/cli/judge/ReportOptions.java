@@ -1,15 +1,14 @@
 package dev.benchstream.cli.judge;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.analyze.compare.Report;
 import dev.benchstream.cli.LocalRuns;
 import dev.benchstream.cli.Subcommand;
 import dev.benchstream.cli.Terminal;
+import dev.benchstream.cli.internal.Document;
+import dev.benchstream.cli.internal.OutputFile;
 import dev.benchstream.schemas.Rejection;
-import dev.benchstream.schemas.UserError;
-import dev.benchstream.schemas.text.Faults;
 import dev.benchstream.schemas.text.Json;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +22,7 @@ final class ReportOptions {
   @Option(
       names = "--markdown",
       paramLabel = "FILE",
-      description = "Also write a comment for a pull request.")
+      description = "Also write a comment for a pull request; for stored runs, a sign-off.")
   private @Nullable Path markdown;
 
   @Option(
@@ -53,23 +52,30 @@ final class ReportOptions {
       trouble |= input.reportTrouble(terminal);
     }
     if (markdown != null) {
-      write(markdown, MarkdownReport.of(report, rejected));
+      OutputFile.write(markdown, MarkdownReport.of(report, rejected));
     }
     if (junit != null) {
-      write(junit, JunitReport.of(report, rejected, requireAll));
+      OutputFile.write(junit, JunitReport.of(report, rejected, requireAll));
     }
     return trouble ? Subcommand.TROUBLE : report.verdict().exitCode();
   }
 
-  private static void write(Path file, String text) {
-    try {
-      Path folder = file.getParent();
-      if (folder != null && !Files.isDirectory(folder)) {
-        Files.createDirectories(folder);
-      }
-      Files.writeString(file, text);
-    } catch (IOException e) {
-      throw new UserError("cannot write " + file + ": " + Faults.describe(e), e);
+  /** The same for a server's comparison of its stored runs. */
+  int deliver(Terminal terminal, JsonNode answer) {
+    Report judged = Json.MAPPER.convertValue(answer, Report.class);
+    Report report = judged.lacking(judged.missing(), requireAll);
+    Document signOff = SignOff.of(report, answer);
+    if (json) {
+      terminal.printJson(Json.tree(answer).put("verdict", report.verdict().word()));
+    } else {
+      terminal.out().print(signOff.text());
     }
+    if (markdown != null) {
+      OutputFile.write(markdown, signOff.markdown());
+    }
+    if (junit != null) {
+      OutputFile.write(junit, JunitReport.of(report, List.of(), requireAll));
+    }
+    return report.verdict().exitCode();
   }
 }

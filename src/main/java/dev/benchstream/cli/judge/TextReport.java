@@ -17,6 +17,9 @@ final class TextReport {
       out.println();
     }
     report.missing().forEach(point -> out.println(Text.printable(Cells.missing(point))));
+    if (report.overall() != null && report.points().size() > 1) {
+      out.println(Cells.overall(report.overall()));
+    }
     out.println("Verdict: " + report.verdict().word());
   }
 

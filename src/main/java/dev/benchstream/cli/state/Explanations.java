@@ -8,7 +8,6 @@ import dev.benchstream.analyze.internal.problem.Diagnosis;
 import dev.benchstream.analyze.internal.problem.ProblemReport;
 import dev.benchstream.cli.Table;
 import dev.benchstream.schemas.Comparison;
-import dev.benchstream.schemas.Decision;
 import dev.benchstream.schemas.Incident;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
@@ -19,6 +18,7 @@ import dev.benchstream.schemas.internal.Problem;
 import dev.benchstream.schemas.internal.Regrouping;
 import dev.benchstream.schemas.text.Text;
 import java.io.PrintWriter;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
@@ -115,6 +115,15 @@ final class Explanations {
             + run.tool());
     line("Workload", pairs(run.workload().fields()));
     line("Labels", pairs(run.labels()));
+    for (JsonNode one : answer.path("corrections")) {
+      line(
+          "Decision",
+          one.path("id").asText()
+              + ", relabel by "
+              + one.path("author").asText()
+              + ": "
+              + one.path("reason").asText());
+    }
     line(
         "Requests",
         Text.format(
@@ -199,11 +208,12 @@ final class Explanations {
   static Table decisions(JsonNode list) {
     Table table = new Table("DECISION", "TIME", "AUTHOR", "KIND", "ABOUT", "REASON");
     for (JsonNode node : list) {
-      Decision decision = as(Decision.class, node);
       String about =
           node.path("action")
               .propertyStream()
               .filter(field -> !field.getKey().equals("kind"))
+              // A scope says more than the first few of its runs.
+              .filter(field -> !(field.getKey().equals("runs") && node.path("action").has("scope")))
               .map(
                   field ->
                       field.getKey()
@@ -213,12 +223,12 @@ final class Explanations {
                               : field.getValue()))
               .collect(Collectors.joining(" "));
       table.row(
-          decision.id(),
-          decision.time(),
-          decision.author(),
+          node.path("id").asText(),
+          as(Instant.class, node.path("time")),
+          node.path("author").asText(),
           node.at("/action/kind").asText() + (node.path("revoked").asBoolean() ? " (revoked)" : ""),
           about,
-          decision.reason());
+          node.path("reason").asText());
     }
     return table;
   }

@@ -9,11 +9,15 @@ import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.series.SeriesKeys;
 import dev.benchstream.analyze.series.Siblings;
 import dev.benchstream.schemas.Difference;
+import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.SeriesStatus;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -22,27 +26,47 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Judges runs against an explicit baseline. Either side may hold repeats or a sweep. */
 public final class Compare {
   private final Policy policy;
   private final Set<String> ignored;
+  private final @Nullable Function<Series, Optional<SeriesStatus>> history;
 
   /** {@code ignored} are identity fields, such as gpu, in which the two sides may differ. */
   public Compare(Policy policy, Set<String> ignored) {
+    this(policy, ignored, null);
+  }
+
+  /**
+   * For stored runs, with the noise that their series have shown. A run is then matched within its
+   * cluster, unless {@code cluster} is ignored.
+   */
+  public Compare(
+      Policy policy,
+      Set<String> ignored,
+      @Nullable Function<Series, Optional<SeriesStatus>> history) {
     this.policy = policy;
     this.ignored = Set.copyOf(ignored);
+    this.history = history;
   }
 
   public Report judge(List<Run> baseline, List<Run> candidate) {
     SortedMap<Series, List<Run>> before = SeriesKeys.group(baseline, policy);
     SortedMap<Series, List<Run>> after = SeriesKeys.group(candidate, policy);
     Map<Series, Report.Point> points = new TreeMap<>(SeriesKeys.ORDER);
-    Map<String, List<Matched>> sweeps = new HashMap<>();
+    Map<String, List<Matched>> sweeps = new LinkedHashMap<>();
+    Map<Map<String, String>, List<Series>> byWork =
+        before.keySet().stream().collect(Collectors.groupingBy(this::workOf));
     after.forEach(
         (series, runs) ->
             match(
                 new Candidate(series, runs),
+                byWork.getOrDefault(workOf(series), List.of()),
                 before,
                 refused -> points.put(series, refused),
                 matched ->
@@ -57,51 +81,67 @@ public final class Compare {
                   point.candidate().series(),
                   point.candidate().judged(trial, point.notCompared())));
     }
+    Set<Map<String, String>> measured =
+        after.keySet().stream().map(this::workOf).collect(Collectors.toSet());
     List<Series> missing =
-        before.keySet().stream()
-            .filter(
-                series ->
-                    after.keySet().stream().noneMatch(other -> mismatches(series, other).isEmpty()))
-            .toList();
-    return Report.of(
-            List.copyOf(points.values()),
-            missing.stream().map(series -> "Only the baseline has " + series.name() + ".").toList())
-        .lacking(missing.stream().map(MissingPoint::of).toList(), false);
+        before.keySet().stream().filter(series -> !measured.contains(workOf(series))).toList();
+    return new Report(
+        Ruling.worst(points.values().stream().map(Report.Point::verdict).toList()),
+        List.copyOf(points.values()),
+        history != null
+            ? List.of()
+            : missing.stream()
+                .map(series -> "Only the baseline has " + series.name() + ".")
+                .toList(),
+        missing.stream().map(MissingPoint::of).toList(),
+        Averages.of(sweeps.values().stream().flatMap(List::stream).toList()));
+  }
+
+  /** What two series must share to be compared. */
+  private Map<String, String> workOf(Series series) {
+    Map<String, String> fields = new HashMap<>(series.identity());
+    if (history != null) {
+      fields.put("cluster", series.cluster());
+    }
+    fields.keySet().removeAll(ignored);
+    return fields;
   }
 
   private List<Difference> mismatches(Series before, Series after) {
-    return Difference.between(before.identity(), after.identity()).stream()
-        .filter(d -> !ignored.contains(d.field()))
-        .toList();
+    return Difference.between(workOf(before), workOf(after));
   }
 
   private void match(
       Candidate candidate,
+      List<Series> alike,
       SortedMap<Series, List<Run>> baselines,
       Consumer<Report.Point> refused,
       Consumer<Matched> matched) {
     Series series = candidate.series();
     String vague = Gaps.ofIdentity(series);
-    Optional<Series> nearest =
-        baselines.keySet().stream()
-            .min(
-                Comparator.<Series>comparingInt(other -> mismatches(other, series).size())
-                    .thenComparingInt(
-                        other ->
-                            other.id().equals(series.id())
-                                ? 0
-                                : Difference.between(other.fields(), series.fields()).size()));
-    if (vague != null || nearest.isEmpty()) {
+    if (vague != null || baselines.isEmpty()) {
       refused.accept(
           candidate.refused(Objects.requireNonNullElse(vague, "the baseline has no runs")));
       return;
     }
-    if (!mismatches(nearest.get(), series).isEmpty()) {
+    Optional<Series> nearest =
+        alike.stream()
+            .min(
+                Comparator.comparingInt(
+                    other ->
+                        other.id().equals(series.id())
+                            ? 0
+                            : Difference.between(other.fields(), series.fields()).size()));
+    if (nearest.isEmpty()) {
       Series closest =
           Siblings.nearest(series, baselines.keySet(), 1).stream()
               .map(Siblings.Sibling::series)
               .findFirst()
-              .orElse(nearest.get());
+              .orElseGet(
+                  () ->
+                      Collections.min(
+                          baselines.keySet(),
+                          Comparator.comparingInt(other -> mismatches(other, series).size())));
       refused.accept(
           candidate.refused(
               "the baseline has no run of this workload; its nearest differs in "
@@ -118,7 +158,15 @@ public final class Compare {
               "the baseline has no sound run of this workload: its last is "
                   + Assessment.flawOf(runs.get(runs.size() - 1))));
     } else {
-      matched.accept(Matched.of(candidate, sound, policy.rulesFor(series)));
+      List<SeriesStatus> learned =
+          history == null
+              ? null
+              : Stream.of(nearest.get(), series)
+                  .distinct()
+                  .map(history)
+                  .flatMap(Optional::stream)
+                  .toList();
+      matched.accept(Matched.of(candidate, sound, policy.rulesFor(series), learned));
     }
   }
 }

@@ -2,7 +2,9 @@ package dev.benchstream.analyze.compare;
 
 import dev.benchstream.analyze.detect.Gauge;
 import dev.benchstream.analyze.detect.Gauges;
+import dev.benchstream.analyze.detect.Robust;
 import dev.benchstream.analyze.internal.sweep.AcrossTools;
+import dev.benchstream.analyze.internal.sweep.Builds;
 import dev.benchstream.analyze.judge.Assessment;
 import dev.benchstream.analyze.judge.ErrorBudget;
 import dev.benchstream.analyze.judge.Gaps;
@@ -13,6 +15,7 @@ import dev.benchstream.schemas.Figure;
 import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.SeriesStatus;
 import dev.benchstream.schemas.text.Text;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -22,18 +25,37 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A candidate's point, with the baseline's sound runs of the same workload. */
-record Matched(Candidate candidate, List<Run> baseline, Rules rules, AcrossTools tools) {
+/**
+ * A candidate's point, with the baseline's sound runs of the same workload.
+ *
+ * @param history what a server has learned of the two sides' series; null for files
+ */
+record Matched(
+    Candidate candidate,
+    List<Run> baseline,
+    Rules rules,
+    AcrossTools tools,
+    @Nullable List<SeriesStatus> history) {
 
-  static Matched of(Candidate candidate, List<Run> baseline, Rules rules) {
+  static Matched of(
+      Candidate candidate, List<Run> baseline, Rules rules, @Nullable List<SeriesStatus> history) {
     return new Matched(
         candidate,
         baseline,
         rules,
-        new AcrossTools(Stream.concat(baseline.stream(), candidate.runs().stream()).toList()));
+        new AcrossTools(Stream.concat(baseline.stream(), candidate.runs().stream()).toList()),
+        history);
+  }
+
+  /**
+   * The tests of its speed, in the order of their figures' importance; none if that is not judged.
+   */
+  List<TwoSamples> speed() {
+    return Candidate.sound(candidate.runs()).isEmpty() ? List.of() : sides(0).speed;
   }
 
   /** The figures that the two sides' tools define differently. */
@@ -73,8 +95,8 @@ record Matched(Candidate candidate, List<Run> baseline, Rules rules, AcrossTools
     List<Run> old = Candidate.repeated(baseline, more);
     List<Run> runs = Candidate.repeated(Candidate.sound(candidate.runs()), more);
     Optional<Comparison> errors = new ErrorBudget(rules.errorBudgetPercent()).hold(runs, old);
-    List<Run> before = old.stream().map(tools::common).toList();
-    List<Run> after = runs.stream().map(tools::common).toList();
+    List<Run> before = baseline.stream().map(tools::common).toList();
+    List<Run> after = Candidate.sound(candidate.runs()).stream().map(tools::common).toList();
     String otherWork = Gaps.ofLengths(before, after);
     boolean failing = errors.filter(rate -> rate.ruling() == Ruling.REGRESSION).isPresent();
     List<TwoSamples> speed =
@@ -82,9 +104,28 @@ record Matched(Candidate candidate, List<Run> baseline, Rules rules, AcrossTools
             ? List.of()
             : new Gauges(rules)
                 .sharedBy(after.get(after.size() - 1), before).stream()
-                    .map(gauge -> TwoSamples.of(gauge, before, after))
+                    .map(
+                        gauge ->
+                            TwoSamples.of(
+                                gauge,
+                                Prior.of(gauge, history == null ? List.of() : history),
+                                costs(gauge, before, more),
+                                costs(gauge, after, more)))
                     .toList();
     return new Sides(this, runs, errors.stream().toList(), failing, otherWork, speed);
+  }
+
+  // Learned noise is that between builds, so a build's repeats are one observation of it.
+  private double[] costs(Gauge gauge, List<Run> runs, int more) {
+    double[] seen =
+        history == null
+            ? gauge.costs(runs)
+            : Builds.of(candidate.series(), runs).stream()
+                .flatMap(build -> build.runs().values().stream())
+                .mapToDouble(repeats -> Robust.median(gauge.costs(repeats)))
+                .filter(cost -> !Double.isNaN(cost))
+                .toArray();
+    return IntStream.range(0, seen.length + more).mapToDouble(i -> seen[i % seen.length]).toArray();
   }
 
   /** {@code speed} is empty when errors are failing, or the work was not the same. */

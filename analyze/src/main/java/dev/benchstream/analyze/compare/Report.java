@@ -1,5 +1,7 @@
 package dev.benchstream.analyze.compare;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.benchstream.analyze.compare.internal.Overall;
 import dev.benchstream.analyze.internal.sweep.MissingPoint;
 import dev.benchstream.schemas.Comparison;
 import dev.benchstream.schemas.Difference;
@@ -15,24 +17,31 @@ import org.jspecify.annotations.Nullable;
  * @param points one for each workload of the candidate
  * @param notes what was left out
  * @param missing the points of the baseline's sweeps that the candidate lacks
+ * @param overall null for the gate, and if no speed was compared
  */
 public record Report(
-    Ruling verdict, List<Point> points, List<String> notes, List<MissingPoint> missing) {
+    Ruling verdict,
+    List<Point> points,
+    List<String> notes,
+    List<MissingPoint> missing,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Overall overall) {
 
   /** An older server names no missing points. */
   public Report(
       Ruling verdict,
       List<Point> points,
       List<String> notes,
-      @Nullable List<MissingPoint> missing) {
+      @Nullable List<MissingPoint> missing,
+      @Nullable Overall overall) {
     this.verdict = verdict;
     this.points = points;
     this.notes = notes;
     this.missing = missing == null ? List.of() : missing;
+    this.overall = overall;
   }
 
   public Report(Ruling verdict, List<Point> points, List<String> notes) {
-    this(verdict, points, notes, List.of());
+    this(verdict, points, notes, List.of(), null);
   }
 
   /**
@@ -68,6 +77,7 @@ public record Report(
         incomplete ? Ruling.worst(List.of(verdict, Ruling.INCOMPLETE)) : verdict,
         points,
         notes,
-        lacked);
+        lacked,
+        overall);
   }
 }

@@ -4,21 +4,17 @@ import dev.benchstream.analyze.detect.Gauge;
 import dev.benchstream.analyze.detect.Robust;
 import dev.benchstream.schemas.Comparison;
 import dev.benchstream.schemas.Ruling;
-import dev.benchstream.schemas.Run;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.DoubleStream;
 import org.apache.commons.math3.distribution.TDistribution;
 
 /**
- * Holds a few runs against a few others, with no history to learn noise from: a t-test whose
- * variance starts from what benchmarks usually show, and moves towards what the repeats show.
+ * Holds a few observations against a few others: a t-test whose variance starts from a prior, and
+ * moves towards what the two sides show.
  */
 record TwoSamples(
     Gauge gauge, double before, double after, double noise, double error, int degrees) {
-  // Two sets of files may come from different days and hosts, as one series' runs seldom do.
-  private static final double PRIOR_WIDENING = 1.3;
-  private static final int PRIOR_DEGREES = 6;
   private static final double CERTAIN = 0.002;
   private static final double DOUBTFUL = 0.05;
   private static final double FREAK_DEVIATIONS = 3;
@@ -27,22 +23,20 @@ record TwoSamples(
    * The part of a point's variance that its sweep is taken to share, having run on one day and
    * host.
    */
-  private static final double SHARED = 0.4;
+  static final double SHARED = 0.4;
 
-  /** Both sides have the figure. */
-  static TwoSamples of(Gauge gauge, List<Run> baseline, List<Run> candidate) {
-    double[] before = gauge.costs(baseline);
-    double[] after = gauge.costs(candidate);
+  /** Each side has at least one cost. */
+  static TwoSamples of(Gauge gauge, Prior known, double[] before, double[] after) {
     double[] deviations = DoubleStream.concat(deviations(before), deviations(after)).toArray();
-    double prior = PRIOR_WIDENING * gauge.priorNoise();
+    double prior = known.noise();
     // One freak repeat must not make a plain loss look like noise.
     double most = FREAK_DEVIATIONS * Math.max(prior, Robust.spread(deviations));
     double squares =
         Arrays.stream(deviations)
             .map(deviation -> Math.min(deviation * deviation, most * most))
             .sum();
-    int degrees = PRIOR_DEGREES + deviations.length - 2;
-    double noise = Math.sqrt((PRIOR_DEGREES * prior * prior + squares) / degrees);
+    int degrees = known.degrees() + deviations.length - 2;
+    double noise = Math.sqrt((known.degrees() * prior * prior + squares) / degrees);
 
     double error =
         noise * Math.sqrt(varianceOfMedian(before.length) + varianceOfMedian(after.length));
@@ -59,7 +53,8 @@ record TwoSamples(
         Robust.median(points.stream().map(TwoSamples::loss).toList()),
         Robust.median(points.stream().map(TwoSamples::noise).toList()),
         Robust.median(points.stream().map(TwoSamples::error).toList()) * Math.sqrt(SHARED + own),
-        PRIOR_DEGREES + points.stream().mapToInt(point -> point.degrees - PRIOR_DEGREES).sum());
+        Prior.USUAL_DEGREES
+            + points.stream().mapToInt(point -> point.degrees - Prior.USUAL_DEGREES).sum());
   }
 
   double loss() {

@@ -12,6 +12,7 @@ import dev.benchstream.schemas.Topic;
 import dev.benchstream.schemas.Verdict;
 import dev.benchstream.schemas.Window;
 import dev.benchstream.schemas.internal.Bulletin;
+import dev.benchstream.schemas.internal.Correction;
 import dev.benchstream.schemas.internal.Loss;
 import dev.benchstream.schemas.internal.Regrouping;
 import dev.benchstream.schemas.text.Text;
@@ -47,6 +48,7 @@ public final class Codec<T> {
   public static final Codec<Loss> LOSSES = of(Topic.LOSSES, Loss.class);
   public static final Codec<Bulletin> PROBLEMS = of(Topic.PROBLEMS, Bulletin.class);
   public static final Codec<Regrouping> REGROUPINGS = of(Topic.REGROUPINGS, Regrouping.class);
+  public static final Codec<Correction> CORRECTIONS = of(Topic.CORRECTIONS, Correction.class);
   public static final List<Codec<?>> ALL =
       List.of(
           REQUESTS,
@@ -59,7 +61,8 @@ public final class Codec<T> {
           INCIDENTS,
           LOSSES,
           PROBLEMS,
-          REGROUPINGS);
+          REGROUPINGS,
+          CORRECTIONS);
 
   private static final short MARKER = 0x01C3;
   private static final int HEADER_BYTES = Short.BYTES + Long.BYTES;

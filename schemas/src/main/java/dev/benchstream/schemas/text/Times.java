@@ -1,11 +1,13 @@
 package dev.benchstream.schemas.text;
 
 import dev.benchstream.schemas.UserError;
+import java.time.Clock;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
+import org.jspecify.annotations.Nullable;
 
 /** Points in time as people give them to the API and the command line. */
 public final class Times {
@@ -23,6 +25,16 @@ public final class Times {
       throw new UserError(expected(what, text), e);
     }
     throw new UserError(expected(what, text));
+  }
+
+  /** The same, or a duration such as {@code 7d}, which means that long ago; null for null. */
+  public static @Nullable Instant orAgo(String what, @Nullable String text, Clock clock) {
+    if (text == null) {
+      return null;
+    }
+    return text.matches("\\d+\\s*[a-z]+")
+        ? clock.instant().minus(Durations.parse(text))
+        : parse(what, text);
   }
 
   private static String expected(String what, String text) {

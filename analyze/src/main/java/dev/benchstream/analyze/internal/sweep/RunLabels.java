@@ -21,7 +21,10 @@ public final class RunLabels {
 
   /** Whether the run is of this commit. Either name may be an abbreviation of the other. */
   public static boolean isCommit(String wanted, Run run) {
-    String commit = commit(run);
+    return isCommit(wanted, commit(run));
+  }
+
+  public static boolean isCommit(String wanted, @Nullable String commit) {
     if (commit == null) {
       return false;
     }

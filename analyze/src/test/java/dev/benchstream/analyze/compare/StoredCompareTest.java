@@ -1,0 +1,104 @@
+package dev.benchstream.analyze.compare;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.schemas.Comparison;
+import dev.benchstream.schemas.Figure;
+import dev.benchstream.schemas.Ruling;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.SeriesStatus;
+import dev.benchstream.schemas.TestRuns;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Releases of three nights, each a sweep of eight loads with two repeats that share most noise. */
+class StoredCompareTest {
+  private static final double NOISE = 0.02;
+
+  private static List<Run> release(Random random, int firstDay, double speed) {
+    List<Run> runs = new ArrayList<>();
+    for (int day = firstDay; day < firstDay + 3; day++) {
+      double night = Math.sqrt(0.4) * random.nextGaussian();
+      for (int load = 1; load <= 8; load++) {
+        double level = night + Math.sqrt(0.6) * random.nextGaussian();
+        for (int repeat = 0; repeat < 2; repeat++) {
+          runs.add(
+              TestRuns.run(day + "-" + load + "-" + repeat)
+                  .day(day)
+                  .concurrency(load)
+                  .label("build", "b" + day)
+                  .throughput(
+                      speed * 100 * load * Math.exp(NOISE * (level + 0.1 * random.nextGaussian())))
+                  .build());
+        }
+      }
+    }
+    return runs;
+  }
+
+  private static List<Report> trials(double speed) {
+    SeriesStatus.Level level =
+        new SeriesStatus.Level(
+            Figure.parse("output_token_throughput"), "tokens/sec", 100, 100 * NOISE, 5);
+    Compare compare =
+        new Compare(
+            Policy.DEFAULT,
+            Set.of(),
+            series ->
+                Optional.of(
+                    new SeriesStatus(
+                        series,
+                        60,
+                        null,
+                        null,
+                        null,
+                        List.of(level),
+                        List.of(),
+                        null,
+                        false,
+                        false,
+                        "")));
+    Random random = new Random(1);
+    return Stream.generate(() -> compare.judge(release(random, 0, 1), release(random, 3, speed)))
+        .limit(300)
+        .toList();
+  }
+
+  @Test
+  void theIntervalHoldsTheTruthAndNoiseIsSeldomALoss() {
+    List<Report> reports = trials(1);
+
+    assertThat(
+            reports.stream()
+                .filter(report -> report.overall().speed().direction() == Comparison.Direction.SAME)
+                .count())
+        .isBetween(280L, 298L);
+    assertThat(reports.stream().filter(report -> report.verdict() == Ruling.REGRESSION).count())
+        .isLessThan(6);
+  }
+
+  @Test
+  void aLossOfFivePercentShowsInTheOverallChange() {
+    List<Report> reports = trials(0.95);
+
+    assertThat(
+            reports.stream()
+                .filter(
+                    report -> report.overall().speed().direction() == Comparison.Direction.WORSE)
+                .count())
+        .isGreaterThan(270);
+    assertThat(
+            reports.stream()
+                .mapToDouble(report -> report.overall().speed().changePercent())
+                .average()
+                .orElseThrow())
+        .isCloseTo(-5, within(0.2));
+  }
+}

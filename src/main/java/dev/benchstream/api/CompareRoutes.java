@@ -1,0 +1,99 @@
+package dev.benchstream.api;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.benchstream.access.Grant;
+import dev.benchstream.analyze.compare.Compare;
+import dev.benchstream.analyze.compare.Report;
+import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.catalog.Catalog;
+import dev.benchstream.catalog.Snapshot;
+import dev.benchstream.http.Call;
+import dev.benchstream.http.Reply;
+import dev.benchstream.http.Route;
+import dev.benchstream.schemas.Difference;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.Selector;
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.internal.WorkloadSetting;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Holds two selections of stored runs against each other. */
+final class CompareRoutes {
+  private final Catalog catalog;
+
+  private record Answer(
+      @JsonUnwrapped Report report,
+      CompareSide.Summary baseline,
+      CompareSide.Summary candidate,
+      Set<String> ignored) {}
+
+  CompareRoutes(Catalog catalog) {
+    this.catalog = catalog;
+  }
+
+  List<Route> routes() {
+    return List.of(Route.get("/api/v1/compare", Grant.Need.READ, this::compare));
+  }
+
+  private Reply compare(Call call) {
+    call.allowing("baseline", "candidate", "scope", "ignore", "since", "until");
+    return Reply.json(catalog.read(snapshot -> answer(call, snapshot)));
+  }
+
+  private static Answer answer(Call call, Snapshot snapshot) {
+    CompareSide before = CompareSide.read("baseline", call, snapshot);
+    CompareSide after = CompareSide.read("candidate", call, snapshot);
+    Set<String> baselineIds = before.runs().stream().map(Run::id).collect(Collectors.toSet());
+    if (after.runs().stream().anyMatch(run -> baselineIds.contains(run.id()))) {
+      throw new UserError(
+          "the baseline and the candidate share runs; choose sides that differ in a label, a cluster or a run");
+    }
+    Set<String> ignored = ignored(call, before.selector(), after.selector(), snapshot.policy());
+    Report report =
+        new Compare(
+                snapshot.policy(),
+                ignored,
+                series -> Optional.ofNullable(snapshot.sweeps().statusOf(series)))
+            .judge(before.runs(), after.runs());
+    List<String> notes =
+        Stream.of(report.notes(), before.notes(), after.notes()).flatMap(List::stream).toList();
+    return new Answer(
+        new Report(report.verdict(), report.points(), notes, report.missing(), report.overall()),
+        before.summary(),
+        after.summary(),
+        ignored);
+  }
+
+  /** Those that were asked for, and those in which the two sides were chosen to differ. */
+  private static Set<String> ignored(Call call, Selector before, Selector after, Policy policy) {
+    Set<String> ignored = new TreeSet<>();
+    call.queries("ignore")
+        .forEach(
+            fields ->
+                Arrays.stream(fields.split(","))
+                    .map(String::strip)
+                    .filter(field -> !field.isEmpty())
+                    .forEach(ignored::add));
+    for (Difference named : Difference.between(before.terms(), after.terms())) {
+      String field = named.field();
+      if (named.before() == null || named.after() == null) {
+        continue;
+      }
+      if (field.equals("run") || field.equals("series")) {
+        ignored.add("cluster");
+      } else if (!Set.of("branch", "tool").contains(field)
+          && (Policy.isBuiltIn(field)
+              || policy.identityLabels().contains(field)
+              || WorkloadSetting.isLabel(field))) {
+        ignored.add(field);
+      }
+    }
+    return ignored;
+  }
+}

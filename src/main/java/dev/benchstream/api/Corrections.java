@@ -1,0 +1,111 @@
+package dev.benchstream.api;
+
+import dev.benchstream.access.Grant;
+import dev.benchstream.catalog.Snapshot;
+import dev.benchstream.http.HttpError;
+import dev.benchstream.schemas.Ids;
+import dev.benchstream.schemas.Labels;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.Selector;
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.internal.Correction;
+import dev.benchstream.schemas.text.Json;
+import dev.benchstream.schemas.text.Text;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** Turns a request to withdraw or relabel into a correction of the runs that it names now. */
+final class Corrections {
+  /** Their ids fit the smallest message that a topic may be set to take. */
+  private static final int MOST_RUNS = 25_000;
+
+  /** Fields that a selector would take from the run itself, and never from a label. */
+  private static final Set<String> NO_LABELS =
+      Set.of(
+          "cluster",
+          "tool",
+          "series",
+          "run",
+          "model",
+          "endpoint_type",
+          "streaming",
+          "load",
+          "concurrency",
+          "request_rate",
+          "input_tokens",
+          "output_tokens",
+          "length_spread",
+          "dataset");
+
+  private Corrections() {}
+
+  static Correction of(DecisionRequest request, Snapshot catalog, Grant grant, Instant now) {
+    boolean withdraws = DecisionRequest.text("kind", request.kind()).equals("withdraw");
+    Map<String, String> labels = labels(request);
+    List<String> removed =
+        Objects.requireNonNullElse(request.removeLabels(), List.<String>of()).stream()
+            .map(name -> DecisionRequest.text("remove_labels", name))
+            .distinct()
+            .toList();
+    String cluster = request.cluster() == null ? null : Labels.checkedCluster(request.cluster());
+    if (!withdraws && cluster == null && labels.isEmpty() && removed.isEmpty()) {
+      throw new UserError("relabelling needs a cluster, labels to set, or labels to remove");
+    }
+    if (!Collections.disjoint(labels.keySet(), removed)) {
+      throw new UserError("a label cannot be both set and removed");
+    }
+    String by = request.signature(grant);
+    List<String> runs = new DecisionTargets(request, catalog).runs(MOST_RUNS);
+    Correction correction =
+        new Correction(
+            Ids.of(by, now.toString(), Json.write(request)),
+            by,
+            now,
+            DecisionRequest.text("reason", request.reason()),
+            withdraws ? Correction.Kind.WITHDRAW : Correction.Kind.RELABEL,
+            runs,
+            request.scope() == null ? null : Selector.parse(request.scope()),
+            cluster,
+            labels,
+            removed);
+    return withdraws ? correction : correction.of(changedBy(correction, catalog));
+  }
+
+  private static Map<String, String> labels(DecisionRequest request) {
+    Map<String, String> labels = Objects.requireNonNullElse(request.labels(), Map.of());
+    labels.forEach(
+        (key, value) -> {
+          DecisionRequest.text("the value of label " + Text.quote(key), value);
+          if (NO_LABELS.contains(key)) {
+            throw new UserError(
+                key
+                    + " is not a label; "
+                    + (key.equals("cluster")
+                        ? "give the new cluster by itself"
+                        : "it comes from the run's files, or from the flags of publish"));
+          }
+        });
+    return Labels.checked(labels);
+  }
+
+  private static List<String> changedBy(Correction relabelling, Snapshot catalog) {
+    List<String> changed = new ArrayList<>();
+    for (String id : relabelling.runs()) {
+      Run before = catalog.runs().withoutProfile(id).orElseThrow().run();
+      Run after = relabelling.applyTo(before).orElseThrow();
+      Labels.checked(after.labels());
+      if (!after.equals(before)) {
+        changed.add(id);
+      }
+    }
+    if (changed.isEmpty()) {
+      throw new HttpError(409, "that would change no run");
+    }
+    return changed;
+  }
+}

@@ -1,0 +1,2 @@
+/** What the groups of commands share. */
+package dev.benchstream.cli.internal;

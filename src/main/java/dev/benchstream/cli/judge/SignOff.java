@@ -1,0 +1,144 @@
+package dev.benchstream.cli.judge;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchstream.analyze.compare.Report;
+import dev.benchstream.analyze.compare.internal.Overall;
+import dev.benchstream.analyze.detect.Wording;
+import dev.benchstream.cli.internal.Document;
+import dev.benchstream.schemas.Comparison;
+import dev.benchstream.schemas.Ruling;
+import dev.benchstream.schemas.text.Text;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/**
+ * A comparison of stored runs: the overall change, and then every workload by what became of it.
+ */
+final class SignOff {
+  private static final List<String> MOVED =
+      List.of(
+          "Workload", "Cluster", "Metric", ">Baseline", ">Candidate", "Unit", "Change", ">Noise");
+
+  private SignOff() {}
+
+  /** {@code answer} is the server's, which also says what the two sides are. */
+  static Document of(Report report, JsonNode answer) {
+    JsonNode baseline = answer.path("baseline");
+    JsonNode candidate = answer.path("candidate");
+    Document document =
+        new Document(
+            candidate.path("selection").asText()
+                + " against "
+                + baseline.path("selection").asText()
+                + ": "
+                + report.verdict().word());
+    Overall overall = report.overall();
+    document.paragraph(
+        overall == null ? "No workload's speed could be compared." : Cells.overall(overall));
+    document.table(
+        "Runs",
+        List.of("Side", "Selection", ">Runs", ">Series", "From", "To"),
+        List.of(side("Baseline", baseline), side("Candidate", candidate)));
+    moved(document, "Losses", report, Ruling.REGRESSION);
+    moved(document, "Possible losses, which more runs would settle", report, Ruling.SUSPECT);
+    moved(document, "Gains", report, Ruling.IMPROVED);
+    document.table(
+        counted("Missing from the candidate", report.missing().size()),
+        List.of("Workload", "Cluster"),
+        report.missing().stream()
+            .map(
+                point ->
+                    List.of(point.name(), point.series() == null ? "-" : point.series().cluster()))
+            .toList());
+    List<List<String>> unjudged =
+        report.points().stream()
+            .filter(
+                point ->
+                    Set.of(Ruling.INVALID, Ruling.INCOMPLETE, Ruling.NO_BASELINE)
+                        .contains(point.verdict()))
+            .map(
+                point ->
+                    List.of(
+                        point.series().name(),
+                        point.series().cluster(),
+                        point.verdict().word(),
+                        point.reason()))
+            .toList();
+    document.table(
+        counted("Not judged", unjudged.size()),
+        List.of("Workload", "Cluster", "Verdict", "Why"),
+        unjudged);
+    if (report.points().size() == 1) {
+      document.table(
+          "Every figure",
+          Cells.HEADINGS,
+          report.points().get(0).comparisons().stream().map(Cells::of).toList());
+    } else if (overall != null) {
+      document.table(
+          "Mean change of each figure",
+          List.of("Metric", ">Change", "95% interval", "Direction", ">Workloads"),
+          overall.figures().stream().map(SignOff::figure).toList());
+    }
+    moved(document, "Unchanged", report, Ruling.PASS);
+    report.notes().forEach(document::paragraph);
+    return document;
+  }
+
+  private static List<String> side(String name, JsonNode side) {
+    UnaryOperator<String> time =
+        field ->
+            Instant.parse(side.path(field).asText()).truncatedTo(ChronoUnit.SECONDS).toString();
+    return List.of(
+        name,
+        side.path("selection").asText(),
+        side.path("runs").asText(),
+        side.path("series").asText(),
+        time.apply("from"),
+        time.apply("to"));
+  }
+
+  private static List<String> figure(Overall.OfFigure figure) {
+    Overall.Mean mean = figure.change();
+    return List.of(
+        figure.metric().title(),
+        Cells.signed(mean.changePercent()),
+        Cells.interval(mean),
+        mean.direction() == Comparison.Direction.SAME ? "within noise" : mean.direction().word(),
+        Integer.toString(mean.points()));
+  }
+
+  /** Each point with the figure that decided it, the largest change first. */
+  private static void moved(Document document, String title, Report report, Ruling verdict) {
+    List<List<String>> rows =
+        report.points().stream()
+            .filter(point -> point.verdict() == verdict && !point.comparisons().isEmpty())
+            .sorted(
+                Comparator.comparingDouble(
+                    point ->
+                        verdict == Ruling.PASS
+                            ? 0
+                            : -Wording.sizePercent(point.comparisons().get(0))))
+            .map(SignOff::row)
+            .toList();
+    document.table(counted(title, rows.size()), MOVED, rows);
+  }
+
+  private static List<String> row(Report.Point point) {
+    Comparison figure = point.comparisons().get(0);
+    List<String> cells = new ArrayList<>(List.of(point.series().name(), point.series().cluster()));
+    cells.addAll(Cells.of(figure).subList(0, MOVED.size() - cells.size()));
+    if (figure.limit() != null) {
+      cells.set(MOVED.indexOf("Change"), "limit " + Text.number(figure.limit()));
+    }
+    return cells;
+  }
+
+  private static String counted(String title, int count) {
+    return title + " (" + count + ")";
+  }
+}

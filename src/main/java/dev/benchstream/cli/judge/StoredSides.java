@@ -1,0 +1,69 @@
+package dev.benchstream.cli.judge;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchstream.cli.ServerOptions;
+import dev.benchstream.cli.Terminal;
+import dev.benchstream.client.ApiClient;
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.text.Times;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The flags with which {@code compare} chooses two sides among a server's runs. */
+final class StoredSides {
+  @Option(
+      names = "--baseline",
+      paramLabel = "SELECTOR",
+      description =
+          "A server's runs, such as release=1.1, commit=3f9c2ab, cluster=east or a run's id.")
+  private @Nullable String baseline;
+
+  @Option(names = "--candidate", paramLabel = "SELECTOR", description = "Its runs to judge.")
+  private @Nullable String candidate;
+
+  @Option(
+      names = "--scope",
+      paramLabel = "SELECTOR",
+      description = "Narrows both, as in 'model=Qwen*'.")
+  private @Nullable String scope;
+
+  @Option(
+      names = "--since",
+      paramLabel = "WHEN",
+      description = "Only stored runs from this date or time on, or of the last 7d.")
+  private @Nullable String since;
+
+  @Option(names = "--until", paramLabel = "WHEN", description = "Only stored runs before it.")
+  private @Nullable String until;
+
+  @Mixin private ServerOptions server;
+
+  JsonNode compare(Terminal terminal, List<String> ignored) {
+    if (baseline == null || candidate == null) {
+      throw new UserError("comparing a server's runs needs both --baseline and --candidate");
+    }
+    ApiClient client = server.client(terminal);
+    JsonNode answer =
+        client.get(
+            ApiClient.path(
+                "/api/v1/compare",
+                "baseline",
+                baseline,
+                "candidate",
+                candidate,
+                "scope",
+                scope,
+                "ignore",
+                ignored,
+                "since",
+                Times.orAgo("--since", since, terminal.clock()),
+                "until",
+                Times.orAgo("--until", until, terminal.clock())));
+    if (!answer.path("verdict").isTextual() || !answer.path("points").isArray()) {
+      throw new UserError(client.server() + " did not answer as benchstream does");
+    }
+    return answer;
+  }
+}
