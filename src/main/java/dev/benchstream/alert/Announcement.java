@@ -2,6 +2,7 @@ package dev.benchstream.alert;
 
 import dev.benchstream.alert.internal.EventKind;
 import dev.benchstream.analyze.detect.Wording;
+import dev.benchstream.analyze.internal.link.Link;
 import dev.benchstream.analyze.internal.problem.Diagnosis;
 import dev.benchstream.analyze.internal.problem.ProblemReport;
 import dev.benchstream.analyze.internal.sweep.RunLabels;
@@ -57,8 +58,11 @@ record Announcement(
     Diagnosis diagnosis = report.diagnosis();
     List<String> details = new ArrayList<>();
     details.add("Range: " + ProblemReport.rangeOf(problem.lastGood(), problem.firstBad()));
+    report.bisections().stream().limit(1).forEach(one -> details.add("Bisected: " + one.finding()));
+    Link.brief(report.links()).forEach(link -> details.add(link.line()));
     if (problem.state().active()) {
       details.add(diagnosis.pointer());
+      details.addAll(report.symptoms().lines(Lines.MOST_SYMPTOMS));
       details.addAll(context(report));
     } else {
       report.members().stream()

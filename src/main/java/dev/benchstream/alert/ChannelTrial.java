@@ -2,6 +2,7 @@ package dev.benchstream.alert;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.benchstream.analyze.internal.symptom.Symptoms;
 import dev.benchstream.schemas.Ids;
 import dev.benchstream.schemas.Incident;
 import dev.benchstream.schemas.IncidentEvent;
@@ -106,7 +107,18 @@ public final class ChannelTrial {
             null);
     IncidentEvent event = new IncidentEvent(Ids.of(id, type.word()), type, false, now, incident);
     return channel
-        .posts(List.of(new Notice(event, now, List.of(), dashboard, List.of(), null, false)))
+        .posts(
+            List.of(
+                new Notice(
+                    event,
+                    now,
+                    List.of(),
+                    dashboard,
+                    List.of(),
+                    null,
+                    false,
+                    Symptoms.NONE,
+                    List.of())))
         .get(0);
   }
 }

@@ -1,7 +1,9 @@
 package dev.benchstream.alert;
 
+import dev.benchstream.analyze.internal.link.Link;
 import dev.benchstream.analyze.internal.problem.ProblemHistory;
 import dev.benchstream.analyze.internal.problem.ProblemReport;
+import dev.benchstream.analyze.internal.symptom.Symptoms;
 import dev.benchstream.schemas.Incident;
 import dev.benchstream.schemas.IncidentEvent;
 import dev.benchstream.schemas.internal.Bulletin;
@@ -37,6 +39,14 @@ public interface IncidentLog {
   /** A waiver in words. */
   default Optional<String> waiver(String id) {
     return Optional.empty();
+  }
+
+  default Symptoms symptomsOf(Incident incident) {
+    return Symptoms.NONE;
+  }
+
+  default List<Link> linksOf(Incident incident) {
+    return List.of();
   }
 
   default Optional<ProblemReport> report(Problem problem) {

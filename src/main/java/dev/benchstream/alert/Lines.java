@@ -6,6 +6,8 @@ import java.util.stream.Collectors;
 
 /** Users' text cut to the size of a message. */
 final class Lines {
+  static final int MOST_SYMPTOMS = 3;
+
   private static final int MAX_LISTED = 5;
   private static final int MAX_LINE = 400;
 

@@ -1,5 +1,7 @@
 package dev.benchstream.alert;
 
+import dev.benchstream.analyze.internal.link.Link;
+import dev.benchstream.analyze.internal.symptom.Symptoms;
 import dev.benchstream.schemas.Difference;
 import dev.benchstream.schemas.Incident;
 import dev.benchstream.schemas.IncidentEvent;
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param since when the incident was first announced
  * @param link the incident's page
+ * @param links those to commits, the CI job and a ticket
  * @param problems those that it is in, that of its opening first; none if it was told by itself
  * @param waiver in words, the one that covers it
  * @param wasWaived a waiver covered it until this event
@@ -27,7 +30,9 @@ record Notice(
     URI link,
     List<String> problems,
     @Nullable String waiver,
-    boolean wasWaived) {
+    boolean wasWaived,
+    Symptoms symptoms,
+    List<Link> links) {
 
   Incident incident() {
     return event.incident();
@@ -86,6 +91,9 @@ record Notice(
           "What changed: "
               + Lines.some(incident.changes().stream().map(Difference::toString).toList()));
     }
+    if (!closes()) {
+      lines.addAll(symptoms.lines(Lines.MOST_SYMPTOMS));
+    }
     if (waiver != null) {
       lines.add("Covered by " + waiver);
     }
@@ -93,6 +101,7 @@ record Notice(
     if (!movedWith.isEmpty()) {
       lines.add("Moved with it: " + Lines.some(movedWith.stream().map(Notice::placeOf).toList()));
     }
+    Link.brief(links).forEach(one -> lines.add(one.line()));
     return lines.stream().map(Lines::bounded).toList();
   }
 
@@ -105,7 +114,9 @@ record Notice(
         link,
         problems,
         waiver,
-        wasWaived);
+        wasWaived,
+        symptoms,
+        links);
   }
 
   private static String placeOf(Incident incident) {

@@ -155,6 +155,8 @@ final class Triage {
         Urls.ofIncident(dashboard, incident.id()),
         grouped ? log.problemsOf(incident.id()) : List.of(),
         incident.waiver() == null ? null : log.waiver(incident.waiver()).orElse("a waiver"),
-        !earlier.events().isEmpty() && earlier.last().incident().waiver() != null);
+        !earlier.events().isEmpty() && earlier.last().incident().waiver() != null,
+        log.symptomsOf(incident),
+        log.linksOf(incident));
   }
 }

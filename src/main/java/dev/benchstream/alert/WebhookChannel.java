@@ -93,6 +93,8 @@ final class WebhookChannel implements Channel {
             notice.headline(),
             notice.details());
     ObjectNode data = body.withObjectProperty("data");
+    data.setAll(Json.tree(notice.symptoms()));
+    data.putPOJO("links", notice.links());
     notice.problems().forEach(data.putArray("problems")::add);
     ArrayNode movedWith = data.putArray("moved_with");
     notice.movedWith().stream()

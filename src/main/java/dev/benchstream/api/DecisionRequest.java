@@ -170,8 +170,12 @@ record DecisionRequest(
     return losses;
   }
 
-  // Anyone can type a name; the token's is the part that the server knows to be true.
   String signature(Grant grant) {
+    return signature(author, grant);
+  }
+
+  // Anyone can type a name; the token's is the part that the server knows to be true.
+  static String signature(@Nullable String author, Grant grant) {
     if (grant.name() == null) {
       return text("author", author);
     }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import dev.benchstream.access.Grant;
+import dev.benchstream.analyze.internal.link.Links;
 import dev.benchstream.analyze.internal.sweep.Waivers;
 import dev.benchstream.catalog.Page;
 import dev.benchstream.catalog.Snapshot;
@@ -18,7 +19,9 @@ import dev.benchstream.schemas.Incident;
 import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.internal.BisectResult;
 import dev.benchstream.schemas.internal.Correction;
+import dev.benchstream.schemas.internal.Problem;
 import dev.benchstream.schemas.internal.Regrouping;
 import dev.benchstream.schemas.text.Faults;
 import dev.benchstream.schemas.text.Json;
@@ -35,27 +38,31 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Lists decisions, and records new ones on their topic. */
+/** Lists decisions, and records them and the answers of bisections on their topics. */
 final class DecisionRoutes {
   private static final int MOST_BYTES = 64 << 10;
   private static final long PATIENCE_SECONDS = 20;
 
   private final Wiring wiring;
+  private final Links links;
 
-  DecisionRoutes(Wiring wiring) {
+  DecisionRoutes(Wiring wiring, Links links) {
+    this.links = links;
     this.wiring = wiring;
   }
 
   List<Route> routes() {
     return List.of(
         Route.get("/api/v1/decisions", Grant.Need.READ, this::list),
-        Route.post("/api/v1/decisions", Grant.Need.DECIDE, MOST_BYTES, this::record));
+        Route.post("/api/v1/decisions", Grant.Need.DECIDE, MOST_BYTES, this::record),
+        Route.post(
+            "/api/v1/problems/{id}/bisections", Grant.Need.DECIDE, MOST_BYTES, this::bisected));
   }
 
   private Reply list(Call call) {
     call.allowing("limit", "cursor");
     Page.Request page = call.page();
-    List<DecisionView> all = wiring.catalog().read(DecisionView::all);
+    List<DecisionView> all = wiring.catalog().read(catalog -> DecisionView.all(catalog, links));
     int from =
         all.stream()
                 .map(DecisionView::id)
@@ -72,7 +79,7 @@ final class DecisionRoutes {
   }
 
   private Reply record(Call call, byte[] body) {
-    DecisionRequest request = parse(body);
+    DecisionRequest request = parse(body, DecisionRequest.class);
     Instant now = wiring.clock().instant();
     request.checkFields();
     if (request.corrects()) {
@@ -91,7 +98,7 @@ final class DecisionRoutes {
     send(Codec.DECISIONS, decisions, Decision::id);
     return Reply.json(
             new Recorded(
-                DecisionView.of(decisions.get(0), false),
+                DecisionView.of(decisions.get(0), false, links),
                 decisions.stream().map(Decision::id).toList(),
                 warnings))
         .withStatus(201);
@@ -106,6 +113,20 @@ final class DecisionRoutes {
                 catalog ->
                     DecisionView.of(catalog.corrections().get(correction.id()).orElseThrow()));
     return Reply.json(new Recorded(view, List.of(correction.id()), List.of())).withStatus(201);
+  }
+
+  private Reply bisected(Call call, byte[] body) {
+    call.allowing();
+    BisectRequest request = parse(body, BisectRequest.class);
+    String id = call.path("id");
+    Problem problem =
+        wiring
+            .catalog()
+            .read(catalog -> catalog.problems().get(id))
+            .orElseThrow(() -> HttpError.notFound("problem", id));
+    BisectResult result = request.resolve(problem, call.grant(), wiring.clock().instant());
+    send(Codec.BISECTIONS, List.of(result), BisectResult::problem);
+    return Reply.json(result).withStatus(201);
   }
 
   /** The first of the decisions that a request became, and the ids of all. */
@@ -161,11 +182,11 @@ final class DecisionRoutes {
     }
   }
 
-  private static DecisionRequest parse(byte[] body) {
+  private static <T> T parse(byte[] body, Class<T> type) {
     try {
-      DecisionRequest request =
+      T request =
           Json.MAPPER
-              .readerFor(DecisionRequest.class)
+              .readerFor(type)
               .with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
               .readValue(body);
       if (request != null) {

@@ -2,6 +2,8 @@ package dev.benchstream.api;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchstream.analyze.internal.link.Link;
+import dev.benchstream.analyze.internal.link.Links;
 import dev.benchstream.catalog.Snapshot;
 import dev.benchstream.catalog.internal.CorrectionQueries;
 import dev.benchstream.schemas.Decision;
@@ -20,7 +22,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A decision as the API shows it, whichever topic holds it. */
 record DecisionView(
-    String id, String author, Instant time, String reason, JsonNode action, boolean revoked) {
+    String id,
+    String author,
+    Instant time,
+    String reason,
+    JsonNode action,
+    boolean revoked,
+    List<Link> links) {
 
   /** {@code runs} are the first few of {@code runCount}. */
   @JsonInclude(JsonInclude.Include.NON_EMPTY)
@@ -33,14 +41,15 @@ record DecisionView(
       Map<String, String> labels,
       List<String> removeLabels) {}
 
-  static DecisionView of(Decision decision, boolean revoked) {
+  static DecisionView of(Decision decision, boolean revoked, Links templates) {
     return new DecisionView(
         decision.id(),
         decision.author(),
         decision.time(),
         decision.reason(),
         Json.tree(decision.action()),
-        revoked);
+        revoked,
+        templates.ofDecision(decision).stream().toList());
   }
 
   static DecisionView of(CorrectionQueries.Entry entry) {
@@ -59,29 +68,31 @@ record DecisionView(
                 c.cluster(),
                 c.labels(),
                 c.removedLabels())),
-        entry.revoked());
+        entry.revoked(),
+        List.of());
   }
 
   /** The newest first. The list must hold the revocations of its decisions. */
-  static List<DecisionView> of(List<Decision> decisions) {
+  static List<DecisionView> of(List<Decision> decisions, Links templates) {
     Set<Decision> standing = new HashSet<>(Decision.standing(decisions));
     List<DecisionView> views = new ArrayList<>();
     for (Decision decision : decisions) {
       views.add(
           of(
               decision,
-              !standing.contains(decision) && !(decision.action() instanceof Decision.Revoke)));
+              !standing.contains(decision) && !(decision.action() instanceof Decision.Revoke),
+              templates));
     }
     Collections.reverse(views);
     return views;
   }
 
   /** Every decision and correction, the newest first. */
-  static List<DecisionView> all(Snapshot catalog) {
+  static List<DecisionView> all(Snapshot catalog, Links templates) {
     List<DecisionView> views =
         new ArrayList<>(catalog.corrections().all().stream().map(DecisionView::of).toList());
     Collections.reverse(views);
-    views.addAll(0, of(catalog.decisions()));
+    views.addAll(0, of(catalog.decisions(), templates));
     views.sort(Comparator.comparing(DecisionView::time).reversed());
     return views;
   }

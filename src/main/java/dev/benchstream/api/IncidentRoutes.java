@@ -2,8 +2,12 @@ package dev.benchstream.api;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.benchstream.access.Grant;
+import dev.benchstream.analyze.internal.link.Link;
+import dev.benchstream.analyze.internal.link.Links;
+import dev.benchstream.analyze.internal.symptom.Symptoms;
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.catalog.DecisionReach;
+import dev.benchstream.catalog.Page;
 import dev.benchstream.catalog.Snapshot;
 import dev.benchstream.http.Call;
 import dev.benchstream.http.HttpError;
@@ -18,18 +22,24 @@ import java.util.List;
 /** Incidents, and what surrounds one. */
 final class IncidentRoutes {
   private final Catalog catalog;
+  private final Links links;
 
   private record Step(
       IncidentEvent.Type type, Instant time, Incident.State state, String summary, boolean quiet) {}
 
+  private record Row(@JsonUnwrapped Incident incident, @JsonUnwrapped Symptoms symptoms) {}
+
   private record Detail(
       @JsonUnwrapped Incident incident,
+      @JsonUnwrapped Symptoms symptoms,
+      List<Link> links,
       List<Step> events,
       List<Incident> movedWith,
       List<DecisionView> decisions,
       List<String> problems) {}
 
-  IncidentRoutes(Catalog catalog) {
+  IncidentRoutes(Catalog catalog, Links links) {
+    this.links = links;
     this.catalog = catalog;
   }
 
@@ -47,8 +57,7 @@ final class IncidentRoutes {
 
   private static Reply list(Call call, Snapshot snapshot) {
     call.allowing("state", "cluster", "model", "series", "limit", "cursor");
-    return Reply.page(
-        "incidents",
+    Page<Incident> page =
         snapshot
             .incidents()
             .list(
@@ -56,10 +65,15 @@ final class IncidentRoutes {
                 call.query("cluster"),
                 call.query("model"),
                 call.query("series"),
-                call.page()));
+                call.page());
+    return Reply.page(
+        "incidents",
+        new Page<>(
+            page.items().stream().map(one -> new Row(one, snapshot.leads().symptoms(one))).toList(),
+            page.next()));
   }
 
-  private static Reply detail(String id, Snapshot snapshot) {
+  private Reply detail(String id, Snapshot snapshot) {
     Incident incident =
         snapshot.incidents().get(id).orElseThrow(() -> HttpError.notFound("incident", id));
     List<Step> steps =
@@ -82,9 +96,11 @@ final class IncidentRoutes {
     return Reply.json(
         new Detail(
             incident,
+            snapshot.leads().symptoms(incident),
+            snapshot.leads().links(incident, links),
             steps,
             snapshot.incidents().movedWith(incident),
-            DecisionView.of(decisions),
+            DecisionView.of(decisions, links),
             snapshot.problems().ofIncident(id)));
   }
 }

@@ -2,6 +2,8 @@ package dev.benchstream.api;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.benchstream.access.Grant;
+import dev.benchstream.analyze.internal.link.Links;
+import dev.benchstream.analyze.internal.problem.BisectPlan;
 import dev.benchstream.analyze.internal.problem.Diagnosis;
 import dev.benchstream.analyze.internal.problem.ProblemReport;
 import dev.benchstream.catalog.Catalog;
@@ -34,15 +36,20 @@ final class ProblemRoutes {
 
   private final Catalog catalog;
   private final Clock clock;
+  private final Links links;
 
   private record Row(@JsonUnwrapped Problem problem, @Nullable String scope) {}
 
   private record Message(Bulletin.Type type, Instant time, int series) {}
 
   private record Detail(
-      @JsonUnwrapped ProblemReport report, List<Message> messages, List<Regrouping> regroupings) {}
+      @JsonUnwrapped ProblemReport report,
+      @Nullable BisectPlan bisect,
+      List<Message> messages,
+      List<Regrouping> regroupings) {}
 
-  ProblemRoutes(Catalog catalog, Clock clock) {
+  ProblemRoutes(Catalog catalog, Clock clock, Links links) {
+    this.links = links;
     this.catalog = catalog;
     this.clock = clock;
   }
@@ -86,17 +93,18 @@ final class ProblemRoutes {
     return new Row(problem, series.isEmpty() ? null : Diagnosis.describe(series));
   }
 
-  private static Reply detail(String id, Snapshot snapshot) {
+  private Reply detail(String id, Snapshot snapshot) {
     ProblemQueries problems = snapshot.problems();
     ProblemReport report =
         problems
             .get(id)
-            .flatMap(problems::report)
+            .flatMap(problem -> problems.report(problem, links))
             .orElseThrow(() -> HttpError.notFound("problem", id));
     Set<String> losses = Set.copyOf(report.problem().losses());
     return Reply.json(
         new Detail(
             report,
+            BisectPlan.of(report.problem(), report.members()),
             problems.told(id).stream()
                 .map(
                     told ->

@@ -1,5 +1,6 @@
 package dev.benchstream.api;
 
+import dev.benchstream.analyze.internal.link.Links;
 import dev.benchstream.http.Route;
 import dev.benchstream.pipeline.LiveRuns;
 import dev.benchstream.pipeline.Wiring;
@@ -13,17 +14,22 @@ public final class Routes {
 
   public static List<Route> all(
       Wiring wiring, LiveRuns live, Inbox inbox, PrometheusMeterRegistry meters) {
+    return all(wiring, live, inbox, meters, Links.NONE);
+  }
+
+  public static List<Route> all(
+      Wiring wiring, LiveRuns live, Inbox inbox, PrometheusMeterRegistry meters, Links links) {
     return Stream.of(
             new OperationRoutes(wiring, meters).routes(),
-            new RunRoutes(wiring.catalog(), live).routes(),
-            new SeriesRoutes(wiring.catalog(), wiring.clock()).routes(),
+            new RunRoutes(wiring.catalog(), live, links).routes(),
+            new SeriesRoutes(wiring.catalog(), wiring.clock(), links).routes(),
             new FleetRoutes(wiring.catalog(), wiring.clock()).routes(),
             new SweepRoutes(wiring.catalog()).routes(),
             new TrailRoutes(live).routes(),
             DashboardRoutes.routes(),
-            new IncidentRoutes(wiring.catalog()).routes(),
-            new ProblemRoutes(wiring.catalog(), wiring.clock()).routes(),
-            new DecisionRoutes(wiring).routes(),
+            new IncidentRoutes(wiring.catalog(), links).routes(),
+            new ProblemRoutes(wiring.catalog(), wiring.clock(), links).routes(),
+            new DecisionRoutes(wiring, links).routes(),
             new GateRoutes(wiring.catalog(), wiring.clock()).routes(),
             new CompareRoutes(wiring.catalog()).routes(),
             new UploadRoutes(wiring, inbox).routes(),

@@ -2,6 +2,8 @@ package dev.benchstream.api;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.benchstream.access.Grant;
+import dev.benchstream.analyze.internal.link.Link;
+import dev.benchstream.analyze.internal.link.Links;
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.catalog.Page;
 import dev.benchstream.catalog.RunFilter;
@@ -26,12 +28,17 @@ import reactor.core.scheduler.Schedulers;
 final class RunRoutes {
   private final Catalog catalog;
   private final LiveRuns live;
+  private final Links links;
 
   /** One run in full; its present judgement comes first, and those that it superseded follow. */
   private record Detail(
-      @JsonUnwrapped RunView run, List<Verdict> judgements, List<DecisionView> corrections) {}
+      @JsonUnwrapped RunView run,
+      List<Verdict> judgements,
+      List<DecisionView> corrections,
+      List<Link> links) {}
 
-  RunRoutes(Catalog catalog, LiveRuns live) {
+  RunRoutes(Catalog catalog, LiveRuns live, Links links) {
+    this.links = links;
     this.catalog = catalog;
     this.live = live;
   }
@@ -107,7 +114,8 @@ final class RunRoutes {
               return new Detail(
                   RunView.of(stored),
                   snapshot.runs().verdictsOf(id),
-                  snapshot.corrections().standingOn(id).stream().map(DecisionView::of).toList());
+                  snapshot.corrections().standingOn(id).stream().map(DecisionView::of).toList(),
+                  links.ofRun(stored.run().fields()));
             }));
   }
 

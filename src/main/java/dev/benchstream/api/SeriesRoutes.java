@@ -2,6 +2,7 @@ package dev.benchstream.api;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.benchstream.access.Grant;
+import dev.benchstream.analyze.internal.link.Links;
 import dev.benchstream.analyze.series.Siblings;
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.catalog.DecisionReach;
@@ -28,6 +29,7 @@ final class SeriesRoutes {
 
   private final Catalog catalog;
   private final Clock clock;
+  private final Links links;
 
   /**
    * A series with its state.
@@ -48,7 +50,8 @@ final class SeriesRoutes {
       List<Incident> incidents,
       List<DecisionView> decisions) {}
 
-  SeriesRoutes(Catalog catalog, Clock clock) {
+  SeriesRoutes(Catalog catalog, Clock clock, Links links) {
+    this.links = links;
     this.catalog = catalog;
     this.clock = clock;
   }
@@ -88,7 +91,7 @@ final class SeriesRoutes {
             view(entry, snapshot.incidents().activeBySeries()),
             Siblings.nearest(series, snapshot.series().relativesOf(series), MOST_SIBLINGS),
             snapshot.incidents().list(List.of(), null, null, series.id(), RECENT_INCIDENTS).items(),
-            DecisionView.of(DecisionReach.about(series, snapshot))));
+            DecisionView.of(DecisionReach.about(series, snapshot), links)));
   }
 
   private static Reply history(Call call, Snapshot snapshot) {

@@ -78,6 +78,9 @@ final class Fold {
           decoded(Codec.CORRECTIONS, message)
               .flatMap(correction -> runs.correct(correction, message))
               .ifPresent(changes::add);
+      case BISECTIONS ->
+          decoded(Codec.BISECTIONS, message)
+              .ifPresent(result -> problems.bisection(result, message));
       case REJECTED ->
           decoded(Codec.REJECTED, message)
               .ifPresent(rejection -> rejection(rejection, message.time()));

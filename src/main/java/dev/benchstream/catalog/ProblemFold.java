@@ -3,6 +3,7 @@ package dev.benchstream.catalog;
 import dev.benchstream.catalog.internal.Sql;
 import dev.benchstream.kafka.Message;
 import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.internal.BisectResult;
 import dev.benchstream.schemas.internal.Bulletin;
 import dev.benchstream.schemas.internal.Loss;
 import dev.benchstream.schemas.internal.Problem;
@@ -14,7 +15,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Takes losses, bulletins and regroupings into the tables. Each is empty if it changes nothing. */
+/**
+ * Takes losses, bulletins, regroupings and bisections into the tables. Each is empty if it changes
+ * nothing.
+ */
 final class ProblemFold {
   private final Sql sql;
 
@@ -114,6 +118,15 @@ final class ProblemFold {
     return added == 0
         ? Optional.empty()
         : Optional.of(new Change.LossesChanged(regrouping.losses()));
+  }
+
+  void bisection(BisectResult result, Message message) {
+    sql.update(
+        "INSERT OR REPLACE INTO bisections VALUES (?, ?, ?, ?)",
+        result.id(),
+        message.offset(),
+        result.problem(),
+        message.value());
   }
 
   private boolean exists(String query, Object... values) {

@@ -3,6 +3,7 @@ package dev.benchstream.catalog;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.catalog.internal.CorrectionQueries;
+import dev.benchstream.catalog.internal.LeadQueries;
 import dev.benchstream.catalog.internal.ProblemQueries;
 import dev.benchstream.catalog.internal.ReminderQueries;
 import dev.benchstream.catalog.internal.RunSelection;
@@ -67,6 +68,10 @@ public final class Snapshot {
 
   public RunSelection selection() {
     return new RunSelection(sql, policy);
+  }
+
+  public LeadQueries leads() {
+    return new LeadQueries(sql);
   }
 
   public ReminderQueries reminders() {

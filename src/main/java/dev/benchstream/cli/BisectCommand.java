@@ -1,13 +1,19 @@
 package dev.benchstream.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.benchstream.analyze.bisect.internal.Bisection;
+import dev.benchstream.analyze.bisect.internal.Focus;
 import dev.benchstream.analyze.bisect.internal.Step;
 import dev.benchstream.analyze.bisect.internal.Trial;
+import dev.benchstream.analyze.internal.problem.BisectPlan;
+import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.bisect.internal.Git;
 import dev.benchstream.bisect.internal.Journal;
 import dev.benchstream.config.Config;
 import dev.benchstream.ingest.find.FindOptions;
 import dev.benchstream.live.Benchmark;
+import dev.benchstream.schemas.Comparison;
 import dev.benchstream.schemas.Figure;
 import dev.benchstream.schemas.Ids;
 import dev.benchstream.schemas.Metric;
@@ -53,11 +59,18 @@ final class BisectCommand implements Subcommand {
   @Option(names = "--git", paramLabel = "DIR", description = "The repository. Default: .")
   private Path repository = Path.of(".");
 
-  @Option(names = "--good", required = true, paramLabel = "REV", description = "Before the loss.")
-  private String good;
+  @Option(
+      names = "--problem",
+      paramLabel = "ID",
+      description =
+          "Take the range, the figure and the series from this problem, and record the answer on it.")
+  private @Nullable String problem;
 
-  @Option(names = "--bad", required = true, paramLabel = "REV", description = "After the loss.")
-  private String bad;
+  @Option(names = "--good", paramLabel = "REV", description = "Before the loss.")
+  private @Nullable String good;
+
+  @Option(names = "--bad", paramLabel = "REV", description = "After the loss.")
+  private @Nullable String bad;
 
   @Option(
       names = "--metric",
@@ -89,6 +102,13 @@ final class BisectCommand implements Subcommand {
   @Option(names = "--json", description = "Print one JSON document.")
   private boolean json;
 
+  @Option(
+      names = "--author",
+      paramLabel = "NAME",
+      description = "Who is recorded with the answer. Default: your user name")
+  private String author = System.getProperty("user.name");
+
+  @Mixin private ServerOptions server;
   @Mixin private FileOptions files;
 
   @Override
@@ -101,15 +121,31 @@ final class BisectCommand implements Subcommand {
             || figure.metric() == Metric.REQUEST_ERROR_RATE)) {
       throw new UserError("--metric must be a figure of speed, which " + figure + " is not");
     }
+    if (problem == null && (good == null || bad == null)) {
+      throw new UserError("give --good and --bad, or --problem");
+    }
+    Policy policy = Config.load(config).policy();
     FindOptions options = files.local();
     Git git = new Git(repository);
-    List<Git.Commit> commits = git.firstParents(git.commit(good), git.commit(bad));
-    Bisection bisection =
-        new Bisection(commits.size() - 1, maxRuns, Config.load(config).policy(), figure);
-    Path folder = folder(terminal, commits);
-    BisectReport report = new BisectReport(terminal, commits, folder);
+    BisectedProblem about =
+        problem == null ? null : new BisectedProblem(server.client(terminal), problem);
+    Path folder = folder(terminal, git);
     try (Journal journal = new Journal(folder)) {
+      if (restart) {
+        journal.restart();
+      }
+      BisectPlan plan = about == null ? null : journal.plan(about::plan);
+      List<Git.Commit> commits =
+          git.firstParents(
+              git.commit(good != null ? good : requireNonNull(plan).good()),
+              git.commit(bad != null ? bad : requireNonNull(plan).bad()));
+      Bisection bisection = new Bisection(commits.size() - 1, maxRuns, policy, focus(plan));
+      BisectReport report = new BisectReport(terminal, commits, folder);
+      Map<String, String> environment = plan == null ? Map.of() : BisectedProblem.environment(plan);
       earlier(journal, commits, options, terminal).forEach(bisection::add);
+      if (plan != null) {
+        report.planned(plan);
+      }
       report.begin(bisection.trials().size());
       Step step = bisection.next();
       for (; step instanceof Step.Measure measure; step = bisection.next()) {
@@ -117,7 +153,7 @@ final class BisectCommand implements Subcommand {
         report.measuring(runs + 1, measure);
         Git.Commit commit = commits.get(measure.position());
         Journal.Entry entry = journal.begin(commit.id());
-        OptionalInt exit = execute(git, journal, commit, entry, terminal);
+        OptionalInt exit = execute(git, journal, commit, entry, environment, terminal);
         if (exit.isEmpty()) {
           terminal.warn("stopped; the same command goes on from " + Text.count(runs, "run"));
           return INTERRUPTED;
@@ -126,13 +162,33 @@ final class BisectCommand implements Subcommand {
         bisection
             .add(trial(measure.position(), finished, options, terminal))
             .ifPresent(flaw -> report.flaw(flaw, finished));
+        if (bisection.missesFocus()) {
+          report.otherWork();
+        }
       }
-      return report.conclude((Step.Done) step, bisection.trials(), json);
+      Step.Done done = (Step.Done) step;
+      int exit = report.conclude(done, bisection.trials(), json);
+      return about == null
+              || about.record(done, commits, bisection.trials().size(), author, terminal)
+          ? exit
+          : TROUBLE;
     }
   }
 
-  /** One for each repository, range and command, so that no search takes another's runs. */
-  private Path folder(Terminal terminal, List<Git.Commit> commits) throws IOException {
+  private Focus focus(@Nullable BisectPlan plan) {
+    if (plan == null) {
+      return new Focus(figure, null, null);
+    }
+    Comparison loss = plan.loss();
+    return figure == null || figure.equals(loss.metric())
+        ? new Focus(loss.metric(), plan.series(), loss.noisePercent())
+        : new Focus(figure, plan.series(), null);
+  }
+
+  /**
+   * One for each repository, range or problem, and command, so that no search takes another's runs.
+   */
+  private Path folder(Terminal terminal, Git git) throws IOException {
     Map<String, String> environment = terminal.environment();
     String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
     String states = environment.getOrDefault("XDG_STATE_HOME", "");
@@ -140,8 +196,8 @@ final class BisectCommand implements Subcommand {
     Stream<String> range =
         Stream.of(
             repository.toRealPath().toString(),
-            commits.get(0).id(),
-            commits.get(commits.size() - 1).id());
+            good == null ? problem : git.commit(good).id(),
+            bad == null ? problem : git.commit(bad).id());
     return (state != null ? state : usual.resolve("benchstream/bisect"))
         .resolve(Ids.of(Stream.concat(range, command.stream()).toArray(String[]::new)));
   }
@@ -150,9 +206,6 @@ final class BisectCommand implements Subcommand {
   private List<Trial> earlier(
       Journal journal, List<Git.Commit> commits, FindOptions options, Terminal terminal)
       throws IOException {
-    if (restart) {
-      journal.restart();
-    }
     List<String> ids = commits.stream().map(Git.Commit::id).toList();
     List<Trial> trials = new ArrayList<>();
     for (Journal.Finished finished : journal.finished()) {
@@ -178,7 +231,12 @@ final class BisectCommand implements Subcommand {
 
   /** The command's exit code; empty if the search was told to stop. */
   private OptionalInt execute(
-      Git git, Journal journal, Git.Commit commit, Journal.Entry entry, Terminal terminal)
+      Git git,
+      Journal journal,
+      Git.Commit commit,
+      Journal.Entry entry,
+      Map<String, String> environment,
+      Terminal terminal)
       throws IOException, InterruptedException {
     Path tree = journal.tree();
     // One is left over if an earlier start was killed.
@@ -191,6 +249,7 @@ final class BisectCommand implements Subcommand {
             .redirectInput(ProcessBuilder.Redirect.INHERIT)
             .redirectErrorStream(true)
             .redirectOutput(entry.log().toFile());
+    process.environment().putAll(environment);
     process.environment().put("PWD", tree.toString());
     process.environment().put("BENCHSTREAM_COMMIT", commit.id());
     process.environment().put("BENCHSTREAM_RESULTS", entry.results().toString());

@@ -5,6 +5,7 @@ import dev.benchstream.analyze.bisect.internal.Step.Odds;
 import dev.benchstream.analyze.bisect.internal.Step.Outcome;
 import dev.benchstream.analyze.bisect.internal.Trial;
 import dev.benchstream.analyze.detect.Wording;
+import dev.benchstream.analyze.internal.problem.BisectPlan;
 import dev.benchstream.bisect.internal.Git.Commit;
 import dev.benchstream.bisect.internal.Journal;
 import dev.benchstream.schemas.Comparison;
@@ -40,11 +41,30 @@ final class BisectReport {
   private final Terminal terminal;
   private final List<Commit> commits;
   private final Path folder;
+  private boolean toldOfOtherWork;
 
   BisectReport(Terminal terminal, List<Commit> commits, Path folder) {
     this.terminal = terminal;
     this.commits = commits;
     this.folder = folder;
+  }
+
+  void planned(BisectPlan plan) {
+    terminal.warn(
+        "watching "
+            + plan.series().name()
+            + " on "
+            + plan.series().cluster()
+            + ", where "
+            + Wording.describe(plan.loss()));
+  }
+
+  void otherWork() {
+    if (!toldOfOtherWork) {
+      terminal.warn(
+          "  the command does not measure that series, so the search watches what it does measure");
+    }
+    toldOfOtherWork = true;
   }
 
   void begin(int earlierRuns) {

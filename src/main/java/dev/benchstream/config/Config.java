@@ -1,6 +1,7 @@
 package dev.benchstream.config;
 
 import dev.benchstream.alert.AlertSettings;
+import dev.benchstream.analyze.internal.link.Links;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.schemas.text.YamlFile;
 import java.net.URI;
@@ -8,10 +9,18 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The one optional YAML file that {@code --config} names. Every section may be left out. */
-public record Config(TopicSettings topics, AlertSettings alerts, Policy policy) {
-
+public record Config(TopicSettings topics, AlertSettings alerts, Policy policy, Links links) {
   public Config(
       @Nullable TopicSettings topics, @Nullable AlertSettings alerts, @Nullable Policy policy) {
+    this(topics, alerts, policy, null);
+  }
+
+  public Config(
+      @Nullable TopicSettings topics,
+      @Nullable AlertSettings alerts,
+      @Nullable Policy policy,
+      @Nullable Links links) {
+    this.links = links == null ? Links.NONE : links;
     this.topics = topics == null ? TopicSettings.DEFAULTS : topics;
     this.alerts = alerts == null ? AlertSettings.DEFAULTS : alerts;
     this.policy = policy == null ? Policy.DEFAULT : policy;
@@ -24,6 +33,6 @@ public record Config(TopicSettings topics, AlertSettings alerts, Policy policy) 
 
   /** With one more alert channel. */
   public Config withWebhook(URI url) {
-    return new Config(topics, alerts.withWebhook(url), policy);
+    return new Config(topics, alerts.withWebhook(url), policy, links);
   }
 }

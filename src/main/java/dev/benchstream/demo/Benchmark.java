@@ -18,6 +18,8 @@ import java.util.SplittableRandom;
  * @param seed also makes its ids
  * @param prefillMillis the typical time to the first token
  * @param decodeMillis the typical time between tokens
+ * @param hampered the GPUs wait for the host, and a prompt takes a further step for each small
+ *     chunk
  */
 record Benchmark(
     long seed,
@@ -29,9 +31,15 @@ record Benchmark(
     Instant start,
     Map<String, String> labels,
     double prefillMillis,
-    double decodeMillis) {
+    double decodeMillis,
+    boolean hampered) {
   static final int INPUT_TOKENS = 1024;
   static final int OUTPUT_TOKENS = 256;
+
+  /** The prompts' lengths, in turn. Their mean is {@link #INPUT_TOKENS}. */
+  private static final List<Integer> PROMPTS = List.of(768, 256, 1280, 512, 3072, 768, 512, 1024);
+
+  static final int SMALL_CHUNK_TOKENS = 2048;
 
   /** Whose files it leaves. */
   enum Tool {
@@ -42,6 +50,10 @@ record Benchmark(
   /** One request; {@code startMillis} counts from the benchmark's start. */
   record Reply(
       int number, double startMillis, double firstTokenMillis, double betweenTokensMillis) {
+    int inputTokens() {
+      return promptOf(number);
+    }
+
     double latencyMillis() {
       return firstTokenMillis + betweenTokensMillis * (OUTPUT_TOKENS - 1);
     }
@@ -68,7 +80,7 @@ record Benchmark(
               number,
               freeAt.remove() + 1,
               mood
-                  * prefillMillis
+                  * prefillMillisOf(promptOf(number))
                   * (0.85 + 0.3 * random.nextDouble() + 0.06 * random.nextExponential()),
               mood * decodeMillis * Math.exp(0.05 * random.nextGaussian()));
       replies.add(reply);
@@ -76,6 +88,29 @@ record Benchmark(
     }
     replies.sort(Comparator.comparingDouble(Reply::endMillis));
     return replies;
+  }
+
+  private static int promptOf(int number) {
+    return PROMPTS.get(number % PROMPTS.size());
+  }
+
+  private double prefillMillisOf(int tokens) {
+    return prefillMillis
+        * (0.4 + 0.6 * tokens / INPUT_TOKENS)
+        * (hampered && tokens > SMALL_CHUNK_TOKENS ? 1.38 : 1);
+  }
+
+  /** By aiperf's names, what each GPU reports. */
+  Map<String, Double> gpuReadings() {
+    SplittableRandom random = new SplittableRandom(~seed);
+    double busy = (hampered ? 0.84 : 1) * (88 + concurrency / 16.0) + random.nextGaussian(0, 0.6);
+    return Map.of(
+        "nvidia_gpu_utilization",
+        busy,
+        "nvidia_power_usage",
+        120 + 5 * busy + random.nextGaussian(0, 4),
+        "nvidia_temperature",
+        random.nextGaussian(62, 3));
   }
 
   Instant at(double millis) {

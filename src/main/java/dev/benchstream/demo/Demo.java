@@ -78,7 +78,8 @@ public final class Demo implements AutoCloseable {
             Stream.concat(alerts.channels().stream(), Stream.of(own)).toList(),
             alerts.dashboardUrl(),
             alerts.settle()),
-        config.policy());
+        config.policy(),
+        config.links());
   }
 
   public Server server() {

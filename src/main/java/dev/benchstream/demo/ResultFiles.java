@@ -32,7 +32,7 @@ final class ResultFiles {
           new Column(Metric.REQUEST_LATENCY, Benchmark.Reply::latencyMillis),
           new Column(
               Metric.OUTPUT_TOKEN_THROUGHPUT_PER_USER, reply -> 1000 / reply.betweenTokensMillis()),
-          new Column(Metric.INPUT_SEQUENCE_LENGTH, reply -> Benchmark.INPUT_TOKENS),
+          new Column(Metric.INPUT_SEQUENCE_LENGTH, Benchmark.Reply::inputTokens),
           new Column(Metric.OUTPUT_SEQUENCE_LENGTH, reply -> Benchmark.OUTPUT_TOKENS));
 
   private final Benchmark benchmark;
@@ -139,6 +139,14 @@ final class ResultFiles {
         .put("end_time", LocalDateTime.ofInstant(end(), ZoneOffset.UTC).toString())
         .put("was_cancelled", false)
         .putArray("error_summary");
+    ObjectNode gpus = summary.withObject("/telemetry_data/endpoints/localhost/gpus");
+    for (int index = 0;
+        index < Integer.parseInt(benchmark.labels().getOrDefault("gpus", "1"));
+        index++) {
+      ObjectNode readings =
+          gpus.putObject("gpu_" + index).put("gpu_index", index).putObject("metrics");
+      benchmark.gpuReadings().forEach((name, value) -> readings.putObject(name).put("avg", value));
+    }
     ObjectNode config = summary.putObject("input_config");
     config.putObject("models").putArray("items").addObject().put("name", benchmark.model());
     config.putObject("endpoint").put("type", "chat").put("streaming", true);

@@ -18,7 +18,10 @@ final class Story {
   private static final int NIGHTS = 21;
   private static final int LAST_NIGHT = NIGHTS - 1;
 
-  /** A commit lowers the largest batch that runs as a CUDA graph, which slows larger ones. */
+  /**
+   * A commit lowers the largest batch that runs as a CUDA graph, which slows larger ones, and the
+   * size of a prefill chunk, which slows long prompts in a busy server.
+   */
   private static final int STEP_NIGHT = LAST_NIGHT;
 
   private static final int GRAPH_BATCH_BEFORE = 128;
@@ -113,7 +116,8 @@ final class Story {
                 Duration.ofMinutes(
                     slot.load() + slot.model().gpus() + (slot.cluster().equals(WEST) ? 2 : 0)));
     boolean withRecords =
-        slot.night() == LAST_NIGHT || (slot.load() == 64 && slot.night() >= STEP_NIGHT - 1);
+        slot.night() == LAST_NIGHT
+            || (slot.load() > GRAPH_BATCH_AFTER && slot.night() >= STEP_NIGHT - 1);
     return new Entry(benchmark(slot, start, 0), slot.hasStep(), withRecords, slot.isDisturbed());
   }
 
@@ -148,7 +152,8 @@ final class Story {
             * (1 + slot.load() / 45.0)
             * hardware
             * slowdown
-            * (slot.hasStep() ? 1.18 : 1));
+            * (slot.hasStep() ? 1.18 : 1),
+        slot.hasStep());
   }
 
   private static Map<String, String> labels(Slot slot) {
@@ -163,6 +168,9 @@ final class Story {
       labels.put(
           "cuda_graph_max_batch",
           Integer.toString(slot.night() < STEP_NIGHT ? GRAPH_BATCH_BEFORE : GRAPH_BATCH_AFTER));
+      labels.put(
+          "prefill_chunk",
+          Integer.toString((slot.night() < STEP_NIGHT ? 4 : 1) * Benchmark.SMALL_CHUNK_TOKENS));
     } else if (slot.model().equals(CODER)) {
       labels.put("chunked_prefill", slot.hasWaivedLoss() ? "on" : "off");
     }

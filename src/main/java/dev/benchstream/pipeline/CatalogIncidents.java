@@ -1,8 +1,11 @@
 package dev.benchstream.pipeline;
 
 import dev.benchstream.alert.IncidentLog;
+import dev.benchstream.analyze.internal.link.Link;
+import dev.benchstream.analyze.internal.link.Links;
 import dev.benchstream.analyze.internal.problem.ProblemHistory;
 import dev.benchstream.analyze.internal.problem.ProblemReport;
+import dev.benchstream.analyze.internal.symptom.Symptoms;
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.catalog.Snapshot;
 import dev.benchstream.catalog.internal.ReaderPool;
@@ -16,7 +19,11 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** What alert channels ask about incidents, answered from the catalog. */
-public record CatalogIncidents(Catalog catalog) implements IncidentLog {
+public record CatalogIncidents(Catalog catalog, Links links) implements IncidentLog {
+  public CatalogIncidents(Catalog catalog) {
+    this(catalog, Links.NONE);
+  }
+
   @Override
   public List<IncidentEvent> eventsOf(String incidentId) {
     return read(snapshot -> snapshot.incidents().eventsOf(incidentId));
@@ -48,8 +55,18 @@ public record CatalogIncidents(Catalog catalog) implements IncidentLog {
   }
 
   @Override
+  public Symptoms symptomsOf(Incident incident) {
+    return read(snapshot -> snapshot.leads().symptoms(incident));
+  }
+
+  @Override
+  public List<Link> linksOf(Incident incident) {
+    return read(snapshot -> snapshot.leads().links(incident, links));
+  }
+
+  @Override
   public Optional<ProblemReport> report(Problem problem) {
-    return read(snapshot -> snapshot.problems().report(problem));
+    return read(snapshot -> snapshot.problems().report(problem, links));
   }
 
   @Override

@@ -87,13 +87,15 @@ public final class Server implements AutoCloseable {
         keep(
             parts,
             new WebServer(
-                settings.listener(), Routes.all(wiring, live, inbox, meters), wiring.memory()));
+                settings.listener(),
+                Routes.all(wiring, live, inbox, meters, settings.config().links()),
+                wiring.memory()));
     List<Notifier> notifiers =
         Notifier.forChannels(
             settings.config().alerts(),
             settings.environment(),
             web.url(),
-            new CatalogIncidents(catalog),
+            new CatalogIncidents(catalog, settings.config().links()),
             settings.clock(),
             meters);
     keep(parts, new Pipeline(wiring, live, notifiers, settings.limits()));

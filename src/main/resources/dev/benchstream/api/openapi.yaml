@@ -268,6 +268,20 @@ paths:
           description: The problem
           content: {application/json: {schema: {$ref: "#/components/schemas/ProblemDetail"}}}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/problems/{id}/bisections:
+    post:
+      summary: Record how a search for the problem's culprit ended
+      x-scope: decide
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/BisectRequest"}}}
+      responses:
+        "201":
+          description: Recorded. The same answer again takes the earlier one's place
+          content: {application/json: {schema: {$ref: "#/components/schemas/BisectResult"}}}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/reruns:
     get:
       summary: The runs that would settle a doubt, for up to 1000 series that were suspect in the last week
@@ -573,6 +587,7 @@ components:
         validity: {$ref: "#/components/schemas/Validity"}
         findings: {type: array, items: {$ref: "#/components/schemas/Finding"}}
         metrics: {type: object, additionalProperties: {$ref: "#/components/schemas/Distribution"}}
+        slices: {type: array, items: {$ref: "#/components/schemas/Slice"}}
         telemetry: {type: object, additionalProperties: {$ref: "#/components/schemas/Distribution"}}
         sources: {type: object, additionalProperties: {$ref: "#/components/schemas/Source"}}
         backfill: {type: boolean}
@@ -586,6 +601,7 @@ components:
       type: object
       required: [judgements]
       properties:
+        links: {type: array, items: {$ref: "#/components/schemas/Link"}}
         profile: {$ref: "#/components/schemas/Profile"}
         judgements: {type: array, items: {$ref: "#/components/schemas/Verdict"}}
         corrections: {type: array, items: {$ref: "#/components/schemas/Decision"}, description: The relabellings that stand}
@@ -825,6 +841,8 @@ components:
       required: [series, verdict, reason, comparisons, runs, baseline_runs, changes, not_compared,
         more_runs, waiver]
       properties:
+        clues: {type: array, items: {$ref: "#/components/schemas/Clue"}}
+        slices: {type: array, items: {$ref: "#/components/schemas/SliceLoss"}}
         series: {$ref: "#/components/schemas/SeriesKey"}
         verdict: {$ref: "#/components/schemas/Ruling"}
         reason: {type: string}
@@ -1078,16 +1096,100 @@ components:
       type: object
       required: [events, moved_with, decisions, problems]
       properties:
+        clues: {type: array, items: {$ref: "#/components/schemas/Clue"}}
+        slices: {type: array, items: {$ref: "#/components/schemas/SliceLoss"}}
+        links: {type: array, items: {$ref: "#/components/schemas/Link"}}
         problems: {type: array, items: {type: string}}
         events: {type: array, items: {$ref: "#/components/schemas/IncidentStep"}}
         moved_with: {type: array, items: {$ref: "#/components/schemas/Incident"}}
         decisions: {type: array, items: {$ref: "#/components/schemas/Decision"}}
+    IncidentRow:
+      allOf: [{$ref: "#/components/schemas/Incident"}]
+      type: object
+      required: [clues, slices]
+      properties:
+        clues: {type: array, items: {$ref: "#/components/schemas/Clue"}}
+        slices: {type: array, items: {$ref: "#/components/schemas/SliceLoss"}}
     IncidentPage:
       type: object
       required: [incidents, next]
       properties:
-        incidents: {type: array, items: {$ref: "#/components/schemas/Incident"}}
+        incidents: {type: array, items: {$ref: "#/components/schemas/IncidentRow"}}
         next: {type: [string, "null"]}
+    Slice:
+      type: object
+      description: One latency of the requests with about the same input length or turn, counted from 1
+      required: [by, over, up_to, metric, count, geometric_mean, log_deviation]
+      properties:
+        by: {enum: [input_tokens, turn]}
+        over: {type: integer}
+        up_to: {type: [integer, "null"]}
+        metric: {type: string}
+        count: {type: integer}
+        geometric_mean: {type: number, description: In milliseconds}
+        log_deviation: {type: number, description: The standard deviation of the natural logarithms}
+    SliceLoss:
+      type: object
+      description: Requests that got slower than the others did
+      required: [by, over, up_to, metric, before, after, change_percent, others_percent, text]
+      properties:
+        by: {enum: [input_tokens, turn]}
+        over: {type: integer}
+        up_to: {type: [integer, "null"]}
+        metric: {type: string}
+        before: {type: number}
+        after: {type: number}
+        change_percent: {type: number}
+        others_percent: {type: number}
+        text: {type: string}
+    Clue:
+      type: object
+      description: A figure of telemetry that moved at the onset. The strongest comes first
+      required: [figure, unit, before, after, noise, strength, text]
+      properties:
+        figure: {type: string}
+        unit: {type: string}
+        before: {type: number}
+        after: {type: number}
+        noise: {type: [number, "null"], description: In its unit; null if there were too few runs to learn it}
+        strength: {type: number, description: The move in multiples of the noise}
+        text: {type: string}
+    Link:
+      type: object
+      required: [kind, text, url]
+      properties:
+        kind: {enum: [commit, range, job, ticket]}
+        text: {type: string, description: "The commit, range, build or ticket"}
+        url: {type: string, description: Always http or https}
+    BisectPlan:
+      type: object
+      description: The range to search, and the series whose loss stands out most from its noise
+      required: [good, bad, series, loss]
+      properties:
+        good: {type: string}
+        bad: {type: string}
+        series: {$ref: "#/components/schemas/SeriesKey"}
+        loss: {$ref: "#/components/schemas/Comparison"}
+    BisectRequest:
+      type: object
+      required: [outcome, good, bad, runs, reason]
+      properties:
+        author: {type: string, description: Needed on a server without tokens}
+        outcome: {enum: [culprit, range, no_loss]}
+        good: {type: string, description: "A commit's id, as is `bad`. They bound what is left of the range"}
+        bad: {type: string}
+        subject: {type: [string, "null"], description: The first line of the culprit's message}
+        runs: {type: integer}
+        reason: {type: string}
+    BisectResult:
+      allOf: [{$ref: "#/components/schemas/BisectRequest"}]
+      type: object
+      required: [id, time, problem, culprit]
+      properties:
+        id: {type: string}
+        time: {type: string, format: date-time}
+        problem: {type: string}
+        culprit: {type: [string, "null"]}
     RunMark:
       allOf: [{$ref: "#/components/schemas/RunRef"}]
       type: object
@@ -1149,6 +1251,11 @@ components:
       type: object
       required: [members, worst, common, loads, changes, unmoved, spared, points_to, why, waivers, messages, regroupings]
       properties:
+        clues: {type: array, items: {$ref: "#/components/schemas/Clue"}}
+        slices: {type: array, items: {$ref: "#/components/schemas/SliceLoss"}}
+        links: {type: array, items: {$ref: "#/components/schemas/Link"}}
+        bisections: {type: array, items: {$ref: "#/components/schemas/BisectResult"}, description: The latest first}
+        bisect: {oneOf: [{$ref: "#/components/schemas/BisectPlan"}, {type: "null"}]}
         members: {type: array, items: {$ref: "#/components/schemas/Loss"}, description: The worst first}
         worst: {$ref: "#/components/schemas/Loss"}
         common: {type: object, additionalProperties: {type: string}}
@@ -1229,6 +1336,7 @@ components:
       type: object
       required: [id, author, time, reason, action, revoked]
       properties:
+        links: {type: array, items: {$ref: "#/components/schemas/Link"}}
         id: {type: string}
         author: {type: string}
         time: {type: string, format: date-time}

@@ -81,6 +81,8 @@ CREATE TABLE told_silent (series TEXT, run TEXT, PRIMARY KEY (series, run)) WITH
 CREATE TABLE told_doubts (series TEXT, commit_label TEXT, run TEXT, PRIMARY KEY (series, commit_label, run)) WITHOUT ROWID;
 
 CREATE TABLE regroupings (position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, body BLOB NOT NULL);
+CREATE TABLE bisections (id TEXT PRIMARY KEY, position INTEGER NOT NULL, problem TEXT NOT NULL, body BLOB NOT NULL);
+CREATE INDEX bisections_by_problem ON bisections (problem);
 CREATE TABLE decisions (position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, body BLOB NOT NULL);
 
 CREATE TABLE revocations (decision TEXT PRIMARY KEY) WITHOUT ROWID;

@@ -55,6 +55,9 @@ class DemoTest {
               "series of acme/Demo-8B on east and west, at loads 24 to 64",
               "Points to code",
               "cuda_graph_max_batch: 128 -> 16",
+              "Clue: GPU utilisation went from",
+              "Slower: prompts over 2,000 tokens: TTFT",
+              "the others unchanged",
               demo.server().url() + "/#/incidents/");
 
       int history = new Story(Instant.EPOCH).history().size();

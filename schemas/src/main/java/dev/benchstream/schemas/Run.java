@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import com.fasterxml.jackson.databind.util.StdConverter;
+import dev.benchstream.schemas.internal.Slice;
 import dev.benchstream.schemas.internal.Telemetry;
 import java.time.Instant;
 import java.util.Comparator;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param time when measuring began; {@code sources} says how it is known
  * @param errors failures by HTTP status or exception type
  * @param metrics by {@link Metric#word}; a metric that is unknown is absent. It also stores the
- *     {@link #telemetry}, which JSON shows apart
+ *     {@link #telemetry} and the {@link #slices}, which JSON shows apart
  * @param profile null for a run without per-request records, and in lists of runs
  */
 public record Run(
@@ -64,12 +65,20 @@ public record Run(
     return figures;
   }
 
+  /** Its latencies by input length and by turn; empty if its requests are all alike, or unknown. */
+  @JsonProperty(access = JsonProperty.Access.READ_ONLY)
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
+  public List<Slice> slices() {
+    return Slice.among(metrics);
+  }
+
   static final class WithoutTelemetry
       extends StdConverter<Map<String, Distribution>, Map<String, Distribution>> {
     @Override
     public Map<String, Distribution> convert(Map<String, Distribution> stored) {
       Map<String, Distribution> metrics = new TreeMap<>(stored);
       metrics.keySet().removeIf(key -> key.startsWith(Telemetry.KEY_PREFIX));
+      metrics.keySet().removeIf(key -> key.startsWith(Slice.KEY_PREFIX));
       return metrics;
     }
   }

@@ -14,7 +14,8 @@ public enum Topic implements Word {
   LOSSES,
   PROBLEMS,
   REGROUPINGS,
-  CORRECTIONS;
+  CORRECTIONS,
+  BISECTIONS;
 
   public static final String DEFAULT_PREFIX = "benchstream.";
 

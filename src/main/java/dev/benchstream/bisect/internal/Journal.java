@@ -1,6 +1,8 @@
 package dev.benchstream.bisect.internal;
 
+import dev.benchstream.analyze.internal.problem.BisectPlan;
 import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.text.Json;
 import dev.benchstream.schemas.text.Text;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -11,17 +13,19 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
  * The folder of one search. Each execution of the benchmark has a folder {@code NUMBER-COMMIT} in
- * it, which counts once it holds a file {@code exit-CODE}. Nothing else is stored: the search is
- * worked out again from the results.
+ * it, which counts once it holds a file {@code exit-CODE}. Besides a problem's plan, nothing else
+ * is stored: the search is worked out again from the results.
  */
 public final class Journal implements AutoCloseable {
   private static final Pattern ENTRY = Pattern.compile("(\\d{1,9})-([0-9a-f]{40,64})");
+  private static final String PLAN = "plan.json";
   private static final Pattern EXIT = Pattern.compile("exit-(\\d{1,3})");
 
   /** One execution's folder. */
@@ -60,6 +64,15 @@ public final class Journal implements AutoCloseable {
   /** Where the work tree goes. */
   public Path tree() {
     return folder.resolve("work-tree");
+  }
+
+  /** The plan of the search's first start, since a problem's range may narrow while it goes on. */
+  public BisectPlan plan(Supplier<BisectPlan> fresh) throws IOException {
+    Path file = folder.resolve(PLAN);
+    if (!Files.exists(file) || finished().isEmpty()) {
+      Files.writeString(file, Json.write(fresh.get()));
+    }
+    return Json.MAPPER.readValue(file.toFile(), BisectPlan.class);
   }
 
   /** In order. */

@@ -1,11 +1,13 @@
 package dev.benchstream.catalog.internal;
 
+import dev.benchstream.analyze.internal.link.Links;
 import dev.benchstream.analyze.internal.problem.Diagnosis;
 import dev.benchstream.analyze.internal.problem.ProblemHistory;
 import dev.benchstream.analyze.internal.problem.ProblemReport;
 import dev.benchstream.analyze.internal.sweep.Waivers;
 import dev.benchstream.schemas.Decision;
 import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.internal.BisectResult;
 import dev.benchstream.schemas.internal.Bulletin;
 import dev.benchstream.schemas.internal.Loss;
 import dev.benchstream.schemas.internal.Problem;
@@ -126,7 +128,7 @@ public final class ProblemQueries {
   }
 
   /** Empty while the catalog has none of its losses. */
-  public Optional<ProblemReport> report(Problem problem) {
+  public Optional<ProblemReport> report(Problem problem, Links templates) {
     List<Loss> members = losses(problem.losses()).stream().sorted(Diagnosis.WORST_FIRST).toList();
     List<String> waivers =
         members.stream()
@@ -134,10 +136,21 @@ public final class ProblemQueries {
             .distinct()
             .flatMap(id -> waiver(id).stream())
             .toList();
-    return members.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            new ProblemReport(problem, members, Diagnosis.of(members, unmoved(members)), waivers));
+    if (members.isEmpty()) {
+      return Optional.empty();
+    }
+    LeadQueries leads = new LeadQueries(sql);
+    // Those of problems that were merged into it count too.
+    List<BisectResult> bisections = leads.bisections(problemsWith(problem.losses()));
+    return Optional.of(
+        new ProblemReport(
+            problem,
+            members,
+            Diagnosis.of(members, unmoved(members)),
+            waivers,
+            leads.symptoms(members),
+            bisections,
+            leads.links(problem, members, bisections, templates)));
   }
 
   /** A waiver in words. */

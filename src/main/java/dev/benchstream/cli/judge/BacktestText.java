@@ -44,6 +44,16 @@ final class BacktestText {
     }
     if (!backtest.problems().isEmpty()) {
       problems(backtest.problems()).print(out);
+      for (PastProblem problem : backtest.problems()) {
+        List<String> symptoms = problem.symptoms().lines(Integer.MAX_VALUE);
+        if (!symptoms.isEmpty()) {
+          out.println();
+          out.println(
+              Text.printable(
+                  "With " + ProblemReport.rangeOf(problem.lastGood(), problem.firstBad()) + ":"));
+          symptoms.forEach(line -> out.println("  " + line));
+        }
+      }
       out.println();
     }
     Table series = new Table("SERIES", ">RUNS", ">NOISE", ">DETECTS", "IN", "NOW", "NOTES");

@@ -3,6 +3,7 @@ package dev.benchstream.cli.judge;
 import dev.benchstream.analyze.compare.Report;
 import dev.benchstream.analyze.compare.internal.Overall;
 import dev.benchstream.analyze.internal.sweep.MissingPoint;
+import dev.benchstream.analyze.internal.symptom.Symptoms;
 import dev.benchstream.schemas.Comparison;
 import dev.benchstream.schemas.Difference;
 import dev.benchstream.schemas.Figure;
@@ -64,6 +65,8 @@ final class Cells {
               + point.baselineRuns().size()
               + ".");
     }
+    new Symptoms(point.clues(), point.slices())
+        .describe((title, text) -> remarks.add(title + ": " + text + "."));
     if (!point.changes().isEmpty()) {
       remarks.add("Differences: " + joined(point.changes(), Difference::toString) + ".");
     }

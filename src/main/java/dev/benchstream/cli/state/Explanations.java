@@ -4,8 +4,10 @@ import static dev.benchstream.cli.state.StateCommand.as;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.analyze.detect.Wording;
+import dev.benchstream.analyze.internal.link.Link;
 import dev.benchstream.analyze.internal.problem.Diagnosis;
 import dev.benchstream.analyze.internal.problem.ProblemReport;
+import dev.benchstream.analyze.internal.symptom.Symptoms;
 import dev.benchstream.cli.Table;
 import dev.benchstream.schemas.Comparison;
 import dev.benchstream.schemas.Incident;
@@ -13,6 +15,7 @@ import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
 import dev.benchstream.schemas.SeriesStatus;
 import dev.benchstream.schemas.Verdict;
+import dev.benchstream.schemas.internal.BisectResult;
 import dev.benchstream.schemas.internal.Loss;
 import dev.benchstream.schemas.internal.Problem;
 import dev.benchstream.schemas.internal.Regrouping;
@@ -47,6 +50,16 @@ final class Explanations {
         "Unmoved",
         Objects.requireNonNullElse(diagnosis.spared(), "nothing else ran it and passed"));
     line("Cause", diagnosis.pointer());
+    leads(answer);
+    for (JsonNode node : answer.path("bisections")) {
+      BisectResult result = as(BisectResult.class, node);
+      line(
+          "Bisected",
+          result.finding() + ", by " + result.author() + " in " + Text.count(result.runs(), "run"));
+    }
+    if (answer.hasNonNull("bisect") && answer.path("bisections").isEmpty()) {
+      line("Next", "benchstream bisect --problem " + problem.id() + " --git DIR -- COMMAND");
+    }
     answer.path("waivers").forEach(waiver -> line("Waived by", waiver.asText()));
     for (JsonNode node : answer.path("regroupings")) {
       Regrouping one = as(Regrouping.class, node);
@@ -89,6 +102,7 @@ final class Explanations {
     runLine("Confirmed", incident.confirmedBy());
     runLine("Good again", incident.closedBy());
     incident.changes().forEach(change -> line("Changed", change.toString()));
+    leads(answer);
     answer
         .path("moved_with")
         .valueStream()
@@ -133,6 +147,7 @@ final class Explanations {
     line("Soundness", run.validity().word());
     run.findings().forEach(finding -> line("Finding", finding.code() + ": " + finding.message()));
     line("Series", answer.path("series").asText());
+    leads(answer);
     List<Verdict> verdicts =
         answer.path("judgements").valueStream().map(node -> as(Verdict.class, node)).toList();
     if (verdicts.isEmpty()) {
@@ -231,6 +246,18 @@ final class Explanations {
           node.path("reason").asText());
     }
     return table;
+  }
+
+  /** Clues, slices and links, as far as the answer has them. */
+  private void leads(JsonNode answer) {
+    if (answer.has("clues")) {
+      as(Symptoms.class, answer).describe(this::line);
+    }
+    answer
+        .path("links")
+        .valueStream()
+        .map(node -> as(Link.class, node))
+        .forEach(link -> line(link.kind().title(), link.url()));
   }
 
   private void decisionsIfAny(JsonNode answer) {

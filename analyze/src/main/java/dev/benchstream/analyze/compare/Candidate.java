@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.benchstream.analyze.incident.Context;
 import dev.benchstream.analyze.internal.sweep.RunCopies;
+import dev.benchstream.analyze.internal.symptom.Symptoms;
 import dev.benchstream.analyze.judge.Assessment;
 import dev.benchstream.schemas.Figure;
 import dev.benchstream.schemas.Ruling;
@@ -97,6 +98,7 @@ record Candidate(Series series, List<Run> runs) {
     Assessment measured = found.get(0);
     List<Run> baseline = measured.baseline();
     Integer more = ruling == Ruling.SUSPECT ? runsToSettle(trial) : null;
+    Symptoms symptoms = Symptoms.between(baseline, sound);
     return new Report.Point(
         series,
         ruling,
@@ -109,7 +111,9 @@ record Candidate(Series series, List<Run> runs) {
             : Context.between(baseline.get(baseline.size() - 1), runs.get(runs.size() - 1)),
         notCompared,
         more,
-        worst.waiver());
+        worst.waiver(),
+        symptoms.clues(),
+        symptoms.slices());
   }
 
   private @Nullable Integer runsToSettle(Trial trial) {

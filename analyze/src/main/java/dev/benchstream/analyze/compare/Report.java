@@ -3,6 +3,8 @@ package dev.benchstream.analyze.compare;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.benchstream.analyze.compare.internal.Overall;
 import dev.benchstream.analyze.internal.sweep.MissingPoint;
+import dev.benchstream.analyze.internal.symptom.Clue;
+import dev.benchstream.analyze.internal.symptom.SliceLoss;
 import dev.benchstream.schemas.Comparison;
 import dev.benchstream.schemas.Difference;
 import dev.benchstream.schemas.Figure;
@@ -62,7 +64,63 @@ public record Report(
       List<Difference> changes,
       List<Figure> notCompared,
       @Nullable Integer moreRuns,
-      @Nullable String waiver) {}
+      @Nullable String waiver,
+      List<Clue> clues,
+      List<SliceLoss> slices) {
+    /** An older server names no clues or slices. */
+    public Point(
+        Series series,
+        Ruling verdict,
+        String reason,
+        List<Comparison> comparisons,
+        List<String> runs,
+        List<String> baselineRuns,
+        List<Difference> changes,
+        List<Figure> notCompared,
+        @Nullable Integer moreRuns,
+        @Nullable String waiver,
+        @Nullable List<Clue> clues,
+        @Nullable List<SliceLoss> slices) {
+      this.series = series;
+      this.verdict = verdict;
+      this.reason = reason;
+      this.comparisons = comparisons;
+      this.runs = runs;
+      this.baselineRuns = baselineRuns;
+      this.changes = changes;
+      this.notCompared = notCompared;
+      this.moreRuns = moreRuns;
+      this.waiver = waiver;
+      this.clues = clues == null ? List.of() : clues;
+      this.slices = slices == null ? List.of() : slices;
+    }
+
+    public Point(
+        Series series,
+        Ruling verdict,
+        String reason,
+        List<Comparison> comparisons,
+        List<String> runs,
+        List<String> baselineRuns,
+        List<Difference> changes,
+        List<Figure> notCompared,
+        @Nullable Integer moreRuns,
+        @Nullable String waiver) {
+      this(
+          series,
+          verdict,
+          reason,
+          comparisons,
+          runs,
+          baselineRuns,
+          changes,
+          notCompared,
+          moreRuns,
+          waiver,
+          null,
+          null);
+    }
+  }
 
   public static Report of(List<Point> points, List<String> notes) {
     return new Report(Ruling.worst(points.stream().map(Point::verdict).toList()), points, notes);

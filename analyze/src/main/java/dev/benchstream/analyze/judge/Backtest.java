@@ -1,6 +1,8 @@
 package dev.benchstream.analyze.judge;
 
 import dev.benchstream.analyze.internal.problem.PastProblem;
+import dev.benchstream.analyze.internal.symptom.Clue;
+import dev.benchstream.analyze.internal.symptom.SliceLoss;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.schemas.Difference;
 import dev.benchstream.schemas.Figure;
@@ -27,6 +29,7 @@ public record Backtest(
    * @param run the run after which it would have been sent, from 0, in time order
    * @param onset the first bad run, counted alike
    * @param changes what differed between the last good run and the first bad one
+   * @param clues with {@code slices}, what came with the loss, as far as was known by then
    */
   public record Notification(
       String series,
@@ -38,7 +41,25 @@ public record Backtest(
       Instant time,
       String summary,
       Incident.Shape shape,
-      List<Difference> changes) {}
+      List<Difference> changes,
+      List<Clue> clues,
+      List<SliceLoss> slices) {
+    public Notification(
+        String series,
+        String seriesId,
+        IncidentEvent.Type type,
+        int run,
+        int onset,
+        Figure metric,
+        Instant time,
+        String summary,
+        Incident.Shape shape,
+        List<Difference> changes) {
+      this(
+          series, seriesId, type, run, onset, metric, time, summary, shape, changes, List.of(),
+          List.of());
+    }
+  }
 
   /** How a series stands after its last run, and how many runs got each verdict. */
   public record Outcome(

@@ -6,6 +6,7 @@ import dev.benchstream.analyze.incident.Episode;
 import dev.benchstream.analyze.incident.Shapes;
 import dev.benchstream.analyze.internal.problem.PastProblem;
 import dev.benchstream.analyze.internal.sweep.MemoryFleet;
+import dev.benchstream.analyze.internal.symptom.Symptoms;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.series.SeriesKeys;
 import dev.benchstream.schemas.Comparison;
@@ -22,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Judges a fleet's sweeps side by side, and writes down what each would have told. */
 final class BacktestRun {
@@ -74,7 +76,19 @@ final class BacktestRun {
     return new Backtest(
         all.stream().flatMap(told -> told.notifications.stream()).toList(),
         all.stream().map(Told::outcome).toList(),
-        PastProblem.of(all.stream().flatMap(told -> told.losses.stream()).toList()));
+        PastProblem.of(
+            all.stream().flatMap(told -> told.losses.stream()).toList(),
+            loss -> runsAround(loss, Symptoms.RUNS_AFTER, fleet)));
+  }
+
+  /** Those of its series up to its confirmation, and this many more. */
+  private static List<Run> runsAround(Loss loss, int more, MemoryFleet fleet) {
+    return Stream.concat(
+            fleet.runsUntil(loss.series(), loss.confirmed(), Symptoms.RUNS_BEFORE).stream(),
+            fleet.runsOf(loss.series()).stream()
+                .filter(run -> run.time().isAfter(loss.confirmed()))
+                .limit(more))
+        .toList();
   }
 
   private List<Told> judge(String sweep, MemoryFleet fleet) {
@@ -95,11 +109,13 @@ final class BacktestRun {
                 told(
                     each,
                     Statuses.of(each, around.decisions(each.series()), fingerprint),
-                    requireNonNull(verdicts.get(each.series().id()))))
+                    requireNonNull(verdicts.get(each.series().id())),
+                    fleet))
         .toList();
   }
 
-  private Told told(SeriesTimeline timeline, SeriesStatus status, Map<String, Long> verdicts) {
+  private Told told(
+      SeriesTimeline timeline, SeriesStatus status, Map<String, Long> verdicts, MemoryFleet fleet) {
     Series series = timeline.series();
     List<Backtest.Notification> notifications = new ArrayList<>();
     List<Loss> losses = new ArrayList<>();
@@ -107,14 +123,20 @@ final class BacktestRun {
       List<Episode.Notice> notices = episode.notices();
       String incident = Ids.of("incident", series.id(), notices.get(0).moment().run().id());
       for (int nth = 0; nth < episode.steps().size(); nth++) {
-        losses.add(episode.toLoss(incident, nth, series, episode.state(), null, true));
+        Loss loss = episode.toLoss(incident, nth, series, episode.state(), null, true);
+        losses.add(loss);
+        Symptoms symptoms = Symptoms.of(loss, runsAround(loss, 0, fleet));
         notifications.add(
-            notification(series, episode, notices.get(nth), episode.steps().get(nth).confirmed()));
+            notification(series, episode, notices.get(nth), loss.confirmed(), symptoms));
       }
       if (episode.closedBy() != null) {
         notifications.add(
             notification(
-                series, episode, notices.get(notices.size() - 1), episode.closedBy().time()));
+                series,
+                episode,
+                notices.get(notices.size() - 1),
+                episode.closedBy().time(),
+                Symptoms.NONE));
       }
     }
     return new Told(
@@ -132,7 +154,7 @@ final class BacktestRun {
   }
 
   private Backtest.Notification notification(
-      Series series, Episode episode, Episode.Notice notice, Instant time) {
+      Series series, Episode episode, Episode.Notice notice, Instant time, Symptoms symptoms) {
     List<Run> among = requireNonNull(numbering.get(series.id()));
     int run = Collections.binarySearch(among, notice.moment().run(), Run.BY_TIME);
     // A build's repeats are judged together, so it is told after the last of them.
@@ -152,6 +174,8 @@ final class BacktestRun {
         time,
         episode.summary(notice.moment()),
         Shapes.of(loss),
-        episode.changes());
+        episode.changes(),
+        symptoms.clues(),
+        symptoms.slices());
   }
 }

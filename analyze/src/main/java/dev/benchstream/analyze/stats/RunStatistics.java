@@ -7,6 +7,7 @@ import dev.benchstream.schemas.LongSet;
 import dev.benchstream.schemas.Metric;
 import dev.benchstream.schemas.Profile;
 import dev.benchstream.schemas.Request;
+import dev.benchstream.schemas.internal.Slice;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -36,6 +37,7 @@ public final class RunStatistics {
   private final Map<Metric, Sample> samples = new EnumMap<>(Metric.class);
   private final Map<Request.Outcome, Long> outcomes = new EnumMap<>(Request.Outcome.class);
   private final TreeMap<String, Long> errors = new TreeMap<>();
+  private final Slicer slicer = new Slicer();
   private final Era dated = new Era();
   private final Era undated = new Era();
   private @Nullable Traffic traffic;
@@ -96,6 +98,7 @@ public final class RunStatistics {
         sample(metric).add(value);
       }
     }
+    slicer.add(request);
     float[] gaps = request.interChunkLatency().millis();
     if (gaps.length > 0) {
       sample(Metric.INTER_CHUNK_LATENCY).addAll(gaps);
@@ -242,6 +245,10 @@ public final class RunStatistics {
     return lengths == null || lengths.avg() == null || !Objects.equals(lengths.count(), ok)
         ? null
         : lengths.avg() * ok;
+  }
+
+  public List<Slice> slices() {
+    return slicer.slices();
   }
 
   public Profile profile(boolean failuresRecorded) {

@@ -11,6 +11,7 @@ import dev.benchstream.schemas.SeriesStatus;
 import dev.benchstream.schemas.Topic;
 import dev.benchstream.schemas.Verdict;
 import dev.benchstream.schemas.Window;
+import dev.benchstream.schemas.internal.BisectResult;
 import dev.benchstream.schemas.internal.Bulletin;
 import dev.benchstream.schemas.internal.Correction;
 import dev.benchstream.schemas.internal.Loss;
@@ -49,6 +50,7 @@ public final class Codec<T> {
   public static final Codec<Bulletin> PROBLEMS = of(Topic.PROBLEMS, Bulletin.class);
   public static final Codec<Regrouping> REGROUPINGS = of(Topic.REGROUPINGS, Regrouping.class);
   public static final Codec<Correction> CORRECTIONS = of(Topic.CORRECTIONS, Correction.class);
+  public static final Codec<BisectResult> BISECTIONS = of(Topic.BISECTIONS, BisectResult.class);
   public static final List<Codec<?>> ALL =
       List.of(
           REQUESTS,
@@ -62,7 +64,8 @@ public final class Codec<T> {
           LOSSES,
           PROBLEMS,
           REGROUPINGS,
-          CORRECTIONS);
+          CORRECTIONS,
+          BISECTIONS);
 
   private static final short MARKER = 0x01C3;
   private static final int HEADER_BYTES = Short.BYTES + Long.BYTES;

@@ -3,7 +3,6 @@ package dev.benchstream.analyze.bisect.internal;
 import dev.benchstream.analyze.bisect.internal.Step.Odds;
 import dev.benchstream.analyze.bisect.internal.Step.Outcome;
 import dev.benchstream.analyze.policy.Policy;
-import dev.benchstream.schemas.Figure;
 import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.text.Text;
 import java.util.ArrayList;
@@ -14,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A Bayesian bisection: it measures the commit that is as likely bad as good, and so repeats runs
@@ -42,19 +40,18 @@ public final class Bisection {
 
   private final int last;
   private final int maxRuns;
-  private final @Nullable Figure figure;
+  private final Focus focus;
   private final Measurements measurements;
   private final List<Trial> trials = new ArrayList<>();
   private final Map<Integer, String> flaws = new HashMap<>();
 
   /**
    * @param last the position of the bad end, at least 1
-   * @param figure null to use whichever judged figure shows the loss best
    */
-  public Bisection(int last, int maxRuns, Policy policy, @Nullable Figure figure) {
+  public Bisection(int last, int maxRuns, Policy policy, Focus focus) {
     this.last = last;
     this.maxRuns = maxRuns;
-    this.figure = figure;
+    this.focus = focus;
     measurements = new Measurements(policy);
   }
 
@@ -70,9 +67,14 @@ public final class Bisection {
     return List.copyOf(trials);
   }
 
+  /** Whether the good end has been measured, but not on the series that was to be watched. */
+  public boolean missesFocus() {
+    return measurements.misses(focus);
+  }
+
   /** Depends on nothing but the trials so far. */
   public Step next() {
-    List<Signal> signals = measurements.signals(figure);
+    List<Signal> signals = measurements.signals(focus);
     for (int end : List.of(0, last)) {
       signals = signals.stream().filter(signal -> signal.count(end) > 0).toList();
       if (signals.isEmpty()) {
@@ -86,7 +88,10 @@ public final class Bisection {
     if (isHopeless(end, 0)) {
       String flaw =
           flaws.getOrDefault(
-              end, "Its runs lack " + (figure == null ? "the judged figures" : figure) + ".");
+              end,
+              "Its runs lack "
+                  + (focus.figure() == null ? "the judged figures" : focus.figure())
+                  + ".");
       String which = end == 0 ? "good" : "bad";
       return new Step.Done(
           Outcome.UNMEASURABLE, "The " + which + " commit gives no evidence. " + flaw, null);

@@ -86,9 +86,25 @@ final class Measurements {
     return lengths == null ? null : Wording.sentence(lengths);
   }
 
-  /** Each figure of each series, and of the whole sweep; only {@code wanted} if it is given. */
-  List<Signal> signals(@Nullable Figure wanted) {
+  boolean misses(Focus focus) {
+    return focus.series() != null
+        && !reference.isEmpty()
+        && reference.keySet().stream().noneMatch(focus::names);
+  }
+
+  /** Each figure of each series, and of the whole sweep, as far as the focus leaves them open. */
+  List<Signal> signals(Focus focus) {
+    Figure wanted = focus.figure();
     List<Signal> signals = new ArrayList<>();
+    for (Series one : reference.keySet()) {
+      if (focus.names(one)) {
+        gauges(one, wanted)
+            .forEach(gauge -> signals.add(signal(one.name(), focus.withNoise(gauge), Set.of(one))));
+      }
+    }
+    if (!signals.isEmpty()) {
+      return signals;
+    }
     reference
         .keySet()
         .forEach(

@@ -2,7 +2,10 @@ package dev.benchstream.analyze.internal.problem;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.benchstream.analyze.internal.symptom.Symptoms;
 import dev.benchstream.schemas.Incident;
+import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.internal.Bulletin;
 import dev.benchstream.schemas.internal.Loss;
 import dev.benchstream.schemas.internal.Problem;
@@ -14,6 +17,7 @@ import java.util.List;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,19 +32,20 @@ public record PastProblem(
     @Nullable RunMark lastGood,
     RunMark firstBad,
     List<Member> members,
-    List<Message> messages) {
-
+    List<Message> messages,
+    @JsonUnwrapped Symptoms symptoms) {
   /** A series by its name, and the time of the run that made its loss certain. */
   public record Member(String series, String seriesId, Instant time) {}
 
   /** {@code time} is that of the run that brought it about. */
   public record Message(Bulletin.Type type, Instant time) {}
 
-  public static List<PastProblem> of(Collection<Loss> losses) {
-    return Grouping.of(losses, List.of()).stream().map(PastProblem::of).toList();
+  /** {@code runsOf} gives the runs around a loss's onset. */
+  public static List<PastProblem> of(Collection<Loss> losses, Function<Loss, List<Run>> runsOf) {
+    return Grouping.of(losses, List.of()).stream().map(group -> of(group, runsOf)).toList();
   }
 
-  private static PastProblem of(Group group) {
+  private static PastProblem of(Group group, Function<Loss, List<Run>> runsOf) {
     String id = ProblemLedger.newId(group, taken -> false);
     Problem last = group.toProblem(id);
     return new PastProblem(
@@ -53,7 +58,8 @@ public record PastProblem(
         group.losses().stream()
             .map(loss -> new Member(loss.series().name(), loss.series().id(), loss.confirmed()))
             .toList(),
-        messages(group, id));
+        messages(group, id),
+        Symptoms.shared(group.losses().stream().sorted(Diagnosis.WORST_FIRST).toList(), runsOf));
   }
 
   // Losses are grouped in the order of their confirmation, so each moment's group is a prefix.

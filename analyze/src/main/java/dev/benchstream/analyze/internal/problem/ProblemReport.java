@@ -1,6 +1,9 @@
 package dev.benchstream.analyze.internal.problem;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.benchstream.analyze.internal.link.Link;
+import dev.benchstream.analyze.internal.symptom.Symptoms;
+import dev.benchstream.schemas.internal.BisectResult;
 import dev.benchstream.schemas.internal.Loss;
 import dev.benchstream.schemas.internal.Problem;
 import dev.benchstream.schemas.internal.RunMark;
@@ -14,12 +17,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param members its losses, the worst first
  * @param waivers those that cover some of it, in words
+ * @param bisections the latest first
  */
 public record ProblemReport(
     @JsonUnwrapped Problem problem,
     List<Loss> members,
     @JsonUnwrapped Diagnosis diagnosis,
-    List<String> waivers) {
+    List<String> waivers,
+    @JsonUnwrapped Symptoms symptoms,
+    List<BisectResult> bisections,
+    List<Link> links) {
   private static final int MOST_IN_A_MESSAGE = 25;
 
   /** With only its worst members, and a few of the series that did not move. */
@@ -38,7 +45,10 @@ public record ProblemReport(
             d.spared(),
             d.pointsTo(),
             d.why()),
-        waivers);
+        waivers,
+        symptoms,
+        bisections,
+        links);
   }
 
   /** Such as "commits 3f9c2ab..77d01e4", or without commits the times. */

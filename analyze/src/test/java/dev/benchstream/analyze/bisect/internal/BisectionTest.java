@@ -39,7 +39,7 @@ class BisectionTest {
   }
 
   private static Result search(int maxRuns, IntFunction<Trial> benchmark) {
-    Bisection bisection = new Bisection(LAST, maxRuns, Policy.DEFAULT, null);
+    Bisection bisection = new Bisection(LAST, maxRuns, Policy.DEFAULT, new Focus(null, null, null));
     Step step = bisection.next();
     while (step instanceof Step.Measure measure) {
       bisection.add(benchmark.apply(measure.position()));

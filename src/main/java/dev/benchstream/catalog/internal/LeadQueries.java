@@ -1,0 +1,130 @@
+package dev.benchstream.catalog.internal;
+
+import dev.benchstream.analyze.internal.link.Link;
+import dev.benchstream.analyze.internal.link.Links;
+import dev.benchstream.analyze.internal.symptom.Symptoms;
+import dev.benchstream.schemas.Incident;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.internal.BisectResult;
+import dev.benchstream.schemas.internal.Loss;
+import dev.benchstream.schemas.internal.Problem;
+import dev.benchstream.schemas.text.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What leads from a loss to its cause: symptoms, bisections and links. */
+public final class LeadQueries {
+  private static final int MOST_BISECTIONS = 10;
+  private static final String RUNS =
+      "SELECT b.body, v.body AS verdict FROM runs r CROSS JOIN run_bodies b ON b.id = r.id"
+          + " LEFT JOIN latest_verdicts l ON l.run = r.id LEFT JOIN verdicts v ON v.position = l.position"
+          + " WHERE r.series = ? AND r.validity = 'valid' AND NOT r.pull_request";
+
+  private final Sql sql;
+
+  public LeadQueries(Sql sql) {
+    this.sql = sql;
+  }
+
+  /** At its onset. A later loss that worsened it has a problem of its own. */
+  public Symptoms symptoms(Incident incident) {
+    return sql.first(
+            Sql.body(Codec.LOSSES),
+            "SELECT body FROM losses WHERE id = ?",
+            Loss.idOf(incident.id(), 0))
+        .map(loss -> Symptoms.of(loss, runsAround(loss)))
+        .orElse(Symptoms.NONE);
+  }
+
+  Symptoms symptoms(List<Loss> worstFirst) {
+    return Symptoms.shared(worstFirst, this::runsAround);
+  }
+
+  private List<Run> runsAround(Loss loss) {
+    // Many series have neither telemetry nor slices, which a few runs are enough to show.
+    if (runsUntil(loss, 3).stream().noneMatch(Symptoms::canShow)) {
+      return List.of();
+    }
+    List<Run> later =
+        runs(" AND r.time > ? ORDER BY r.time, r.id LIMIT ?", loss, Symptoms.RUNS_AFTER);
+    return Stream.concat(runsUntil(loss, Symptoms.RUNS_BEFORE).stream(), later.stream()).toList();
+  }
+
+  private List<Run> runsUntil(Loss loss, int limit) {
+    return runs(" AND r.time <= ? ORDER BY r.time DESC, r.id DESC LIMIT ?", loss, limit);
+  }
+
+  private List<Run> runs(String rest, Loss loss, int limit) {
+    Sql.Row<Optional<Run>> unlessExcluded =
+        row -> {
+          byte[] verdict = row.getBytes("verdict");
+          return verdict != null && Codec.VERDICTS.decode(verdict).excluded()
+              ? Optional.empty()
+              : Optional.of(Codec.RUNS.decode(row.getBytes("body")));
+        };
+    return sql
+        .list(unlessExcluded, RUNS + rest, loss.series().id(), loss.confirmed(), limit)
+        .stream()
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  /** The latest first. */
+  List<BisectResult> bisections(List<String> problems) {
+    return sql.list(
+        Sql.body(Codec.BISECTIONS),
+        "SELECT body FROM bisections WHERE problem IN (SELECT value FROM json_each(?)) ORDER BY position DESC LIMIT ?",
+        Json.write(problems),
+        MOST_BISECTIONS);
+  }
+
+  public List<Link> links(Incident incident, Links templates) {
+    List<Link> links =
+        new ArrayList<>(
+            templates.ofRange(
+                incident.lastGood() == null ? null : incident.lastGood().commit(),
+                incident.firstBad().commit(),
+                fieldsOf(incident.firstBad().run())));
+    links.addAll(tickets(Stream.ofNullable(incident.waiver()), templates));
+    return links;
+  }
+
+  /** The range and its ends, the job of the first bad run, culprits, and waivers' tickets. */
+  List<Link> links(
+      Problem problem, List<Loss> losses, List<BisectResult> bisections, Links templates) {
+    Map<String, String> fields = fieldsOf(problem.firstBad().run());
+    String good = problem.lastGood() == null ? null : problem.lastGood().commit();
+    return Stream.of(
+            templates.ofRange(good, problem.firstBad().commit(), fields).stream(),
+            bisections.stream()
+                .flatMap(one -> Stream.ofNullable(one.culprit()))
+                .flatMap(commit -> templates.ofCommit(commit, fields).stream()),
+            tickets(losses.stream().flatMap(loss -> Stream.ofNullable(loss.waiver())), templates)
+                .stream())
+        .flatMap(links -> links)
+        .distinct()
+        .toList();
+  }
+
+  private List<Link> tickets(Stream<String> waivers, Links templates) {
+    return waivers
+        .distinct()
+        .flatMap(
+            id ->
+                sql
+                    .first(Sql.body(Codec.DECISIONS), "SELECT body FROM decisions WHERE id = ?", id)
+                    .flatMap(templates::ofDecision)
+                    .stream())
+        .toList();
+  }
+
+  private Map<String, String> fieldsOf(String run) {
+    return sql.first(Sql.body(Codec.RUNS), "SELECT body FROM run_bodies WHERE id = ?", run)
+        .map(Run::fields)
+        .orElse(Map.of());
+  }
+}
