@@ -9,6 +9,7 @@ import dev.benchstream.catalog.Catalog;
 import dev.benchstream.catalog.DecisionReach;
 import dev.benchstream.catalog.Page;
 import dev.benchstream.catalog.Snapshot;
+import dev.benchstream.catalog.internal.OnsetFilter;
 import dev.benchstream.http.Call;
 import dev.benchstream.http.HttpError;
 import dev.benchstream.http.Reply;
@@ -56,7 +57,8 @@ final class IncidentRoutes {
   }
 
   private static Reply list(Call call, Snapshot snapshot) {
-    call.allowing("state", "cluster", "model", "series", "limit", "cursor");
+    call.allowing(
+        "state", "cluster", "model", "series", "since", "until", "commit", "limit", "cursor");
     Page<Incident> page =
         snapshot
             .incidents()
@@ -65,12 +67,17 @@ final class IncidentRoutes {
                 call.query("cluster"),
                 call.query("model"),
                 call.query("series"),
+                onset(call),
                 call.page());
     return Reply.page(
         "incidents",
         new Page<>(
             page.items().stream().map(one -> new Row(one, snapshot.leads().symptoms(one))).toList(),
             page.next()));
+  }
+
+  static OnsetFilter onset(Call call) {
+    return new OnsetFilter(call.time("since"), call.time("until"), call.query("commit"));
   }
 
   private Reply detail(String id, Snapshot snapshot) {

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** Problems, and the reruns that would settle what is still in doubt. */
 final class ProblemRoutes {
   /** A merged problem's incidents are another's now. */
-  private static final List<Problem.State> WITH_INCIDENTS =
+  static final List<Problem.State> WITH_INCIDENTS =
       List.copyOf(EnumSet.complementOf(EnumSet.of(Problem.State.MERGED)));
 
   private final Catalog catalog;
@@ -71,7 +71,7 @@ final class ProblemRoutes {
   }
 
   private static Reply list(Call call, Snapshot snapshot) {
-    call.allowing("state", "cluster", "model", "limit", "cursor");
+    call.allowing("state", "cluster", "model", "since", "until", "commit", "limit", "cursor");
     List<Problem.State> states = call.words("state", Problem.State.class);
     Page<Problem> page =
         snapshot
@@ -80,6 +80,7 @@ final class ProblemRoutes {
                 states.isEmpty() ? WITH_INCIDENTS : states,
                 call.query("cluster"),
                 call.query("model"),
+                IncidentRoutes.onset(call),
                 call.page());
     return Reply.page(
         "problems",

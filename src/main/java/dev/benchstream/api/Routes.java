@@ -32,6 +32,7 @@ public final class Routes {
             new DecisionRoutes(wiring, links).routes(),
             new GateRoutes(wiring.catalog(), wiring.clock()).routes(),
             new CompareRoutes(wiring.catalog()).routes(),
+            new ReportRoutes(wiring.catalog(), wiring.clock()).routes(),
             new UploadRoutes(wiring, inbox).routes(),
             new LiveRunRoutes(wiring, inbox).routes(),
             new EventRoutes(wiring, live).routes())

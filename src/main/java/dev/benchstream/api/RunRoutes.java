@@ -12,6 +12,7 @@ import dev.benchstream.http.Call;
 import dev.benchstream.http.Reply;
 import dev.benchstream.http.Route;
 import dev.benchstream.pipeline.LiveRuns;
+import dev.benchstream.schemas.Figure;
 import dev.benchstream.schemas.Labels;
 import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.Validity;
@@ -19,6 +20,7 @@ import dev.benchstream.schemas.Verdict;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -46,25 +48,30 @@ final class RunRoutes {
   List<Route> routes() {
     return List.of(
         Route.get("/api/v1/runs", Grant.Need.READ, this::list),
-        Route.get("/api/v1/runs.csv", Grant.Need.READ, this::export),
+        Route.get("/api/v1/runs.csv", Grant.Need.READ, this::csv),
+        Route.get("/api/v1/runs.jsonl", Grant.Need.READ, this::jsonLines),
         Route.get("/api/v1/runs/{id}", Grant.Need.READ, this::detail),
         Route.get(
             "/api/v1/live", Grant.Need.READ, call -> Reply.json(Map.of("windows", live.windows()))),
         Route.get("/api/v1/rejections", Grant.Need.READ, this::rejections));
   }
 
-  private static RunFilter filter(Call call) {
+  private static RunFilter filter(Call call, String... further) {
     call.allowing(
-        "cluster",
-        "model",
-        "series",
-        "verdict",
-        "validity",
-        "label",
-        "since",
-        "until",
-        "limit",
-        "cursor");
+        Stream.concat(
+                Stream.of(
+                    "cluster",
+                    "model",
+                    "series",
+                    "verdict",
+                    "validity",
+                    "label",
+                    "since",
+                    "until",
+                    "limit",
+                    "cursor"),
+                Stream.of(further))
+            .toArray(String[]::new));
     return new RunFilter(
         call.query("cluster"),
         call.query("model"),
@@ -83,26 +90,41 @@ final class RunRoutes {
         catalog.read(snapshot -> snapshot.runs().list(filter, call.page())).map(RunView::of));
   }
 
+  private Reply csv(Call call) {
+    return Reply.streamed(
+            "text/csv; charset=utf-8",
+            RunsCsv.lines(pages(filter(call), call).concatMapIterable(runs -> runs, 1)))
+        .withHeader("Content-Disposition", "attachment; filename=\"runs.csv\"");
+  }
+
+  private Reply jsonLines(Call call) {
+    RunFilter filter = filter(call, "figure");
+    List<Figure> figures = RunsJsonLines.figures(call.queries("figure"));
+    RunsJsonLines format =
+        new RunsJsonLines(
+            catalog.read(
+                snapshot -> snapshot.runs().labelNames(filter, RunsJsonLines.MOST_LABEL_COLUMNS)),
+            figures);
+    return Reply.streamed("application/jsonl", pages(filter, call).map(format::lines))
+        .withHeader("Content-Disposition", "attachment; filename=\"runs.jsonl\"");
+  }
+
   /** Every matching run unless a limit is given, read a page at a time as the client takes them. */
-  private Reply export(Call call) {
-    RunFilter filter = filter(call);
+  private Flux<List<StoredRun>> pages(RunFilter filter, Call call) {
     Page.Request first = call.page();
     boolean all = call.query("limit") == null;
     Function<@Nullable String, Page<StoredRun>> pageAfter =
         cursor ->
             catalog.read(
                 snapshot -> snapshot.runs().list(filter, new Page.Request(first.limit(), cursor)));
-    Flux<StoredRun> runs =
-        Mono.just(pageAfter.apply(first.cursor()))
-            .expand(
-                page ->
-                    page.next() == null || !all
-                        ? Mono.empty()
-                        : Mono.fromSupplier(() -> pageAfter.apply(page.next()))
-                            .subscribeOn(Schedulers.boundedElastic()))
-            .concatMapIterable(Page::items, 1);
-    return Reply.streamed("text/csv; charset=utf-8", RunsCsv.lines(runs))
-        .withHeader("Content-Disposition", "attachment; filename=\"runs.csv\"");
+    return Mono.just(pageAfter.apply(first.cursor()))
+        .expand(
+            page ->
+                page.next() == null || !all
+                    ? Mono.empty()
+                    : Mono.fromSupplier(() -> pageAfter.apply(page.next()))
+                        .subscribeOn(Schedulers.boundedElastic()))
+        .map(Page::items);
   }
 
   private Reply detail(Call call) {

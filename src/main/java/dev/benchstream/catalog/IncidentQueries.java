@@ -1,11 +1,14 @@
 package dev.benchstream.catalog;
 
+import dev.benchstream.analyze.internal.sweep.RunLabels;
+import dev.benchstream.catalog.internal.OnsetFilter;
 import dev.benchstream.catalog.internal.ProblemQueries;
 import dev.benchstream.catalog.internal.Sql;
 import dev.benchstream.schemas.Incident;
 import dev.benchstream.schemas.IncidentEvent;
 import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.internal.Problem;
+import dev.benchstream.schemas.text.Text;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -41,7 +44,26 @@ public final class IncidentQueries {
       @Nullable String model,
       @Nullable String series,
       Page.Request page) {
+    return list(states, cluster, model, series, OnsetFilter.ANY, page);
+  }
+
+  /** An incident also has the commit with which it worsened. */
+  public Page<Incident> list(
+      List<Incident.State> states,
+      @Nullable String cluster,
+      @Nullable String model,
+      @Nullable String series,
+      OnsetFilter onset,
+      Page.Request page) {
     return new Query(SELECT)
+        .during(onset.since(), onset.until())
+        .when(
+            "EXISTS (SELECT 1 FROM (SELECT ? AS wanted) WHERE "
+                + isWanted("r.first_bad_commit")
+                + " OR EXISTS (SELECT 1 FROM losses l WHERE l.incident = r.id AND "
+                + isWanted("l.first_bad_commit")
+                + "))",
+            onset.commit())
         .among("r.state", states)
         .is("r.cluster", cluster)
         .is("r.model", model)
@@ -56,6 +78,7 @@ public final class IncidentQueries {
       List<Problem.State> states,
       @Nullable String cluster,
       @Nullable String model,
+      OnsetFilter onset,
       Page.Request page) {
     String hasLoss =
         "EXISTS (SELECT 1 FROM members m JOIN losses l ON l.id = m.loss WHERE m.problem = r.id AND l.";
@@ -64,7 +87,20 @@ public final class IncidentQueries {
         .among("r.state", states)
         .when(hasLoss + "cluster = ?)", cluster)
         .when(hasLoss + "model = ?)", model)
+        .during(onset.since(), onset.until())
+        .when(
+            "EXISTS (SELECT 1 FROM (SELECT ? AS wanted), members m JOIN losses l ON l.id = m.loss WHERE m.problem = r.id AND "
+                + isWanted("l.first_bad_commit")
+                + ")",
+            onset.commit())
         .newestFirst(sql, page, ProblemQueries::problem);
+  }
+
+  /** As {@link RunLabels#isCommit}: either name may be an abbreviation of the other. */
+  private static String isWanted(String column) {
+    return Text.format(
+        "(%1$s = wanted OR (min(length(%1$s), length(wanted)) >= %2$d AND substr(%1$s, 1, length(wanted)) = substr(wanted, 1, length(%1$s)) COLLATE NOCASE))",
+        column, RunLabels.SHORTEST_COMMIT);
   }
 
   /** Whether a problem tells of this event. In format 1, each incident was told by itself. */

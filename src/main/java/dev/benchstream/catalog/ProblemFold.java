@@ -33,13 +33,14 @@ final class ProblemFold {
       return Optional.empty();
     }
     sql.update(
-        "INSERT OR REPLACE INTO losses VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT OR REPLACE INTO losses VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         loss.id(),
         loss.incident(),
         series.id(),
         series.cluster(),
         series.identity().get("model"),
         loss.firstBad().time(),
+        loss.firstBad().commit(),
         basis,
         message.value());
     return Optional.of(new Change.LossesChanged(List.of(loss.id())));

@@ -4,6 +4,7 @@ import dev.benchstream.catalog.internal.Sql;
 import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.Word;
 import dev.benchstream.schemas.text.Text;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,11 @@ final class Query {
     return value == null ? this : where(condition, value);
   }
 
+  /** From {@code since} on, and before {@code until}. */
+  Query during(@Nullable Instant since, @Nullable Instant until) {
+    return when("r.time >= ?", since).when("r.time < ?", until);
+  }
+
   /** Adds nothing for no words. */
   Query among(String column, List<? extends Word> words) {
     return words.isEmpty()
@@ -42,6 +48,11 @@ final class Query {
     text.append(" AND ").append(condition);
     values.addAll(List.of(bound));
     return this;
+  }
+
+  /** Runs another statement, of which this one is the part between two texts. */
+  <T> List<T> within(String before, String after, Sql sql, Sql.Row<T> reader) {
+    return sql.list(reader, before + text + after, values.toArray());
   }
 
   <T> Page<T> newestFirst(Sql sql, Page.Request page, Sql.Row<T> reader) {

@@ -17,10 +17,13 @@ import java.util.Set;
  */
 public final class RunQueries {
   // A run that was relabelled into another series since its verdict has none: it is new there.
+  private static final String JUDGED_RUNS =
+      " FROM runs r LEFT JOIN latest_verdicts l ON l.run = r.id AND (l.series = r.series OR l.runs_read > r.position)";
+
   // CROSS JOIN fixes the order: bodies are fetched only for the rows that pass the filter.
   private static final String SELECT =
-      "SELECT r.time, r.id, r.series, r.position, b.body, v.body AS verdict FROM runs r"
-          + " LEFT JOIN latest_verdicts l ON l.run = r.id AND (l.series = r.series OR l.runs_read > r.position)"
+      "SELECT r.time, r.id, r.series, r.position, b.body, v.body AS verdict"
+          + JUDGED_RUNS
           + " CROSS JOIN run_bodies b ON b.id = r.id"
           + " LEFT JOIN verdicts v ON v.position = l.position";
 
@@ -39,13 +42,26 @@ public final class RunQueries {
   }
 
   public Page<StoredRun> list(RunFilter filter, Page.Request page) {
+    return filtered(SELECT, filter).newestFirst(sql, page, RunQueries::stored);
+  }
+
+  /** The names of the labels that any of these runs has, in their order. */
+  public List<String> labelNames(RunFilter filter, int limit) {
+    return filtered("SELECT r.id" + JUDGED_RUNS, filter)
+        .within(
+            "SELECT DISTINCT key FROM labels WHERE +run IN (",
+            ") ORDER BY key LIMIT " + limit,
+            sql,
+            Sql::text);
+  }
+
+  private static Query filtered(String select, RunFilter filter) {
     Query query =
-        new Query(SELECT)
+        new Query(select)
             .is("r.cluster", filter.cluster())
             .is("r.model", filter.model())
             .is("r.series", filter.series())
-            .when("r.time >= ?", filter.since())
-            .when("r.time < ?", filter.until())
+            .during(filter.since(), filter.until())
             .among("l.ruling", filter.verdicts())
             .among("r.validity", filter.validities());
     filter
@@ -56,7 +72,7 @@ public final class RunQueries {
                     // The plus keeps the scan in time order; EXISTS would be tested after the
                     // joins.
                     "+r.id IN (SELECT run FROM labels WHERE key = ? AND value = ?)", key, value));
-    return query.newestFirst(sql, page, RunQueries::stored);
+    return query;
   }
 
   /** All of a series' runs, oldest first. */

@@ -2,6 +2,8 @@ package dev.benchstream.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.time.Clock;
@@ -12,7 +14,10 @@ public final class Main {
 
   @SuppressWarnings("SystemConsoleNull") // On Java 22 to 24, progress is also drawn into a pipe.
   public static void main(String[] args) {
-    PrintWriter out = new PrintWriter(new OutputStreamWriter(System.out, UTF_8), true);
+    // Not System.out, which would hide a full disk from checkError.
+    PrintWriter out =
+        new PrintWriter(
+            new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8), true);
     PrintWriter err = new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true);
     Terminal terminal =
         new Terminal(out, err, System.console() != null, System.getenv(), Clock.systemUTC());

@@ -95,6 +95,28 @@ paths:
           description: UTF-8 with a byte order mark
           content: {text/csv: {schema: {type: string}}}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/runs.jsonl:
+    get:
+      summary: Every matching run as a flat JSON object on a line, or `limit` of them
+      description: A label's column is `label.NAME`, and a figure's is its name. Values are as they are stored.
+      x-scope: read
+      parameters:
+        - {$ref: "#/components/parameters/cluster"}
+        - {$ref: "#/components/parameters/model"}
+        - {$ref: "#/components/parameters/series"}
+        - {$ref: "#/components/parameters/verdict"}
+        - {$ref: "#/components/parameters/validity"}
+        - {$ref: "#/components/parameters/label"}
+        - {$ref: "#/components/parameters/since"}
+        - {$ref: "#/components/parameters/until"}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/cursor"}
+        - {name: figure, in: query, description: "Such as time_to_first_token.p99; by default the usual ones", schema: {type: array, items: {type: string}}}
+      responses:
+        "200":
+          description: The latest first
+          content: {application/jsonl: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/runs/{id}:
     get:
       summary: One run, with its timeline and every verdict that it has had
@@ -224,6 +246,9 @@ paths:
         - {$ref: "#/components/parameters/cluster"}
         - {$ref: "#/components/parameters/model"}
         - {$ref: "#/components/parameters/series"}
+        - {$ref: "#/components/parameters/since"}
+        - {$ref: "#/components/parameters/until"}
+        - {$ref: "#/components/parameters/commit"}
         - {$ref: "#/components/parameters/limit"}
         - {$ref: "#/components/parameters/cursor"}
       responses:
@@ -250,6 +275,9 @@ paths:
         - {name: state, in: query, description: "Comma-separated; by default all but merged", schema: {type: string}}
         - {$ref: "#/components/parameters/cluster"}
         - {$ref: "#/components/parameters/model"}
+        - {$ref: "#/components/parameters/since"}
+        - {$ref: "#/components/parameters/until"}
+        - {$ref: "#/components/parameters/commit"}
         - {$ref: "#/components/parameters/limit"}
         - {$ref: "#/components/parameters/cursor"}
       responses:
@@ -318,6 +346,19 @@ paths:
           content:
             application/json:
               schema: {oneOf: [{$ref: "#/components/schemas/Recorded"}, {$ref: "#/components/schemas/Regrouping"}]}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/report:
+    get:
+      summary: What has happened since a time, by default a week ago, and what needs someone now
+      x-scope: read
+      parameters:
+        - {$ref: "#/components/parameters/since"}
+        - {$ref: "#/components/parameters/cluster"}
+        - {$ref: "#/components/parameters/model"}
+      responses:
+        "200":
+          description: Each section has the first 200 of its total
+          content: {application/json: {schema: {$ref: "#/components/schemas/Review"}}}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/compare:
     get:
@@ -462,6 +503,7 @@ components:
     label: {name: label, in: query, description: KEY=VALUE; all must match, schema: {type: array, items: {type: string}}}
     since: {name: since, in: query, description: A date or time; included, schema: {type: string}}
     until: {name: until, in: query, description: A date or time; not included, schema: {type: string}}
+    commit: {name: commit, in: query, description: Of the first bad run; may be abbreviated, schema: {type: string}}
     publisher: {name: cluster, in: query, required: true, description: Where the benchmark ran, schema: {type: string}}
     key: {name: key, in: query, description: From the run's start, schema: {type: string}}
     overrides:
@@ -788,6 +830,69 @@ components:
         points: {type: array, items: {$ref: "#/components/schemas/GatePoint"}}
         notes: {type: array, items: {type: string}}
         missing: {type: array, items: {$ref: "#/components/schemas/MissingPoint"}}
+    Review:
+      type: object
+      required: [since, until, runs, series, opened, closed, still_open, gains, waivers, silent, noisy, unsound]
+      properties:
+        since: {type: string, format: date-time}
+        until: {type: string, format: date-time}
+        runs: {type: integer}
+        series: {type: integer, description: Those that had a run}
+        opened: {$ref: "#/components/schemas/ProblemSection"}
+        closed: {$ref: "#/components/schemas/ProblemSection"}
+        still_open: {$ref: "#/components/schemas/ProblemSection"}
+        gains: {$ref: "#/components/schemas/TestSection"}
+        waivers: {$ref: "#/components/schemas/WaiverSection"}
+        silent: {$ref: "#/components/schemas/TestSection"}
+        noisy: {$ref: "#/components/schemas/TestSection"}
+        unsound: {$ref: "#/components/schemas/TestSection"}
+    ProblemSection:
+      type: object
+      required: [total, items]
+      properties:
+        total: {type: integer}
+        items: {type: array, items: {$ref: "#/components/schemas/ProblemLine"}}
+    TestSection:
+      type: object
+      required: [total, items]
+      properties:
+        total: {type: integer}
+        items: {type: array, items: {$ref: "#/components/schemas/TestLine"}}
+    WaiverSection:
+      type: object
+      required: [total, items]
+      properties:
+        total: {type: integer}
+        items: {type: array, items: {$ref: "#/components/schemas/WaiverLine"}}
+    ProblemLine:
+      type: object
+      required: [problem, scope, opened, closed]
+      properties:
+        problem: {$ref: "#/components/schemas/Problem"}
+        scope: {type: string}
+        opened: {type: string, format: date-time}
+        closed: {type: [string, "null"], format: date-time}
+    TestLine:
+      description: Series of one model and cluster of which the same is true, with the most telling run
+      type: object
+      required: [scope, series, run, time, commit, what]
+      properties:
+        scope: {type: string}
+        series: {type: array, items: {type: string}}
+        run: {type: [string, "null"]}
+        time: {type: [string, "null"], format: date-time}
+        commit: {type: [string, "null"]}
+        what: {type: string}
+    WaiverLine:
+      type: object
+      required: [decisions, ticket, bound_percent, expires, author, reason]
+      properties:
+        decisions: {type: array, items: {type: string}}
+        ticket: {type: string}
+        bound_percent: {type: number}
+        expires: {type: string, format: date-time}
+        author: {type: string}
+        reason: {type: string}
     CompareReport:
       allOf: [{$ref: "#/components/schemas/GateReport"}]
       type: object

@@ -60,7 +60,7 @@ CREATE INDEX incidents_by_commit ON incidents (first_bad_commit);
 -- `time` is that of the first bad run, here and in `problems`.
 CREATE TABLE losses (
   id TEXT PRIMARY KEY, incident TEXT NOT NULL, series TEXT NOT NULL, cluster TEXT NOT NULL, model TEXT,
-  time INTEGER NOT NULL, basis INTEGER NOT NULL, body BLOB NOT NULL);
+  time INTEGER NOT NULL, first_bad_commit TEXT, basis INTEGER NOT NULL, body BLOB NOT NULL);
 CREATE INDEX losses_by_incident ON losses (incident);
 CREATE INDEX losses_by_series ON losses (series, basis);
 CREATE INDEX losses_by_time ON losses (time);

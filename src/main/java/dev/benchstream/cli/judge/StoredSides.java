@@ -3,9 +3,9 @@ package dev.benchstream.cli.judge;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.cli.ServerOptions;
 import dev.benchstream.cli.Terminal;
+import dev.benchstream.cli.internal.PeriodOptions;
 import dev.benchstream.client.ApiClient;
 import dev.benchstream.schemas.UserError;
-import dev.benchstream.schemas.text.Times;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -29,15 +29,7 @@ final class StoredSides {
       description = "Narrows both, as in 'model=Qwen*'.")
   private @Nullable String scope;
 
-  @Option(
-      names = "--since",
-      paramLabel = "WHEN",
-      description = "Only stored runs from this date or time on, or of the last 7d.")
-  private @Nullable String since;
-
-  @Option(names = "--until", paramLabel = "WHEN", description = "Only stored runs before it.")
-  private @Nullable String until;
-
+  @Mixin private PeriodOptions period;
   @Mixin private ServerOptions server;
 
   JsonNode compare(Terminal terminal, List<String> ignored) {
@@ -58,9 +50,9 @@ final class StoredSides {
                 "ignore",
                 ignored,
                 "since",
-                Times.orAgo("--since", since, terminal.clock()),
+                period.since(terminal.clock()),
                 "until",
-                Times.orAgo("--until", until, terminal.clock())));
+                period.until(terminal.clock())));
     if (!answer.path("verdict").isTextual() || !answer.path("points").isArray()) {
       throw new UserError(client.server() + " did not answer as benchstream does");
     }

@@ -3,6 +3,7 @@ package dev.benchstream.cli.state;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.client.ApiClient;
 import java.io.PrintWriter;
+import java.time.Clock;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -16,7 +17,7 @@ public final class DecisionsCommand extends StateCommand {
   private int limit = 50;
 
   @Override
-  JsonNode fetch(ApiClient api) {
+  JsonNode fetch(ApiClient api, Clock clock) {
     return api.get(ApiClient.path("/api/v1/decisions", "limit", limit));
   }
 

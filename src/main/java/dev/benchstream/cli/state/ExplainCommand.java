@@ -5,6 +5,7 @@ import dev.benchstream.client.ApiClient;
 import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.text.Text;
 import java.io.PrintWriter;
+import java.time.Clock;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -16,7 +17,7 @@ public final class ExplainCommand extends StateCommand {
   private String id;
 
   @Override
-  JsonNode fetch(ApiClient api) {
+  JsonNode fetch(ApiClient api, Clock clock) {
     for (String kind : List.of("problems", "incidents", "runs", "series")) {
       try {
         return api.get("/api/v1/" + kind + "/" + ApiClient.encode(id));

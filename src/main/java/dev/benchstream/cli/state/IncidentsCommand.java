@@ -2,10 +2,13 @@ package dev.benchstream.cli.state;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.cli.Table;
+import dev.benchstream.cli.internal.PeriodOptions;
 import dev.benchstream.client.ApiClient;
 import dev.benchstream.schemas.Incident;
 import java.io.PrintWriter;
+import java.time.Clock;
 import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -14,12 +17,19 @@ import picocli.CommandLine.Option;
 @Command(description = "List the server's active incidents, the worst first.")
 public final class IncidentsCommand extends StateCommand {
   @Mixin private ListOptions list;
+  @Mixin private PeriodOptions period;
+
+  @Option(
+      names = "--commit",
+      paramLabel = "COMMIT",
+      description = "Those whose first bad run was of this commit.")
+  private @Nullable String commit;
 
   @Option(names = "--all", description = "Also those that are resolved, accepted or superseded.")
   private boolean all;
 
   @Override
-  JsonNode fetch(ApiClient api) {
+  JsonNode fetch(ApiClient api, Clock clock) {
     return api.get(
         ApiClient.path(
             "/api/v1/incidents",
@@ -29,6 +39,12 @@ public final class IncidentsCommand extends StateCommand {
             list.cluster,
             "model",
             list.model,
+            "since",
+            period.since(clock),
+            "until",
+            period.until(clock),
+            "commit",
+            commit,
             "limit",
             list.limit));
   }

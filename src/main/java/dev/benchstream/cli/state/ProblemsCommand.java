@@ -3,9 +3,12 @@ package dev.benchstream.cli.state;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.analyze.internal.problem.ProblemReport;
 import dev.benchstream.cli.Table;
+import dev.benchstream.cli.internal.PeriodOptions;
 import dev.benchstream.client.ApiClient;
 import dev.benchstream.schemas.internal.Problem;
 import java.io.PrintWriter;
+import java.time.Clock;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -15,12 +18,19 @@ import picocli.CommandLine.Option;
     description = "List the server's active problems: one for each change that made things worse.")
 final class ProblemsCommand extends StateCommand {
   @Mixin private ListOptions list;
+  @Mixin private PeriodOptions period;
+
+  @Option(
+      names = "--commit",
+      paramLabel = "COMMIT",
+      description = "Those whose first bad run was of this commit.")
+  private @Nullable String commit;
 
   @Option(names = "--all", description = "Also those that are resolved, accepted or superseded.")
   private boolean all;
 
   @Override
-  JsonNode fetch(ApiClient api) {
+  JsonNode fetch(ApiClient api, Clock clock) {
     return api.get(
         ApiClient.path(
             "/api/v1/problems",
@@ -30,6 +40,12 @@ final class ProblemsCommand extends StateCommand {
             list.cluster,
             "model",
             list.model,
+            "since",
+            period.since(clock),
+            "until",
+            period.until(clock),
+            "commit",
+            commit,
             "limit",
             list.limit));
   }

@@ -5,6 +5,7 @@ import dev.benchstream.cli.Table;
 import dev.benchstream.client.ApiClient;
 import dev.benchstream.schemas.internal.Reruns;
 import java.io.PrintWriter;
+import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -21,7 +22,7 @@ final class RerunsCommand extends StateCommand {
   private @Nullable String model;
 
   @Override
-  JsonNode fetch(ApiClient api) {
+  JsonNode fetch(ApiClient api, Clock clock) {
     return api.get(ApiClient.path("/api/v1/reruns", "cluster", cluster, "model", model));
   }
 

@@ -7,42 +7,27 @@ import dev.benchstream.schemas.Metric;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Stat;
 import java.io.PrintWriter;
-import java.util.ArrayList;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.time.Clock;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 /** Lists a server's runs. */
 @Command(description = "List the server's runs, the latest first.")
 public final class RunsCommand extends StateCommand {
   @Mixin private ListOptions list;
 
-  @Option(names = "--series", paramLabel = "ID")
-  private @Nullable String series;
-
-  @Option(names = "--verdict", paramLabel = "WORD", description = "Such as regression,suspect")
-  private @Nullable String verdict;
-
-  @Option(names = "--label", paramLabel = "K=V")
-  private List<String> labels = new ArrayList<>();
+  @Mixin private RunOptions runs;
 
   @Override
-  JsonNode fetch(ApiClient api) {
+  JsonNode fetch(ApiClient api, Clock clock) {
     return api.get(
-        ApiClient.path(
+        runs.path(
             "/api/v1/runs",
+            clock,
             "cluster",
             list.cluster,
             "model",
             list.model,
-            "series",
-            series,
-            "verdict",
-            verdict,
-            "label",
-            labels,
             "limit",
             list.limit));
   }

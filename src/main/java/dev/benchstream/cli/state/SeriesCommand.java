@@ -8,6 +8,7 @@ import dev.benchstream.schemas.Series;
 import dev.benchstream.schemas.SeriesStatus;
 import dev.benchstream.schemas.text.Text;
 import java.io.PrintWriter;
+import java.time.Clock;
 import java.util.Comparator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -20,7 +21,7 @@ public final class SeriesCommand extends StateCommand {
   @Mixin private ListOptions list;
 
   @Override
-  JsonNode fetch(ApiClient api) {
+  JsonNode fetch(ApiClient api, Clock clock) {
     return api.get(
         ApiClient.path(
             "/api/v1/series", "cluster", list.cluster, "model", list.model, "limit", list.limit));

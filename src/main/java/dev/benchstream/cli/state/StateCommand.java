@@ -7,6 +7,7 @@ import dev.benchstream.cli.Terminal;
 import dev.benchstream.client.ApiClient;
 import dev.benchstream.schemas.text.Json;
 import java.io.PrintWriter;
+import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -18,13 +19,13 @@ abstract class StateCommand implements Subcommand {
   @Option(names = "--json", description = "Print the API's answer.")
   private boolean json;
 
-  abstract JsonNode fetch(ApiClient api);
+  abstract JsonNode fetch(ApiClient api, Clock clock);
 
   abstract void show(JsonNode answer, PrintWriter out);
 
   @Override
   public final int run(Terminal terminal) {
-    JsonNode answer = fetch(server.client(terminal));
+    JsonNode answer = fetch(server.client(terminal), terminal.clock());
     if (json) {
       terminal.printJson(answer);
     } else {

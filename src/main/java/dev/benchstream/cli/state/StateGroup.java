@@ -16,6 +16,8 @@ public final class StateGroup implements CommandGroup {
     commands.put("reruns", RerunsCommand::new);
     commands.put("explain", ExplainCommand::new);
     commands.put("decisions", DecisionsCommand::new);
+    commands.put("report", ReportCommand::new);
+    commands.put("export", ExportCommand::new);
     commands.put("tail", TailCommand::new);
   }
 }

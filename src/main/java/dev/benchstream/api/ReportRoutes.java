@@ -1,0 +1,233 @@
+package dev.benchstream.api;
+
+import dev.benchstream.access.Grant;
+import dev.benchstream.analyze.internal.problem.Diagnosis;
+import dev.benchstream.analyze.internal.problem.ProblemHistory;
+import dev.benchstream.analyze.series.SeriesKeys;
+import dev.benchstream.api.internal.Review;
+import dev.benchstream.catalog.Catalog;
+import dev.benchstream.catalog.DecisionReach;
+import dev.benchstream.catalog.Page;
+import dev.benchstream.catalog.RunFilter;
+import dev.benchstream.catalog.SeriesQueries;
+import dev.benchstream.catalog.Snapshot;
+import dev.benchstream.catalog.StoredRun;
+import dev.benchstream.catalog.internal.OnsetFilter;
+import dev.benchstream.http.Call;
+import dev.benchstream.http.Reply;
+import dev.benchstream.http.Route;
+import dev.benchstream.schemas.Decision;
+import dev.benchstream.schemas.Ruling;
+import dev.benchstream.schemas.Selector;
+import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.Validity;
+import dev.benchstream.schemas.internal.Bulletin;
+import dev.benchstream.schemas.internal.Loss;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The review of a week, or of any other time up to now. */
+final class ReportRoutes {
+  private static final Duration WEEK = Duration.ofDays(7);
+  private static final int PAGE = 500;
+
+  private final Catalog catalog;
+  private final Clock clock;
+
+  ReportRoutes(Catalog catalog, Clock clock) {
+    this.catalog = catalog;
+    this.clock = clock;
+  }
+
+  List<Route> routes() {
+    return List.of(Route.get("/api/v1/report", Grant.Need.READ, this::report));
+  }
+
+  private Reply report(Call call) {
+    call.allowing("since", "cluster", "model");
+    Instant now = clock.instant();
+    Instant since = Objects.requireNonNullElse(call.time("since"), now.minus(WEEK));
+    if (since.isAfter(now)) {
+      throw new UserError("since is in the future");
+    }
+    return Reply.json(
+        catalog.read(
+            snapshot ->
+                new Period(snapshot, call.query("cluster"), call.query("model"), since, now)
+                    .review()));
+  }
+
+  private record Period(
+      Snapshot catalog,
+      @Nullable String cluster,
+      @Nullable String model,
+      Instant since,
+      Instant now) {
+    Review review() {
+      List<SeriesQueries.Entry> all =
+          catalog
+              .series()
+              .list(cluster, model, new Page.Request(Integer.MAX_VALUE - 1, null))
+              .items();
+      Map<String, Series> series =
+          all.stream()
+              .map(SeriesQueries.Entry::series)
+              .collect(Collectors.toMap(Series::id, one -> one));
+      Map<String, Integer> runs = new HashMap<>();
+      catalog
+          .selection()
+          .scan(
+              Selector.ALL,
+              since,
+              Instant.MAX,
+              hit -> {
+                runs.merge(hit.series(), 1, Integer::sum);
+                return true;
+              });
+      runs.keySet().retainAll(series.keySet());
+      List<Review.ProblemLine> problems = problems();
+      ReviewedTests tests = new ReviewedTests(series);
+      eachRun(List.of(Ruling.IMPROVED), List.of(), tests::gained);
+      eachRun(List.of(), List.of(Validity.INVALID, Validity.INCOMPLETE), tests::unsound);
+      all.stream()
+          .flatMap(entry -> Stream.ofNullable(entry.status()))
+          .forEach(status -> tests.standing(status, now));
+      return new Review(
+          since,
+          now,
+          runs.values().stream().mapToInt(count -> count).sum(),
+          runs.size(),
+          those(
+              problems,
+              line ->
+                  !line.opened().isBefore(since)
+                      && (line.closed() != null || line.problem().state().active())),
+          those(problems, line -> line.closed() != null && !line.closed().isBefore(since)),
+          those(problems, line -> line.problem().state().active()),
+          tests.gains(),
+          Review.Section.of(waivers(series.keySet())),
+          tests.silent(),
+          tests.noisy(),
+          tests.unsound());
+    }
+
+    private static Review.Section<Review.ProblemLine> those(
+        List<Review.ProblemLine> lines, Predicate<Review.ProblemLine> wanted) {
+      return Review.Section.of(lines.stream().filter(wanted).toList());
+    }
+
+    /** Those that are active or have changed in the period, the worst first. */
+    private List<Review.ProblemLine> problems() {
+      List<Review.ProblemLine> lines = new ArrayList<>();
+      each(
+          page ->
+              catalog
+                  .incidents()
+                  .problems(ProblemRoutes.WITH_INCIDENTS, cluster, model, OnsetFilter.ANY, page),
+          problem -> {
+            ProblemHistory history = catalog.problems().history(problem.id()).orElseThrow();
+            boolean recent = problem.state().active() || !history.latest().time().isBefore(since);
+            List<Loss> losses = recent ? catalog.problems().losses(problem.losses()) : List.of();
+            if (!losses.isEmpty()) {
+              lines.add(
+                  new Review.ProblemLine(
+                      problem,
+                      Diagnosis.describe(losses.stream().map(Loss::series).distinct().toList()),
+                      Collections.min(losses.stream().map(Loss::confirmed).toList()),
+                      closed(history, losses)));
+            }
+          });
+      lines.sort(Comparator.comparingDouble(line -> -line.problem().severityPercent()));
+      return lines;
+    }
+
+    /** Null also for a problem that judging took back before anybody heard of it. */
+    private static @Nullable Instant closed(ProblemHistory history, List<Loss> losses) {
+      Bulletin told = history.told();
+      Instant decided =
+          told != null && told.type() == Bulletin.Type.RESOLVED
+              ? told.time()
+              : history.latest().time();
+      return switch (history.problem().state()) {
+        case OPEN, ACKNOWLEDGED, MERGED -> null;
+        // By the runs' own time, so that loading old history closes nothing this week.
+        case RESOLVED ->
+            losses.stream()
+                .flatMap(loss -> Stream.ofNullable(loss.ended()))
+                .max(Comparator.naturalOrder())
+                .orElse(decided);
+        case ACCEPTED -> decided;
+        case SUPERSEDED -> told == null ? null : decided;
+      };
+    }
+
+    private List<Review.Waivers> waivers(Set<String> series) {
+      Map<Review.Waivers, List<String>> together = new LinkedHashMap<>();
+      for (Decision decision : Decision.standing(catalog.decisions())) {
+        if (decision.action() instanceof Decision.Waive waive
+            && !waive.expires().isBefore(since)
+            && !waive.expires().isAfter(now.plus(WEEK))
+            && !Collections.disjoint(series, DecisionReach.series(decision, catalog))) {
+          together
+              .computeIfAbsent(
+                  new Review.Waivers(
+                      List.of(),
+                      waive.ticket(),
+                      waive.boundPercent(),
+                      waive.expires(),
+                      decision.author(),
+                      decision.reason()),
+                  terms -> new ArrayList<>())
+              .add(decision.id());
+        }
+      }
+      List<Review.Waivers> waivers = new ArrayList<>();
+      together.forEach(
+          (w, ids) ->
+              waivers.add(
+                  new Review.Waivers(
+                      ids, w.ticket(), w.boundPercent(), w.expires(), w.author(), w.reason())));
+      waivers.sort(Comparator.comparing(Review.Waivers::expires));
+      return waivers;
+    }
+
+    private void eachRun(
+        List<Ruling> verdicts, List<Validity> validities, Consumer<StoredRun> visitor) {
+      RunFilter filter =
+          new RunFilter(cluster, model, null, verdicts, validities, Map.of(), since, null);
+      each(
+          page -> catalog.runs().list(filter, page),
+          stored -> {
+            if (!SeriesKeys.isPullRequest(stored.run()) && !RunView.of(stored).excluded()) {
+              visitor.accept(stored);
+            }
+          });
+    }
+
+    private static <T> void each(Function<Page.Request, Page<T>> list, Consumer<T> visitor) {
+      String cursor = null;
+      do {
+        Page<T> page = list.apply(new Page.Request(PAGE, cursor));
+        page.items().forEach(visitor);
+        cursor = page.next();
+      } while (cursor != null);
+    }
+  }
+}

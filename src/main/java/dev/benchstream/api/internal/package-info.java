@@ -1,0 +1,2 @@
+/** Answers of the API that commands read back. */
+package dev.benchstream.api.internal;
