@@ -156,7 +156,7 @@ final class CatalogGauges {
     if (value != null) {
       add(
           "series." + name,
-          "The latest valid run's " + figure.metric().title(),
+          "The latest valid run's " + figure.quantity().title(),
           tags,
           value / divisor);
     }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.schemas.Labels;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.internal.Telemetry;
 import dev.benchstream.schemas.text.Json;
 import dev.benchstream.schemas.text.Text;
 import java.io.IOException;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param runs as {@code check --json} prints them, with the cluster whose history is meant
  */
 public record GateRequest(List<Run> runs, @Nullable String branch, @Nullable String base) {
-  private static final int MOST_RUNS = 1000;
+  static final int MOST_RUNS = 1000;
   private static final List<String> OBJECTS =
       List.of("labels", "requests", "errors", "metrics", "sources", "provenance");
   private static final List<String> TEXTS = List.of("id", "cluster", "tool", "time", "validity");
@@ -33,6 +34,7 @@ public record GateRequest(List<Run> runs, @Nullable String branch, @Nullable Str
       }
       json.fieldNames().forEachRemaining(GateRequest::checkField);
       runs.forEach(GateRequest::checkRun);
+      runs.forEach(GateRequest::restoreTelemetry);
       GateRequest request = Json.MAPPER.treeToValue(json, GateRequest.class);
       request.runs.forEach(run -> Labels.checked(run.labels()));
       return request;
@@ -67,6 +69,15 @@ public record GateRequest(List<Run> runs, @Nullable String branch, @Nullable Str
                 .allMatch(
                     finding ->
                         finding.path("code").isTextual() && finding.path("message").isTextual()));
+  }
+
+  // JSON shows it apart from the metrics, among which it is judged.
+  private static void restoreTelemetry(JsonNode run) {
+    require("telemetry", run.path("telemetry").valueStream().allMatch(JsonNode::isObject));
+    run.path("telemetry")
+        .forEachEntry(
+            (name, figure) ->
+                run.withObjectProperty("metrics").set(Telemetry.KEY_PREFIX + name, figure));
   }
 
   private static void require(String field, boolean sound) {

@@ -2,6 +2,7 @@ package dev.benchstream.api;
 
 import dev.benchstream.access.Grant;
 import dev.benchstream.analyze.compare.Gate;
+import dev.benchstream.analyze.compare.Report;
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.catalog.Snapshot;
 import dev.benchstream.catalog.StoredRun;
@@ -36,12 +37,13 @@ final class GateRoutes {
   private Reply judge(Call call, byte[] body) {
     call.allowing();
     GateRequest request = GateRequest.parse(body);
-    Gate.Target target = new Gate.Target(request.branch(), request.base());
-    return Reply.json(
-        catalog.read(
-            snapshot ->
-                new Gate(snapshot.policy(), new Stored(snapshot))
-                    .judge(request.runs(), target, clock.instant())));
+    return Reply.json(judge(request.runs(), new Gate.Target(request.branch(), request.base())));
+  }
+
+  Report judge(List<Run> runs, Gate.Target target) {
+    return catalog.read(
+        snapshot ->
+            new Gate(snapshot.policy(), new Stored(snapshot)).judge(runs, target, clock.instant()));
   }
 
   private record Stored(Snapshot snapshot) implements Gate.Archive {

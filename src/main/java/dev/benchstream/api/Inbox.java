@@ -64,6 +64,10 @@ public final class Inbox {
     return new Inbox(folder, own, new Semaphore(own.atOnce()));
   }
 
+  Limits limits() {
+    return limits;
+  }
+
   Mono<Reply> receive(Call call, Handler handler) {
     if (!places.tryAcquire()) {
       return Mono.just(

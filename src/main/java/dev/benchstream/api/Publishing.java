@@ -38,14 +38,19 @@ final class Publishing {
 
   /** The cluster that the call names, if the caller may publish for it. */
   static String cluster(Call call) {
+    String cluster = namedCluster(call);
+    if (!call.grant().mayPublish(cluster)) {
+      throw new HttpError(403, "the token may not publish for cluster " + cluster);
+    }
+    return cluster;
+  }
+
+  static String namedCluster(Call call) {
     String cluster = call.query("cluster");
     if (cluster == null) {
       throw new UserError("parameter cluster is required: it says where the benchmark ran");
     }
-    if (!call.grant().mayPublish(Labels.checkedCluster(cluster))) {
-      throw new HttpError(403, "the token may not publish for cluster " + cluster);
-    }
-    return cluster;
+    return Labels.checkedCluster(cluster);
   }
 
   /**
@@ -53,7 +58,11 @@ final class Publishing {
    * the route's own parameters.
    */
   static FindOptions options(Call call, String... others) {
-    String cluster = cluster(call);
+    return options(cluster(call), call, others);
+  }
+
+  /** The same for a call that publishes nothing, and so may name any cluster. */
+  static FindOptions options(String cluster, Call call, String... others) {
     List<Field> fields =
         Arrays.stream(Field.values())
             .filter(field -> field != Field.LOAD && field != Field.LENGTH_SPREAD)
@@ -69,15 +78,18 @@ final class Publishing {
         new Settings().offerLabels(Labels.parse(call.queries("label")), source("label"));
     fields.forEach(field -> given.offer(field, call.query(field.word()), source(field.word())));
     String pattern = call.query("path_labels");
-    String backfill = Objects.requireNonNullElse(call.query("backfill"), "false");
-    if (!backfill.matches("true|false|")) {
-      throw new UserError("backfill must be true or false");
-    }
+
     return new FindOptions(
-        cluster,
-        given,
-        pattern == null ? null : new PathLabels(pattern),
-        !backfill.equals("false"));
+        cluster, given, pattern == null ? null : new PathLabels(pattern), flag(call, "backfill"));
+  }
+
+  /** A parameter without a value is true. */
+  static boolean flag(Call call, String name) {
+    String value = Objects.requireNonNullElse(call.query(name), "false");
+    if (!value.matches("true|false|")) {
+      throw new UserError(name + " must be true or false");
+    }
+    return !value.equals("false");
   }
 
   private static Source source(String parameter) {

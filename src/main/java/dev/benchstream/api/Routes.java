@@ -33,6 +33,7 @@ public final class Routes {
             new GateRoutes(wiring.catalog(), wiring.clock()).routes(),
             new CompareRoutes(wiring.catalog()).routes(),
             new ReportRoutes(wiring.catalog(), wiring.clock()).routes(),
+            new GateFileRoutes(wiring, inbox).routes(),
             new UploadRoutes(wiring, inbox).routes(),
             new LiveRunRoutes(wiring, inbox).routes(),
             new EventRoutes(wiring, live).routes())

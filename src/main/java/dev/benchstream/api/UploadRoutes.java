@@ -24,13 +24,16 @@ import reactor.core.publisher.Mono;
  */
 final class UploadRoutes {
   /** Stands for the body in messages, in place of a path of the server's. */
-  private static final String NAME = "upload";
+  static final String NAME = "upload";
 
   /** The chunks of lines that are read ahead while a run is sent. */
   private static final long SENDING_BYTES = 24 << 20;
 
   /** What a run takes until the reply has listed it. */
   private static final long RUN_BYTES = 8 << 10;
+
+  static final String NO_RUNS =
+      "no runs found; the body must be a tar, tar.gz or zip of result folders, or one result file, and not a form";
 
   private final Wiring wiring;
   private final Inbox inbox;
@@ -50,7 +53,7 @@ final class UploadRoutes {
     return inbox.receive(
         call,
         body -> {
-          try (Finds finds = find(body, options);
+          try (Finds finds = find(wiring, body, options);
               MemoryBudget.Lease room =
                   wiring.memory().forWork(SENDING_BYTES + RUN_BYTES * finds.runs().size())) {
             Publication done =
@@ -64,7 +67,7 @@ final class UploadRoutes {
 
   // What an archive unpacks to is not known beforehand, so each is given room for the worst.
   @SuppressWarnings("try") // A lease is only held.
-  private Finds find(Path body, FindOptions options) throws IOException {
+  static Finds find(Wiring wiring, Path body, FindOptions options) throws IOException {
     try (MemoryBudget.Lease room = wiring.memory().forWork(wiring.memory().largestWork())) {
       return RunFinder.findWithin(wiring.memory().largestWork() / 3, body, NAME, options)
           .orElseThrow(
@@ -83,8 +86,6 @@ final class UploadRoutes {
           + "; the first is "
           + done.rejected().get(0);
     }
-    return done.runs().isEmpty()
-        ? "no runs found; the body must be a tar, tar.gz or zip of result folders, or one result file, and not a form"
-        : null;
+    return done.runs().isEmpty() ? NO_RUNS : null;
   }
 }

@@ -53,7 +53,7 @@ final class Fold {
     switch (message.topic()) {
       case RUNS ->
           decoded(Codec.RUNS, message)
-              .flatMap(run -> runs.store(run, message))
+              .flatMap(run -> runs.store(policy.admit(run), message))
               .ifPresent(changes::add);
       case DECISIONS ->
           decoded(Codec.DECISIONS, message).ifPresent(decision -> decision(decision, message));

@@ -28,6 +28,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -116,15 +117,16 @@ final class BisectCommand implements Subcommand {
     if (maxRuns < 2) {
       throw new UserError("--max-runs must be at least 2, one for each end");
     }
-    if (figure != null
-        && (figure.metric().worse() == Metric.Worse.NEITHER
-            || figure.metric() == Metric.REQUEST_ERROR_RATE)) {
+    Policy policy = Config.load(config).policy();
+    Figure wanted = figure == null ? null : policy.figures().resolve(figure);
+    if (wanted != null
+        && (wanted.worse() == Metric.Worse.NEITHER
+            || wanted.metric() == Metric.REQUEST_ERROR_RATE)) {
       throw new UserError("--metric must be a figure of speed, which " + figure + " is not");
     }
     if (problem == null && (good == null || bad == null)) {
       throw new UserError("give --good and --bad, or --problem");
     }
-    Policy policy = Config.load(config).policy();
     FindOptions options = files.local();
     Git git = new Git(repository);
     BisectedProblem about =
@@ -139,7 +141,10 @@ final class BisectCommand implements Subcommand {
           git.firstParents(
               git.commit(good != null ? good : requireNonNull(plan).good()),
               git.commit(bad != null ? bad : requireNonNull(plan).bad()));
-      Bisection bisection = new Bisection(commits.size() - 1, maxRuns, policy, focus(plan));
+      Focus focus = focus(plan);
+      // Before the first run: a problem may be about a figure that this policy does not declare.
+      Optional.ofNullable(focus.figure()).ifPresent(policy.figures()::resolve);
+      Bisection bisection = new Bisection(commits.size() - 1, maxRuns, policy, focus);
       BisectReport report = new BisectReport(terminal, commits, folder);
       Map<String, String> environment = plan == null ? Map.of() : BisectedProblem.environment(plan);
       earlier(journal, commits, options, terminal).forEach(bisection::add);

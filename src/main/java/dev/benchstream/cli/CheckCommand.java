@@ -1,11 +1,14 @@
 package dev.benchstream.cli;
 
+import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.config.Config;
 import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.Validity;
 import dev.benchstream.schemas.text.Text;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,6 +26,12 @@ final class CheckCommand implements Subcommand {
   @Mixin private FileOptions files;
 
   @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "The settings file, whose policy declares figures of your own.")
+  private @Nullable Path config;
+
+  @Option(
       names = "--explain",
       description = "Show where each field of a run came from, and the files that were skipped.")
   private boolean explain;
@@ -32,7 +41,8 @@ final class CheckCommand implements Subcommand {
 
   @Override
   public int run(Terminal terminal) {
-    LocalRuns local = LocalRuns.read(paths, files.local(), terminal.clock());
+    Policy policy = Config.load(config).policy();
+    LocalRuns local = LocalRuns.read(paths, files.local(), terminal.clock()).admittedBy(policy);
     if (json) {
       terminal.printJson(
           Map.of(

@@ -1,24 +1,20 @@
 package dev.benchstream.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchstream.analyze.aggregate.Aggregator;
-import dev.benchstream.analyze.aggregate.Copies;
+import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.ingest.find.FailedAttempt;
 import dev.benchstream.ingest.find.FindOptions;
 import dev.benchstream.ingest.find.Finds;
-import dev.benchstream.ingest.find.FoundRun;
 import dev.benchstream.ingest.find.RunFinder;
+import dev.benchstream.report.internal.FileRuns;
 import dev.benchstream.schemas.Rejection;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.text.Json;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * The runs in some files, from the pipeline's own stages but with no broker.
@@ -53,26 +49,17 @@ public record LocalRuns(
 
   public static LocalRuns of(Finds finds, Clock clock) {
     List<Rejection> rejected = new ArrayList<>(finds.rejections());
-    List<Run> runs = new ArrayList<>();
-    Map<String, List<String>> files = new HashMap<>();
-    for (FoundRun found : finds.runs()) {
-      files.put(found.id(), found.files());
-      Aggregator.aggregate(found.events(clock, rejected::add), clock)
-          .doOnNext(runs::add)
-          .blockLast();
-    }
     List<Entry> entries =
-        Copies.group(runs).stream()
-            .map(
-                copies ->
-                    new Entry(
-                        copies.get(0),
-                        copies.stream()
-                            .flatMap(copy -> requireNonNull(files.get(copy.id())).stream())
-                            .distinct()
-                            .toList()))
-            .toList();
+        FileRuns.read(finds, Aggregator.memoryBudget(), clock, rejected::add, Entry::new);
     return new LocalRuns(entries, rejected, finds.skipped(), finds.attempts());
+  }
+
+  LocalRuns admittedBy(Policy policy) {
+    return new LocalRuns(
+        entries.stream().map(entry -> new Entry(policy.admit(entry.run), entry.files)).toList(),
+        rejected,
+        skipped,
+        attempts);
   }
 
   public List<Run> runs() {

@@ -1,5 +1,6 @@
 package dev.benchstream.cli;
 
+import dev.benchstream.analyze.policy.internal.CustomFigures;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.schemas.Metric;
 import dev.benchstream.schemas.RequestCounts;
@@ -74,6 +75,10 @@ final class RunsReport {
                           + finding.code()
                           + "): "
                           + Text.printable(finding.message())));
+      String own = CustomFigures.describe(run);
+      if (!own.isEmpty()) {
+        out.println("    " + own);
+      }
       if (explain) {
         explain(out, entries.get(i));
       }

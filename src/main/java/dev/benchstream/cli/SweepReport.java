@@ -66,9 +66,7 @@ final class SweepReport {
     sweep
         .slos()
         .forEach(
-            slo ->
-                headings.add(
-                    ">" + slo.figure().title() + " (" + slo.figure().metric().unit() + ")"));
+            slo -> headings.add(">" + slo.figure().title() + " (" + slo.figure().unit() + ")"));
     if (!sweep.slos().isEmpty()) {
       headings.add("SLO");
     }

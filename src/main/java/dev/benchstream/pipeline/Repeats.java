@@ -37,7 +37,10 @@ final class Repeats {
 
   /** Whether the result must be sent; if so, the caller sends it. */
   boolean isNews(Run run, Span span) {
-    boolean repeat = catalog.read(ReaderPool.AGGREGATE, snapshot -> isRepeat(run, snapshot.runs()));
+    boolean repeat =
+        catalog.read(
+            ReaderPool.AGGREGATE,
+            snapshot -> isRepeat(snapshot.policy().admit(run), snapshot.runs()));
     if (!repeat) {
       onTheirWay.add(new Sent(run.id(), span, Copies.marks(run)));
     }

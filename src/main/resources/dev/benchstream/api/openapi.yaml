@@ -388,6 +388,36 @@ paths:
           description: The verdict, whatever it is
           content: {application/json: {schema: {$ref: "#/components/schemas/GateReport"}}}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/gate/files:
+    post:
+      summary: Judge the files of an upload against the stored history, and store nothing
+      x-scope: read
+      parameters:
+        - {name: cluster, in: query, required: true, description: The cluster whose history is the baseline, schema: {type: string}}
+        - {$ref: "#/components/parameters/overrides"}
+        - {name: path_labels, in: query, description: As `--path-labels`, schema: {type: string}}
+        - {name: branch, in: query, description: As `--branch`, schema: {type: string}}
+        - {name: base, in: query, description: As `--base`, schema: {type: string}}
+        - {name: require_all, in: query, description: As `--require-all`, schema: {type: boolean}}
+        - {name: format, in: query, description: "Default: by the Accept header, else json", schema: {enum: [json, markdown, junit]}}
+      requestBody:
+        content: {"*/*": {}}
+      responses:
+        "200":
+          description: The report, whatever its verdict
+          headers:
+            Benchstream-Exit-Code: {description: What `gate` would exit with, schema: {type: integer}}
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/GateReport"}]
+                required: [exit_code, rejected]
+                properties:
+                  exit_code: {type: integer, description: "2 if something was rejected or there was no run, whatever the verdict"}
+                  rejected: {type: array, items: {$ref: "#/components/schemas/Rejection"}}
+            text/markdown: {}
+            application/xml: {}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/uploads:
     post:
       summary: Publish a tar, tar.gz or zip of result folders, or one result file

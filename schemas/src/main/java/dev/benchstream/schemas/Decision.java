@@ -48,7 +48,7 @@ public record Decision(String id, String author, Instant time, String reason, Ac
    * Tolerates a loss of speed, up to a bound, for a time.
    *
    * @param scope matched against {@link Series#fields}
-   * @param metrics the figures that it covers; empty for all but errors
+   * @param metrics the figures that it covers; empty for all those of speed
    */
   @JsonTypeName("waive")
   public record Waive(

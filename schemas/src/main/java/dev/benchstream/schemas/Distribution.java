@@ -46,8 +46,13 @@ public record Distribution(
 
   public static Distribution of(
       Metric metric, @Nullable Long count, Map<Stat, Double> stats, boolean approximate) {
+    return of(metric.unit(), count, stats, approximate);
+  }
+
+  private static Distribution of(
+      String unit, @Nullable Long count, Map<Stat, Double> stats, boolean approximate) {
     return new Distribution(
-        metric.unit(),
+        unit,
         count,
         stats.get(Stat.AVG),
         stats.get(Stat.STD),
@@ -63,6 +68,15 @@ public record Distribution(
         stats.get(Stat.P95),
         stats.get(Stat.P99),
         approximate ? true : null);
+  }
+
+  public static Distribution inUnit(String unit, Map<Stat, Double> stats) {
+    return of(unit, null, stats, false);
+  }
+
+  public Distribution withUnit(String name) {
+    return new Distribution(
+        name, count, avg, std, min, max, p1, p5, p10, p25, p50, p75, p90, p95, p99, approximate);
   }
 
   public @Nullable Double get(Stat stat) {

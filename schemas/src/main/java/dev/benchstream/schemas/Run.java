@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param time when measuring began; {@code sources} says how it is known
  * @param errors failures by HTTP status or exception type
- * @param metrics by {@link Metric#word}; a metric that is unknown is absent. It also stores the
- *     {@link #telemetry} and the {@link #slices}, which JSON shows apart
+ * @param metrics by {@link Metric#word}, or {@code custom.NAME}; a metric that is unknown is
+ *     absent. It also stores the {@link #telemetry} and the {@link #slices}, which JSON shows apart
  * @param profile null for a run without per-request records, and in lists of runs
  */
 public record Run(
@@ -51,7 +51,8 @@ public record Run(
   }
 
   public @Nullable Double value(Figure figure) {
-    return value(figure.metric(), figure.stat());
+    Distribution distribution = metrics.get(figure.quantity().key());
+    return distribution == null ? null : distribution.get(figure.stat());
   }
 
   /** What the GPUs and the server said during the run, by name; empty if nothing was collected. */

@@ -1,10 +1,12 @@
 package dev.benchstream.schemas;
 
+import dev.benchstream.schemas.internal.Quantity;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -15,7 +17,7 @@ public final class TestRuns {
 
   private String id;
   private final Map<String, String> labels = new TreeMap<>();
-  private final Map<Metric, Map<Stat, Double>> figures = new EnumMap<>(Metric.class);
+  private final Map<Quantity, Map<Stat, Double>> figures = new HashMap<>();
   private final List<Finding> findings = new ArrayList<>();
   private String cluster = "east";
   private String tool = "aiperf";
@@ -104,7 +106,7 @@ public final class TestRuns {
   public TestRuns figure(String name, double value) {
     Figure figure = Figure.parse(name);
     figures
-        .computeIfAbsent(figure.metric(), metric -> new EnumMap<>(Stat.class))
+        .computeIfAbsent(figure.quantity(), quantity -> new EnumMap<>(Stat.class))
         .put(figure.stat(), value);
     return this;
   }
@@ -116,7 +118,8 @@ public final class TestRuns {
   public Run build() {
     Map<String, Distribution> metrics = new TreeMap<>();
     figures.forEach(
-        (metric, stats) -> metrics.put(metric.word(), Distribution.of(metric, null, stats)));
+        (quantity, stats) ->
+            metrics.put(quantity.key(), Distribution.inUnit(quantity.unit(), stats)));
     Validity validity =
         findings.stream()
             .map(Finding::effect)

@@ -2,6 +2,7 @@ package dev.benchstream.cli.judge;
 
 import dev.benchstream.analyze.judge.Backtest;
 import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.analyze.policy.internal.CustomFigures;
 import dev.benchstream.cli.FileOptions;
 import dev.benchstream.cli.LocalRuns;
 import dev.benchstream.cli.Subcommand;
@@ -72,6 +73,10 @@ public final class BacktestCommand implements Subcommand {
     } else if (!backtest.series().isEmpty()) {
       BacktestText.print(terminal.out(), backtest, history.labelColumns());
     }
+    Stream.concat(Stream.of(local.runs()), named.values().stream())
+        .flatMap(runs -> CustomFigures.warnings(policy.admit(runs)).stream())
+        .limit(1)
+        .forEach(terminal::warn);
     rejected.forEach(rejection -> terminal.warn("rejected " + rejection));
     if (backtest.series().isEmpty()) {
       terminal.warn(

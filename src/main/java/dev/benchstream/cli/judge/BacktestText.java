@@ -5,6 +5,7 @@ import dev.benchstream.analyze.internal.problem.PastProblem;
 import dev.benchstream.analyze.internal.problem.ProblemReport;
 import dev.benchstream.analyze.judge.Backtest;
 import dev.benchstream.cli.Table;
+import dev.benchstream.report.internal.Cells;
 import dev.benchstream.schemas.Difference;
 import dev.benchstream.schemas.Finding;
 import dev.benchstream.schemas.IncidentEvent;

@@ -7,6 +7,9 @@ import dev.benchstream.cli.Subcommand;
 import dev.benchstream.cli.Terminal;
 import dev.benchstream.cli.internal.Document;
 import dev.benchstream.cli.internal.OutputFile;
+import dev.benchstream.report.internal.FailedAttempts;
+import dev.benchstream.report.internal.JunitReport;
+import dev.benchstream.report.internal.MarkdownReport;
 import dev.benchstream.schemas.Rejection;
 import dev.benchstream.schemas.text.Json;
 import java.nio.file.Path;
@@ -39,8 +42,21 @@ final class ReportOptions {
   /** Returns the exit code. The candidate is the last of the inputs. */
   int deliver(Terminal terminal, Report judged, List<LocalRuns> read) {
     LocalRuns candidate = read.get(read.size() - 1);
-    Report report = judged.lacking(FailedAttempts.among(judged.missing(), candidate), requireAll);
-    List<LocalRuns> inputs = read.stream().map(FailedAttempts::withoutTheirRejections).toList();
+    Report report =
+        judged.lacking(
+            FailedAttempts.among(judged.missing(), candidate.runs(), candidate.attempts()),
+            requireAll);
+    List<LocalRuns> inputs =
+        read.stream()
+            .map(
+                input ->
+                    new LocalRuns(
+                        input.entries(),
+                        FailedAttempts.withoutTheirRejections(
+                            input.rejected(), input.runs(), input.attempts()),
+                        input.skipped(),
+                        input.attempts()))
+            .toList();
     List<Rejection> rejected = inputs.stream().flatMap(input -> input.rejected().stream()).toList();
     if (json) {
       terminal.printJson(Json.tree(report).putPOJO("rejected", rejected));

@@ -5,6 +5,7 @@ import dev.benchstream.analyze.compare.Report;
 import dev.benchstream.analyze.compare.internal.Overall;
 import dev.benchstream.analyze.detect.Wording;
 import dev.benchstream.cli.internal.Document;
+import dev.benchstream.report.internal.Cells;
 import dev.benchstream.schemas.Comparison;
 import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.text.Text;

@@ -2,6 +2,7 @@ package dev.benchstream.cli.judge;
 
 import dev.benchstream.analyze.compare.Report;
 import dev.benchstream.cli.Table;
+import dev.benchstream.report.internal.Cells;
 import dev.benchstream.schemas.text.Text;
 import java.io.PrintWriter;
 import java.util.Locale;

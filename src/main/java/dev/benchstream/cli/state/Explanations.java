@@ -8,6 +8,7 @@ import dev.benchstream.analyze.internal.link.Link;
 import dev.benchstream.analyze.internal.problem.Diagnosis;
 import dev.benchstream.analyze.internal.problem.ProblemReport;
 import dev.benchstream.analyze.internal.symptom.Symptoms;
+import dev.benchstream.analyze.policy.internal.CustomFigures;
 import dev.benchstream.cli.Table;
 import dev.benchstream.schemas.Comparison;
 import dev.benchstream.schemas.Incident;
@@ -144,6 +145,7 @@ final class Explanations {
             "%s ok, %s failed",
             Objects.toString(run.requests().ok(), "unknown"),
             Objects.toString(run.requests().failed(), "unknown")));
+    line("Figures", CustomFigures.describe(run));
     line("Soundness", run.validity().word());
     run.findings().forEach(finding -> line("Finding", finding.code() + ": " + finding.message()));
     line("Series", answer.path("series").asText());

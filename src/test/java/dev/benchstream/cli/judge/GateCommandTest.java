@@ -7,12 +7,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchstream.api.OpenApi;
 import dev.benchstream.cli.Cli;
+import dev.benchstream.publish.Results;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.schemas.Topic;
 import dev.benchstream.schemas.text.Json;
 import dev.benchstream.server.TestServer;
 import java.io.IOException;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -94,6 +97,63 @@ class GateCommandTest {
                     "Content-Type",
                     "application/json"));
     assertThat(report.get("verdict").asText()).isEqualTo("pass");
+  }
+
+  private static HttpResponse<String> gateFiles(String query, byte[] body, String... headers) {
+    return server.send("POST", ROUTE + "/files?cluster=east" + query, body, headers);
+  }
+
+  @Test
+  void anUploadGetsTheCommandsAnswerInEachForm(@TempDir Path out) throws IOException {
+    Cli command =
+        server.command(
+            "gate",
+            SLOW,
+            "--cluster",
+            "east",
+            "--base",
+            "c9",
+            "--label",
+            "commit=abc",
+            "--json",
+            "--markdown",
+            out.resolve("md"),
+            "--junit",
+            out.resolve("xml"));
+    byte[] archive =
+        Results.tarGz(
+            Map.of("slow/" + Results.SUMMARY, Files.readString(SLOW.resolve(Results.SUMMARY))));
+    String query = "&base=c9&label=commit=abc";
+    ObjectNode report =
+        (ObjectNode) new OpenApi(server).check(ROUTE + "/files", gateFiles(query, archive));
+    assertThat(report.remove("exit_code").asInt()).isEqualTo(command.exit()).isEqualTo(4);
+    assertThat(report).isEqualTo(command.json());
+    HttpResponse<String> markdown = gateFiles(query + "&format=markdown", archive);
+    assertThat(markdown.body()).isEqualTo(Files.readString(out.resolve("md")));
+    assertThat(markdown.headers().firstValue("Benchstream-Exit-Code")).hasValue("4");
+    assertThat(gateFiles(query, archive, "Accept", "application/xml").body())
+        .isEqualTo(Files.readString(out.resolve("xml")));
+    assertThat(server.read(Topic.RAW)).isEmpty();
+  }
+
+  @Test
+  void anUploadThatCannotBeReadNeverPasses() throws IOException {
+    String good = Files.readString(BASELINE.resolve("2").resolve(Results.SUMMARY));
+    assertThat(gateFiles("", good.getBytes(UTF_8)).body()).contains("\"exit_code\":0");
+    assertThat(
+            gateFiles(
+                    "",
+                    Results.tarGz(
+                        Map.of(
+                            "a/" + Results.SUMMARY,
+                            good,
+                            "b/" + Results.SUMMARY,
+                            good.substring(0, 900))))
+                .body())
+        .contains("\"exit_code\":2", "b/" + Results.SUMMARY);
+    assertThat(gateFiles("&format=junit", "hello".getBytes(UTF_8)).body())
+        .contains("errors=\"1\"", "no runs found");
+    assertThat(gateFiles("&format=pdf", new byte[0]).statusCode()).isEqualTo(400);
   }
 
   @Test

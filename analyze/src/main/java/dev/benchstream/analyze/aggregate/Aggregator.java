@@ -27,6 +27,11 @@ public final class Aggregator {
    * run that is there in several forms comes once for each: {@link Copies#group} joins them.
    */
   public static Flux<Run> aggregate(Flux<RunEvent> events, Clock clock) {
+    return aggregate(events, memoryBudget(), clock);
+  }
+
+  /** The same, with this much heap for each run. */
+  public static Flux<Run> aggregate(Flux<RunEvent> events, long mostBytes, Clock clock) {
     return Flux.defer(
         () -> {
           Map<String, OpenRun> open = new LinkedHashMap<>();
@@ -34,7 +39,7 @@ public final class Aggregator {
               events.handle(
                   (event, ended) -> {
                     OpenRun run =
-                        open.computeIfAbsent(event.runId(), id -> new OpenRun(id, memoryBudget()));
+                        open.computeIfAbsent(event.runId(), id -> new OpenRun(id, mostBytes));
                     run.accept(event);
                     if (run.isWhole()) {
                       open.remove(event.runId());

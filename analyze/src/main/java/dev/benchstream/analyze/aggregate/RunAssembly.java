@@ -14,6 +14,7 @@ import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Source;
 import dev.benchstream.schemas.Summary;
 import dev.benchstream.schemas.Validity;
+import dev.benchstream.schemas.internal.Quantity;
 import dev.benchstream.schemas.internal.Telemetry;
 import dev.benchstream.schemas.text.Text;
 import java.time.Instant;
@@ -98,6 +99,9 @@ final class RunAssembly {
       for (Telemetry figure : Telemetry.values()) {
         named.computeIfAbsent(figure.key(), summary.metrics()::get);
       }
+      summary.metrics().entrySet().stream()
+          .filter(figure -> figure.getKey().startsWith(Quantity.CUSTOM))
+          .forEach(figure -> named.put(figure.getKey(), figure.getValue()));
     }
     Provenance provenance =
         new Provenance(

@@ -124,7 +124,7 @@ final class Repeats {
   private Point.Check check(Slo slo) {
     Double value = median(run -> run.value(slo.figure()));
     return new Point.Check(
-        slo, slo.figure().metric().unit(), value, value == null ? null : slo.isMetBy(value));
+        slo, slo.figure().unit(), value, value == null ? null : slo.isMetBy(value));
   }
 
   private static @Nullable Boolean meets(List<Point.Check> checks) {

@@ -6,6 +6,7 @@ import dev.benchstream.analyze.incident.Context;
 import dev.benchstream.analyze.internal.sweep.RunCopies;
 import dev.benchstream.analyze.internal.symptom.Symptoms;
 import dev.benchstream.analyze.judge.Assessment;
+import dev.benchstream.analyze.policy.internal.CustomFigures;
 import dev.benchstream.schemas.Figure;
 import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.Run;
@@ -17,7 +18,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One workload's runs on trial, in benchmark order. Only the sound ones are judged. */
@@ -102,7 +105,8 @@ record Candidate(Series series, List<Run> runs) {
     return new Report.Point(
         series,
         ruling,
-        worst.reason(),
+        Stream.concat(Stream.of(worst.reason()), CustomFigures.warnings(runs).stream())
+            .collect(Collectors.joining(" ")),
         measured.comparisons(),
         ids(runs),
         ids(baseline),

@@ -56,8 +56,8 @@ public final class Compare {
   }
 
   public Report judge(List<Run> baseline, List<Run> candidate) {
-    SortedMap<Series, List<Run>> before = SeriesKeys.group(baseline, policy);
-    SortedMap<Series, List<Run>> after = SeriesKeys.group(candidate, policy);
+    SortedMap<Series, List<Run>> before = SeriesKeys.group(policy.admit(baseline), policy);
+    SortedMap<Series, List<Run>> after = SeriesKeys.group(policy.admit(candidate), policy);
     Map<Series, Report.Point> points = new TreeMap<>(SeriesKeys.ORDER);
     Map<String, List<Matched>> sweeps = new LinkedHashMap<>();
     Map<Map<String, String>, List<Series>> byWork =

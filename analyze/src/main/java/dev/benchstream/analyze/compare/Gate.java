@@ -80,7 +80,7 @@ public final class Gate {
 
   public Report judge(List<Run> runs, Target target, Instant now) {
     Map<String, List<Candidate>> sweeps = new LinkedHashMap<>();
-    SeriesKeys.group(runs, policy)
+    SeriesKeys.group(policy.admit(runs), policy)
         .forEach(
             (series, given) -> {
               List<Run> pooled = pooled(series, given);

@@ -63,7 +63,7 @@ record Matched(
     return new Gauges(rules)
         .of(candidate.runs().get(0)).stream()
             .map(group -> group.get(0).figure())
-            .filter(figure -> !tools.meansTheSame(figure.metric()))
+            .filter(figure -> figure.metric() != null && !tools.meansTheSame(figure.metric()))
             .toList();
   }
 

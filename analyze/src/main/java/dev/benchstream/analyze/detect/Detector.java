@@ -115,7 +115,8 @@ public final class Detector implements Serializable {
   public void inherit(Detector predecessor, Predicate<Metric> meansTheSame) {
     predecessor.tracks.forEach(
         (gauge, track) -> {
-          if (track.isReady() && meansTheSame.test(gauge.figure().metric())) {
+          Metric metric = gauge.figure().metric();
+          if (track.isReady() && (metric == null || meansTheSame.test(metric))) {
             tracks.computeIfAbsent(gauge, Track::new).inherit(track);
           }
         });

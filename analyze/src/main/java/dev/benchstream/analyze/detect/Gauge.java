@@ -9,6 +9,7 @@ import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Stat;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,23 +23,27 @@ import org.jspecify.annotations.Nullable;
 public record Gauge(Figure figure, double minEffect, double priorNoise, double handicap) {
   // Stands in for a rate of zero, which has no logarithm but is a real and total loss.
   private static final double NOTHING = 1e-9;
+  private static final Set<String> COUNTS = Set.of("count", "requests");
 
   static Gauge of(Figure figure, MinEffects minEffects) {
     boolean prefill = isPrefill(figure.metric());
-    double usualPercent = isTail(figure) ? 10 : prefill ? 5 : 1.5;
+    boolean telemetry = figure.metric() == null && !figure.quantity().isCustom();
+    double usualPercent = isTail(figure) ? 10 : prefill || telemetry ? 5 : 1.5;
     double minPercent = Objects.requireNonNullElse(minEffects.of(figure), usualPercent);
+    // Nothing else says how steady a team's own figure is.
+    double noisePercent = figure.quantity().isCustom() ? Math.max(0.1, minPercent) : usualPercent;
     return new Gauge(
-        figure, lossOf(figure, minPercent), usualPercent / 100, prefill || isTail(figure) ? 1 : 0);
+        figure, lossOf(figure, minPercent), noisePercent / 100, prefill || isTail(figure) ? 1 : 0);
   }
 
-  public static boolean isPrefill(Metric metric) {
+  public static boolean isPrefill(@Nullable Metric metric) {
     return metric == Metric.TIME_TO_FIRST_TOKEN
         || metric == Metric.TIME_TO_FIRST_OUTPUT_TOKEN
         || metric == Metric.TIME_TO_SECOND_TOKEN
         || metric == Metric.PREFILL_THROUGHPUT_PER_USER;
   }
 
-  public static boolean isDecode(Metric metric) {
+  public static boolean isDecode(@Nullable Metric metric) {
     return metric == Metric.INTER_TOKEN_LATENCY
         || metric == Metric.INTER_CHUNK_LATENCY
         || metric == Metric.OUTPUT_TOKEN_THROUGHPUT_PER_USER;
@@ -59,16 +64,24 @@ public record Gauge(Figure figure, double minEffect, double priorNoise, double h
   }
 
   private static int sign(Figure figure) {
-    return figure.metric().worse() == Metric.Worse.LOWER && figure.stat() != Stat.STD ? -1 : 1;
+    return figure.worse() == Metric.Worse.LOWER && figure.stat() != Stat.STD ? -1 : 1;
   }
 
   /** NaN when the run lacks the figure, or has a value that no measurement can give. */
   public double cost(Run run) {
     Double value = run.value(figure);
-    if (value == null || !Double.isFinite(value) || value < 0 || (value == 0 && sign(figure) > 0)) {
+    if (value == null
+        || !Double.isFinite(value)
+        || value < 0
+        || (value == 0 && sign(figure) > 0 && figure.metric() != null)) {
       return Double.NaN;
     }
-    return sign(figure) * Math.log(Math.max(value, NOTHING));
+    return sign(figure) * Math.log(Math.max(value + offset(), NOTHING));
+  }
+
+  // A count is often zero, and from there to one is no endless loss.
+  private double offset() {
+    return figure.metric() == null && COUNTS.contains(figure.unit()) ? 1 : 0;
   }
 
   /** The costs of those runs that have the figure. */
@@ -78,7 +91,7 @@ public record Gauge(Figure figure, double minEffect, double priorNoise, double h
 
   /** Back in the figure's unit, without the rounding dust of the logarithm. */
   public double value(double cost) {
-    double value = Math.exp(sign(figure) * cost);
+    double value = Math.exp(sign(figure) * cost) - offset();
     double scale = Math.pow(10, 9 - Math.floor(Math.log10(value)));
     return value < 2 * NOTHING ? 0 : Math.rint(value * scale) / scale;
   }
@@ -98,7 +111,7 @@ public record Gauge(Figure figure, double minEffect, double priorNoise, double h
         loss > 0 ? Comparison.Direction.WORSE : Comparison.Direction.BETTER;
     return new Comparison(
         figure,
-        figure.metric().unit(),
+        figure.unit(),
         after,
         before,
         before > 0 ? 100 * (after - before) / before : null,

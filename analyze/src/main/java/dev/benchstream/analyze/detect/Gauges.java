@@ -42,6 +42,7 @@ public final class Gauges {
 
   private final List<List<Gauge>> groups;
   private final List<Gauge> lastResort;
+  private final List<Gauge> declared;
 
   public Gauges(Rules rules) {
     boolean named = !rules.metrics().isEmpty();
@@ -50,6 +51,9 @@ public final class Gauges {
             figures.stream().map(figure -> Gauge.of(figure, rules.minEffectPercent())).toList();
     groups = (named ? rules.metrics().stream().map(List::of) : USUAL.stream()).map(gauges).toList();
     lastResort = named ? List.of() : gauges.apply(everyFigure());
+    declared =
+        gauges.apply(
+            rules.declared().stream().filter(figure -> !rules.metrics().contains(figure)).toList());
   }
 
   private static List<Figure> group(String... names) {
@@ -71,6 +75,7 @@ public final class Gauges {
     if (found.isEmpty()) {
       addPresent(lastResort, run, found);
     }
+    declared.forEach(gauge -> addPresent(List.of(gauge), run, found));
     return found;
   }
 

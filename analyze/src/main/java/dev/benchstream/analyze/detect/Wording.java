@@ -84,7 +84,12 @@ public final class Wording {
   }
 
   public static String amount(double value, String unit) {
-    return Text.number(value) + (unit.equals("%") ? "" : " ") + unit;
+    return Text.number(value)
+        + switch (unit) {
+          case "%" -> unit;
+          case "count", "ratio" -> "";
+          default -> " " + unit;
+        };
   }
 
   public static String list(List<Difference> differences) {

@@ -8,6 +8,7 @@ import dev.benchstream.schemas.Metric;
 import dev.benchstream.schemas.Ruling;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Names the part of serving that a loss points to. */
 public final class Shapes {
@@ -34,7 +35,9 @@ public final class Shapes {
   }
 
   private static boolean dominates(
-      Predicate<Metric> phase, Predicate<Metric> other, List<Comparison> comparisons) {
+      Predicate<@Nullable Metric> phase,
+      Predicate<@Nullable Metric> other,
+      List<Comparison> comparisons) {
     return largestLoss(
             comparisons, c -> phase.test(c.metric().metric()) && c.ruling() == Ruling.REGRESSION)
         > DOMINANCE * largestLoss(comparisons, c -> other.test(c.metric().metric()));

@@ -41,10 +41,10 @@ final class BacktestRun {
     named.forEach(
         (name, all) -> {
           List<Run> ordered = all.stream().sorted(Run.BY_TIME).toList();
-          SeriesKeys.group(all, policy)
+          SeriesKeys.group(policy.admit(all), policy)
               .forEach((series, own) -> add(renamed(series, name), own, ordered));
         });
-    SeriesKeys.group(unnamed, policy)
+    SeriesKeys.group(policy.admit(unnamed), policy)
         .forEach((series, own) -> add(series, own, own.stream().sorted(Run.BY_TIME).toList()));
   }
 

@@ -56,7 +56,7 @@ final class Modes {
                         + " alternates between "
                         + Text.number(gauge.value(modes.fast()))
                         + " and "
-                        + Wording.amount(gauge.value(modes.slow()), gauge.figure().metric().unit()))
+                        + Wording.amount(gauge.value(modes.slow()), gauge.figure().unit()))
                 + " "
                 + advice));
   }

@@ -34,7 +34,7 @@ public final class SloWatch implements Watch {
     return Optional.of(
         new Comparison(
             slo.figure(),
-            slo.figure().metric().unit(),
+            slo.figure().unit(),
             value,
             null,
             null,

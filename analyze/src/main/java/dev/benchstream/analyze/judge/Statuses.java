@@ -50,7 +50,7 @@ public final class Statuses {
     Gauge gauge = level.gauge();
     return new SeriesStatus.Level(
         gauge.figure(),
-        gauge.figure().metric().unit(),
+        gauge.figure().unit(),
         gauge.value(level.cost()),
         100 * level.noise(),
         gauge.percent(level.detectableLoss()));

@@ -1,5 +1,6 @@
 package dev.benchstream.analyze.policy;
 
+import dev.benchstream.analyze.policy.internal.DeclaredFigures;
 import dev.benchstream.schemas.Figure;
 import dev.benchstream.schemas.Metric;
 import dev.benchstream.schemas.UserError;
@@ -28,13 +29,17 @@ final class Checks {
     return values.stream().distinct().toList();
   }
 
-  static List<Figure> judged(@Nullable List<Figure> metrics) {
-    List<Figure> figures = entries("metrics", metrics);
+  static List<Slo> slos(@Nullable List<Slo> slos, DeclaredFigures declared) {
+    return entries("slos", slos).stream().map(slo -> slo.resolved(declared)).toList();
+  }
+
+  static List<Figure> judged(@Nullable List<Figure> metrics, DeclaredFigures declared) {
+    List<Figure> figures = entries("metrics", metrics).stream().map(declared::resolve).toList();
     for (Figure figure : figures) {
       if (figure.metric() == Metric.REQUEST_ERROR_RATE) {
         throw new UserError("the error rate is always judged; set error_budget_percent instead");
       }
-      if (figure.metric().worse() == Metric.Worse.NEITHER) {
+      if (figure.worse() == Metric.Worse.NEITHER) {
         throw new UserError(
             figure + " is neither better nor worse when it moves; give it an SLO instead");
       }

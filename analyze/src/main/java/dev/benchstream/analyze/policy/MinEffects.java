@@ -2,6 +2,7 @@ package dev.benchstream.analyze.policy;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.benchstream.analyze.policy.internal.DeclaredFigures;
 import dev.benchstream.schemas.Figure;
 import java.util.Collections;
 import java.util.HashMap;
@@ -25,6 +26,11 @@ public record MinEffects(@JsonValue Map<String, Double> percents) {
   /** Null when the figure keeps its default. */
   public @Nullable Double of(Figure figure) {
     return percents.get(figure.toString());
+  }
+
+  /** Throws for a figure of the team's own that is not declared. */
+  void checkAgainst(DeclaredFigures declared) {
+    percents.keySet().stream().map(Figure::parse).forEach(declared::resolve);
   }
 
   MinEffects overriddenBy(MinEffects others) {

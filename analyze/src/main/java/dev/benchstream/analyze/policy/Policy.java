@@ -1,8 +1,12 @@
 package dev.benchstream.analyze.policy;
 
+import dev.benchstream.analyze.policy.internal.CustomFigures;
+import dev.benchstream.analyze.policy.internal.DeclaredFigures;
 import dev.benchstream.schemas.Figure;
 import dev.benchstream.schemas.Ids;
 import dev.benchstream.schemas.Labels;
+import dev.benchstream.schemas.Metric;
+import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Selector;
 import dev.benchstream.schemas.Series;
 import dev.benchstream.schemas.UserError;
@@ -24,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param identityLabels labels that start a new series, beyond the built-in ones
  * @param modelAliases from a name that runs report to the name under which they are judged
  * @param overrides applied in order, so a later one wins
+ * @param figures those beyond the catalogue; each is judged in every series that has it
  */
 public record Policy(
     List<Figure> metrics,
@@ -32,9 +37,12 @@ public record Policy(
     List<Slo> slos,
     List<String> identityLabels,
     Map<String, String> modelAliases,
-    List<RuleOverride> overrides) {
+    List<RuleOverride> overrides,
+    DeclaredFigures figures) {
   private static final List<String> BUILT_IN_LABELS =
       List.of("gpu", "gpus", "backend", "variant", "cache");
+  private static final List<String> CONTEXT_LABELS =
+      List.of("build", "commit", "commit_time", "node", "pr");
   private static final List<String> BUILT_IN_FIELDS =
       List.of(
           "series",
@@ -62,15 +70,49 @@ public record Policy(
       @Nullable List<String> identityLabels,
       @Nullable Map<String, String> modelAliases,
       @Nullable List<RuleOverride> overrides) {
-    this.metrics = Checks.judged(metrics);
+    this(
+        metrics,
+        minEffectPercent,
+        errorBudgetPercent,
+        slos,
+        identityLabels,
+        modelAliases,
+        overrides,
+        null);
+  }
+
+  public Policy(
+      @Nullable List<Figure> metrics,
+      @Nullable MinEffects minEffectPercent,
+      @Nullable Double errorBudgetPercent,
+      @Nullable List<Slo> slos,
+      @Nullable List<String> identityLabels,
+      @Nullable Map<String, String> modelAliases,
+      @Nullable List<RuleOverride> overrides,
+      @Nullable DeclaredFigures figures) {
+    DeclaredFigures declared = Objects.requireNonNullElse(figures, DeclaredFigures.NONE);
+    this.figures = declared;
+    this.metrics = Checks.judged(metrics, declared);
     this.minEffectPercent = Objects.requireNonNullElse(minEffectPercent, MinEffects.NONE);
     this.errorBudgetPercent =
         Checks.percent("error_budget_percent", Objects.requireNonNullElse(errorBudgetPercent, 1.0));
-    this.slos = Checks.entries("slos", slos);
+    this.minEffectPercent.checkAgainst(declared);
+    this.slos = Checks.slos(slos, declared);
     this.identityLabels = checkedLabels(Checks.entries("identity_labels", identityLabels));
     this.modelAliases = checkedAliases(Objects.requireNonNullElse(modelAliases, Map.of()));
-    this.overrides = Checks.entries("overrides", overrides);
+    this.overrides =
+        Checks.entries("overrides", overrides).stream()
+            .map(override -> override.resolved(declared))
+            .toList();
     this.overrides.forEach(override -> checkMatch(override.match(), this.identityLabels));
+    declared.customUnits().keySet().forEach(name -> checkFigureName(name, this.identityLabels));
+  }
+
+  // A label of a figure's name is taken for the figure.
+  private static void checkFigureName(String name, List<String> extraLabels) {
+    if (isBuiltIn(name) || extraLabels.contains(name) || CONTEXT_LABELS.contains(name)) {
+      throw new UserError("figures: " + name + " has a meaning of its own already");
+    }
   }
 
   private static List<String> checkedLabels(List<String> labels) {
@@ -124,8 +166,19 @@ public record Policy(
     return Stream.concat(BUILT_IN_LABELS.stream(), identityLabels.stream()).toList();
   }
 
+  /** The run with the figures that this policy declares, and a warning for its other own ones. */
+  public Run admit(Run run) {
+    return CustomFigures.admit(run, figures);
+  }
+
+  public List<Run> admit(List<Run> runs) {
+    return runs.stream().map(this::admit).toList();
+  }
+
   public Rules rulesFor(Series series) {
-    Rules rules = new Rules(metrics, minEffectPercent, errorBudgetPercent, slos);
+    List<Figure> declared =
+        figures.all().stream().filter(figure -> figure.worse() != Metric.Worse.NEITHER).toList();
+    Rules rules = new Rules(metrics, minEffectPercent, errorBudgetPercent, slos, declared);
     for (RuleOverride override : overrides) {
       if (override.match().matches(series.fields())) {
         rules = override.applyTo(rules);
@@ -142,8 +195,12 @@ public record Policy(
     return Ids.of("method 2", Json.write(this));
   }
 
-  /** Changes only when a run could move to another series. */
+  /** Changes only when a run could move to another series, or be admitted with other figures. */
   public String identityFingerprint() {
-    return Ids.of("identity", Json.write(identityLabels), Json.write(modelAliases));
+    return Ids.of(
+        "identity",
+        Json.write(identityLabels),
+        Json.write(modelAliases),
+        Json.write(figures.customUnits()));
   }
 }

@@ -1,5 +1,6 @@
 package dev.benchstream.analyze.policy;
 
+import dev.benchstream.analyze.policy.internal.DeclaredFigures;
 import dev.benchstream.schemas.Figure;
 import dev.benchstream.schemas.Selector;
 import dev.benchstream.schemas.UserError;
@@ -27,13 +28,25 @@ public record RuleOverride(
       throw new UserError("an override needs a match, such as match: {cluster: east}");
     }
     this.match = match;
-    this.metrics = metrics == null ? null : Checks.judged(metrics);
+    this.metrics = metrics == null ? null : Checks.entries("metrics", metrics);
     this.minEffectPercent = minEffectPercent;
     this.errorBudgetPercent =
         errorBudgetPercent == null
             ? null
             : Checks.percent("error_budget_percent", errorBudgetPercent);
     this.slos = slos == null ? null : Checks.entries("slos", slos);
+  }
+
+  RuleOverride resolved(DeclaredFigures declared) {
+    if (minEffectPercent != null) {
+      minEffectPercent.checkAgainst(declared);
+    }
+    return new RuleOverride(
+        match,
+        metrics == null ? null : Checks.judged(metrics, declared),
+        minEffectPercent,
+        errorBudgetPercent,
+        slos == null ? null : Checks.slos(slos, declared));
   }
 
   Rules applyTo(Rules rules) {
@@ -43,6 +56,7 @@ public record RuleOverride(
             .minEffectPercent()
             .overriddenBy(Objects.requireNonNullElse(minEffectPercent, MinEffects.NONE)),
         Objects.requireNonNullElse(errorBudgetPercent, rules.errorBudgetPercent()),
-        Objects.requireNonNullElse(slos, rules.slos()));
+        Objects.requireNonNullElse(slos, rules.slos()),
+        rules.declared());
   }
 }

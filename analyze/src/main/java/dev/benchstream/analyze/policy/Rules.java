@@ -7,6 +7,19 @@ import java.util.List;
  * What a policy asks of one series, once its overrides are applied.
  *
  * @param metrics the judged figures; empty to choose among those that the series has
+ * @param declared judged besides, where a run has them
  */
 public record Rules(
-    List<Figure> metrics, MinEffects minEffectPercent, double errorBudgetPercent, List<Slo> slos) {}
+    List<Figure> metrics,
+    MinEffects minEffectPercent,
+    double errorBudgetPercent,
+    List<Slo> slos,
+    List<Figure> declared) {
+  public Rules(
+      List<Figure> metrics,
+      MinEffects minEffectPercent,
+      double errorBudgetPercent,
+      List<Slo> slos) {
+    this(metrics, minEffectPercent, errorBudgetPercent, slos, List.of());
+  }
+}

@@ -2,6 +2,7 @@ package dev.benchstream.analyze.policy;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.benchstream.analyze.policy.internal.DeclaredFigures;
 import dev.benchstream.schemas.Figure;
 import dev.benchstream.schemas.Metric;
 import dev.benchstream.schemas.UserError;
@@ -16,7 +17,7 @@ import java.util.regex.Pattern;
 /** A fixed limit on one figure, written as {@code time_to_first_token.p95<500ms}. */
 public record Slo(Figure figure, Relation relation, double limit) {
   private static final Pattern FORM =
-      Pattern.compile("([a-z0-9_.]+)\\s*([<>]=?)\\s*(\\d[\\d_]*(?:\\.\\d+)?|\\.\\d+)\\s*(\\S*)");
+      Pattern.compile("([a-z0-9_.]+)\\s*([<>]=?)\\s*(-?\\d[\\d_]*(?:\\.\\d+)?|\\.\\d+)\\s*(\\S*)");
   private static final Map<String, String> MILLIS_PER_UNIT =
       Map.of("us", "0.001", "µs", "0.001", "ms", "1", "s", "1000", "sec", "1000", "min", "60000");
   private static final Map<String, String> SHORT_UNITS =
@@ -57,27 +58,59 @@ public record Slo(Figure figure, Relation relation, double limit) {
             .findFirst()
             .orElseThrow();
     BigDecimal amount = new BigDecimal(match.group(3).replace("_", ""));
-    Slo slo = new Slo(figure, relation, converted(amount, match.group(4), figure.metric()));
-    if (figure.metric().worse() == (slo.isCeiling() ? Metric.Worse.LOWER : Metric.Worse.HIGHER)) {
+    String unit = match.group(4);
+    if (figure.quantity().isCustom()) {
+      // Its unit and direction are known only once it is resolved.
+      return new Slo(
+          new Figure(figure.quantity().declared(unit, Metric.Worse.NEITHER), figure.stat()),
+          relation,
+          amount.doubleValue());
+    }
+    if (amount.signum() < 0) {
+      throw new UserError(Text.quote(text) + " is not an SLO: " + figure + " is never negative");
+    }
+    return new Slo(figure, relation, converted(amount, unit, figure)).checked(text);
+  }
+
+  /** With the unit and direction that the policy declares for its figure. */
+  Slo resolved(DeclaredFigures declared) {
+    Figure known = declared.resolve(figure);
+    return new Slo(known, relation, converted(BigDecimal.valueOf(limit), figure.unit(), known))
+        .checked(toString());
+  }
+
+  // Telemetry may be held either way, as by a floor on power that shows idle GPUs.
+  private Slo checked(String text) {
+    boolean telemetry = figure.metric() == null && !figure.quantity().isCustom();
+    if (!telemetry && figure.worse() == (isCeiling() ? Metric.Worse.LOWER : Metric.Worse.HIGHER)) {
       throw new UserError(
           Text.quote(text)
               + " forbids good values of "
               + figure.title()
               + "; use "
-              + (slo.isCeiling() ? ">" : "<"));
+              + (isCeiling() ? ">" : "<"));
     }
-    return slo;
+    return this;
   }
 
-  private static double converted(BigDecimal amount, String unit, Metric metric) {
-    if (unit.isEmpty() || SHORT_UNITS.getOrDefault(unit, unit).equals(metric.unit())) {
+  private static double converted(BigDecimal amount, String unit, Figure figure) {
+    if (unit.isEmpty()
+        || unit.equals(figure.unit())
+        || figure.unit().equals(SHORT_UNITS.get(unit))) {
       return amount.doubleValue();
     }
+    if (unit.equals("%") && figure.unit().equals("ratio")) {
+      return amount.movePointLeft(2).doubleValue();
+    }
     String given = MILLIS_PER_UNIT.get(unit);
-    String own = MILLIS_PER_UNIT.get(metric.unit());
+    String own = MILLIS_PER_UNIT.get(figure.unit());
     if (given == null || own == null) {
       throw new UserError(
-          metric.word() + " is measured in " + metric.unit() + ", not in " + Text.quote(unit));
+          figure.quantity().key()
+              + " is measured in "
+              + figure.unit()
+              + ", not in "
+              + Text.quote(unit));
     }
     return amount
         .multiply(new BigDecimal(given))
@@ -103,6 +136,6 @@ public record Slo(Figure figure, Relation relation, double limit) {
   @JsonValue
   @Override
   public String toString() {
-    return figure + relation.symbol + Text.exact(limit) + figure.metric().unit();
+    return figure + relation.symbol + Text.exact(limit) + figure.unit();
   }
 }

@@ -2,14 +2,18 @@ package dev.benchstream.ingest.format;
 
 import dev.benchstream.ingest.json.Node;
 import dev.benchstream.schemas.Distribution;
+import dev.benchstream.schemas.Finding;
 import dev.benchstream.schemas.Ids;
 import dev.benchstream.schemas.Metric;
 import dev.benchstream.schemas.Stat;
+import dev.benchstream.schemas.internal.Quantity;
 import dev.benchstream.schemas.internal.SoundnessFigure;
+import dev.benchstream.schemas.text.Text;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.DoubleUnaryOperator;
@@ -21,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class Figures {
   private static final MathContext FINGERPRINT_DIGITS = new MathContext(10);
   private final Map<String, Distribution> metrics = new TreeMap<>();
+  private int custom;
 
   /** Adds the statistics that are there, converted. The first distribution for a metric stays. */
   void add(
@@ -45,6 +50,35 @@ final class Figures {
     if (value != null && Double.isFinite(value)) {
       metrics.putIfAbsent(metric.word(), Distribution.scalar(metric, value));
     }
+  }
+
+  /**
+   * A figure that the catalogue does not know. One that is no number is left out, as it is no
+   * result's fault.
+   */
+  void addCustom(String name, String unit, Function<Stat, Node> places) {
+    Map<Stat, Double> stats = new EnumMap<>(Stat.class);
+    Arrays.stream(Stat.values())
+        .filter(stat -> places.apply(stat).json().isNumber())
+        .forEach(stat -> stats.put(stat, places.apply(stat).json().doubleValue()));
+    if (stats.isEmpty() || !Quantity.isName(name)) {
+      return;
+    }
+    if (++custom <= Quantity.MOST_CUSTOM) {
+      metrics.put(
+          Quantity.CUSTOM + name, Distribution.inUnit(Quantity.isUnit(unit) ? unit : "", stats));
+    }
+  }
+
+  List<Finding> warnings() {
+    return custom <= Quantity.MOST_CUSTOM
+        ? List.of()
+        : List.of(
+            new Finding(
+                "too_many_figures",
+                Text.format(
+                    "The summary has %d figures of its own. Only the first %d by name are kept.",
+                    custom, Quantity.MOST_CUSTOM)));
   }
 
   void note(SoundnessFigure figure, @Nullable Double value) {

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class NvidiaMetrics {
   static final String STATISTICS = "avg std min max count p1 p5 p10 p25 p50 p75 p90 p95 p99";
+
+  /**
+   * The tools' own blocks that the catalogue leaves out. Any other is taken for a team's figure.
+   */
+  private static final Pattern BUILT_IN =
+      Pattern.compile(
+          "(active|adj|effective|http_req|usage|total|overall_usage|credit|error|osl|requested|theoretical|nvidia|amd|energy|network|replay|stream|streamed|image|audio|video|num|min|max)_.*"
+              + "|.*_(count|duration|timestamp)|good_request_fraction|request_error_rate|tokens_in_flight");
 
   private final Map<String, Node> blocks;
   private final Figures figures = new Figures();
@@ -43,6 +52,18 @@ final class NvidiaMetrics {
     if (!served) {
       figures.clear();
     }
+  }
+
+  /** Once the counts are known, which a figure of the team's own must not change. */
+  void addCustom() {
+    blocks.forEach(
+        (tag, block) -> {
+          if (MetricTags.metric(tag) == null
+              && block.hasAny("unit")
+              && !BUILT_IN.matcher(tag).matches()) {
+            figures.addCustom(tag, block.at("unit").word(), stat -> block.at(stat.word()));
+          }
+        });
   }
 
   static boolean isResult(String tag) {

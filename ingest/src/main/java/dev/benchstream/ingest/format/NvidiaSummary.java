@@ -129,10 +129,12 @@ final class NvidiaSummary implements Format {
         config.plan(),
         summary(document, metrics, config, aiperf),
         period.orElse(null),
-        Stream.concat(
+        Stream.of(
                 Stream.of(UNREADABLE_TIME)
                     .filter(unused -> document.hasAny("start_time") && start.isEmpty()),
-                invalidSubmission(document.at("metadata")).stream())
+                invalidSubmission(document.at("metadata")).stream(),
+                metrics.figures().warnings().stream())
+            .flatMap(found -> found)
             .toList());
   }
 
@@ -189,6 +191,7 @@ final class NvidiaSummary implements Format {
     Long ok = counts.ok();
     Map<String, Distribution> figures =
         TelemetryDigest.metrics(document, length == null || ok == null ? null : length * ok);
+    metrics.addCustom();
     figures.putAll(metrics.figures().all());
     return new Summary(fingerprint(document, config), figures, counts, errors, stopped, false);
   }

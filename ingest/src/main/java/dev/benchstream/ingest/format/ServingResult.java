@@ -40,8 +40,18 @@ final class ServingResult implements Format {
               "e2e_latency",
               Metric.REQUEST_LATENCY));
 
+  /** What speculative decoding adds, and two names that vLLM's --metadata is likely to. */
+  private static final List<String> CUSTOM =
+      List.of(
+          "spec_decode_acceptance_rate",
+          "spec_decode_acceptance_length",
+          "accept_length",
+          "acceptance_rate",
+          "accuracy");
+
   private final AllowList allowList =
       new AllowList()
+          .numbers("", String.join(" ", CUSTOM))
           .include(ServingSettings.ALLOWED)
           .numbers(
               "",
@@ -171,6 +181,12 @@ final class ServingResult implements Format {
           Metric.TIME_TO_FIRST_TOKEN, Metric.INTER_TOKEN_LATENCY, Metric.INTER_CHUNK_LATENCY);
     }
     figures.note(SoundnessFigure.PEAK_IN_FLIGHT, document.at("max_concurrent_requests").positive());
+    for (String name : CUSTOM) {
+      figures.addCustom(
+          name,
+          "",
+          stat -> stat == Stat.AVG ? document.at(name) : document.at(name).at(stat.word()));
+    }
     // Older publishers send only that the count is there.
     Node retokenized = document.at("total_output_tokens_retokenized");
     figures.note(

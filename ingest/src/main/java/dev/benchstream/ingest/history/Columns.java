@@ -4,6 +4,7 @@ import dev.benchstream.ingest.csv.CsvFault;
 import dev.benchstream.ingest.csv.CsvRow;
 import dev.benchstream.schemas.Figure;
 import dev.benchstream.schemas.Metric;
+import dev.benchstream.schemas.internal.Quantity;
 import dev.benchstream.schemas.text.Text;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -56,6 +57,14 @@ final class Columns {
     IntStream.range(0, names.size())
         .filter(column -> !names.get(column).isEmpty())
         .forEach(this::classify);
+    if (measures.stream()
+            .map(measure -> measure.figure.quantity())
+            .filter(Quantity::isCustom)
+            .distinct()
+            .count()
+        > Quantity.MOST_CUSTOM) {
+      throw fault("there are more figures of your own than the limit of " + Quantity.MOST_CUSTOM);
+    }
     if (measures.isEmpty()) {
       throw fault(
           "no column is named like a metric; choose one with --column HEADING=output_token_throughput");
@@ -93,7 +102,17 @@ final class Columns {
         || measures.stream().anyMatch(m -> figure.equals(Optional.of(m.figure)))) {
       throw fault("two columns hold " + Text.quote(name));
     }
-    if (figure.isPresent()) {
+    if (figure.isPresent() && figure.get().quantity().isCustom()) {
+      String unit =
+          withUnit.matches() && Quantity.isUnit(withUnit.group(2)) ? withUnit.group(2) : "";
+      measures.add(
+          new Measure(
+              column,
+              new Figure(
+                  figure.get().quantity().declared(unit, Metric.Worse.NEITHER),
+                  figure.get().stat()),
+              1));
+    } else if (figure.isPresent()) {
       measures.add(
           new Measure(
               column,
@@ -113,8 +132,8 @@ final class Columns {
   }
 
   private double factor(String unit, Figure figure) {
-    String own = figure.metric().unit();
-    if (unit.equals(own)
+    String own = figure.unit();
+    if (unit.equalsIgnoreCase(own)
         || unit.replaceFirst("^tok/", "tokens/")
             .replaceFirst("^req/", "requests/")
             .replaceFirst("\\bs\\b", "sec")

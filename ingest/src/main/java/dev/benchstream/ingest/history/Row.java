@@ -5,13 +5,13 @@ import dev.benchstream.ingest.csv.CsvNumbers;
 import dev.benchstream.ingest.csv.CsvRow;
 import dev.benchstream.schemas.Distribution;
 import dev.benchstream.schemas.Figure;
-import dev.benchstream.schemas.Metric;
 import dev.benchstream.schemas.Provenance;
 import dev.benchstream.schemas.RequestCounts;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Stat;
 import dev.benchstream.schemas.Validity;
 import dev.benchstream.schemas.Workload;
+import dev.benchstream.schemas.internal.Quantity;
 import dev.benchstream.schemas.text.Faults;
 import java.time.Instant;
 import java.util.EnumMap;
@@ -71,7 +71,8 @@ record Row(
   /** The cell without the percent sign that a spreadsheet may add to a percentage. */
   static String cell(CsvRow row, Columns.Measure measure) {
     String cell = row.cell(measure.column());
-    return cell.endsWith("%") && measure.figure().metric().unit().equals("%")
+    return cell.endsWith("%")
+            && (measure.figure().unit().equals("%") || measure.figure().unit().isEmpty())
         ? cell.substring(0, cell.length() - 1).strip()
         : cell;
   }
@@ -109,18 +110,19 @@ record Row(
   }
 
   private Map<String, Distribution> metrics() {
-    Map<Metric, Map<Stat, Double>> stats = new EnumMap<>(Metric.class);
+    Map<Quantity, Map<Stat, Double>> stats = new HashMap<>();
     for (int i = 0; i < values.length; i++) {
       Figure figure = columns.measures().get(i).figure();
       if (!Double.isNaN(values[i])) {
         stats
-            .computeIfAbsent(figure.metric(), metric -> new EnumMap<>(Stat.class))
+            .computeIfAbsent(figure.quantity(), quantity -> new EnumMap<>(Stat.class))
             .put(figure.stat(), values[i]);
       }
     }
     Map<String, Distribution> metrics = new HashMap<>();
     stats.forEach(
-        (metric, known) -> metrics.put(metric.word(), Distribution.of(metric, null, known)));
+        (quantity, known) ->
+            metrics.put(quantity.key(), Distribution.inUnit(quantity.unit(), known)));
     return Map.copyOf(metrics);
   }
 }

@@ -49,15 +49,15 @@ final class Measurements {
     if (trial.skipped() || trial.runs().isEmpty()) {
       return Optional.of(trial.skipped() ? "The command skipped it." : "The command left no run.");
     }
+    List<Run> runs = policy.admit(trial.runs());
     if (reference.isEmpty() && trial.position() == 0) {
       reference =
           SeriesKeys.group(
-              trial.runs().stream().filter(run -> run.validity() == Validity.VALID).toList(),
-              policy);
+              runs.stream().filter(run -> run.validity() == Validity.VALID).toList(), policy);
     }
     List<Run> kept = new ArrayList<>();
     String flaw = null;
-    for (Run run : trial.runs()) {
+    for (Run run : runs) {
       String own = flawOf(run);
       if (own == null) {
         kept.add(run);
@@ -126,7 +126,10 @@ final class Measurements {
         wanted == null
             ? rules
             : new Rules(
-                List.of(wanted), rules.minEffectPercent(), rules.errorBudgetPercent(), List.of());
+                List.of(policy.figures().resolve(wanted)),
+                rules.minEffectPercent(),
+                rules.errorBudgetPercent(),
+                List.of());
     return new Gauges(asked).sharedBy(runs.get(0), runs);
   }
 

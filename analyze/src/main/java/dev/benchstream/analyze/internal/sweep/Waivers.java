@@ -16,7 +16,7 @@ public final class Waivers {
   /** Null when the waiver covers the loss; else a clause on why it does not. */
   public static @Nullable String whyNot(Decision.Waive terms, Comparison loss) {
     if (terms.metrics().isEmpty()
-        ? Wording.isErrors(loss)
+        ? Wording.isErrors(loss) || loss.metric().metric() == null
         : !terms.metrics().contains(loss.metric())) {
       return "it does not name " + loss.metric();
     }

@@ -1,4 +1,4 @@
-package dev.benchstream.cli.judge;
+package dev.benchstream.report.internal;
 
 import static dev.benchstream.schemas.internal.Markdown.escaped;
 
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 /**
  * A report as a comment on a pull request: the verdict and the worst points, and the rest folded.
  */
-final class MarkdownReport {
+public final class MarkdownReport {
   private static final int MOST_LEADING = 5;
 
   /** GitHub refuses a comment of more than 65,536 characters. */
@@ -35,7 +35,7 @@ final class MarkdownReport {
 
   private MarkdownReport() {}
 
-  static String of(Report report, List<Rejection> rejected) {
+  public static String of(Report report, List<Rejection> rejected) {
     StringBuilder text = new StringBuilder("## benchstream: " + escaped(report.verdict().word()));
     text.append(rejected.isEmpty() ? "\n" : ", but some input was rejected\n");
     List<Report.Point> points = report.points().stream().sorted(WORST_FIRST).toList();

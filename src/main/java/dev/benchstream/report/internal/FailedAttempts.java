@@ -1,23 +1,25 @@
-package dev.benchstream.cli.judge;
+package dev.benchstream.report.internal;
 
 import dev.benchstream.analyze.internal.sweep.MissingPoint;
-import dev.benchstream.cli.LocalRuns;
 import dev.benchstream.ingest.find.FailedAttempt;
+import dev.benchstream.schemas.Rejection;
+import dev.benchstream.schemas.Run;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
 /** Folders in which a benchmark was started and left no result, as points of a report. */
-final class FailedAttempts {
+public final class FailedAttempts {
   private FailedAttempts() {}
 
   /** The missing points, of which those that were tried say so; and the attempts that fit none. */
-  static List<MissingPoint> among(List<MissingPoint> missing, LocalRuns candidate) {
+  public static List<MissingPoint> among(
+      List<MissingPoint> missing, List<Run> runs, List<FailedAttempt> attempts) {
     List<MissingPoint> points = new ArrayList<>(missing);
-    for (FailedAttempt attempt : candidate.attempts()) {
+    for (FailedAttempt attempt : attempts) {
       // A retry that went through leaves nothing missing.
       if (attempt.isIdentified()
-          && candidate.runs().stream().anyMatch(run -> fits(attempt, run.workload().fields()))) {
+          && runs.stream().anyMatch(run -> fits(attempt, run.workload().fields()))) {
         continue;
       }
       String evidence = attempt.folder() + ": " + attempt.evidence();
@@ -44,19 +46,14 @@ final class FailedAttempts {
   }
 
   /** An attempt's empty files are what shows it, and no fault of the input. */
-  static LocalRuns withoutTheirRejections(LocalRuns runs) {
-    return runs.entries().isEmpty()
-        ? runs
-        : new LocalRuns(
-            runs.entries(),
-            runs.rejected().stream()
-                .filter(
-                    rejection ->
-                        runs.attempts().stream()
-                            .noneMatch(
-                                attempt -> rejection.file().startsWith(attempt.folder() + "/")))
-                .toList(),
-            runs.skipped(),
-            runs.attempts());
+  public static List<Rejection> withoutTheirRejections(
+      List<Rejection> rejected, List<Run> runs, List<FailedAttempt> attempts) {
+    return rejected.stream()
+        .filter(
+            rejection ->
+                runs.isEmpty()
+                    || attempts.stream()
+                        .noneMatch(attempt -> rejection.file().startsWith(attempt.folder() + "/")))
+        .toList();
   }
 }

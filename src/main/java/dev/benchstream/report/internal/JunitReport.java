@@ -1,15 +1,17 @@
-package dev.benchstream.cli.judge;
+package dev.benchstream.report.internal;
 
 import dev.benchstream.analyze.compare.Report;
+import dev.benchstream.analyze.detect.Wording;
 import dev.benchstream.analyze.internal.sweep.MissingPoint;
 import dev.benchstream.schemas.Rejection;
 import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.text.Text;
-import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
@@ -18,7 +20,7 @@ import javax.xml.stream.XMLStreamWriter;
  * A report as JUnit XML. A regression is a failure. What could not be judged is an error, since
  * test dashboards show a skipped test as harmless. Only a point that need not be there is skipped.
  */
-final class JunitReport {
+public final class JunitReport {
   private static final Pattern NOT_XML =
       Pattern.compile("[^\\n\\x20-\\x{D7FF}\\x{E000}-\\x{FFFD}\\x{10000}-\\x{10FFFF}]");
 
@@ -27,7 +29,7 @@ final class JunitReport {
   /** {@code outcome} is the element that holds the details. */
   private record Case(String name, String outcome, String type, String message, String details) {}
 
-  static String of(Report report, List<Rejection> rejected, boolean requireAll) {
+  public static String of(Report report, List<Rejection> rejected, boolean requireAll) {
     List<Case> cases = new ArrayList<>(report.points().stream().map(JunitReport::caseOf).toList());
     for (MissingPoint point : report.missing()) {
       boolean fails = requireAll || point.attempt() != null;
@@ -61,13 +63,19 @@ final class JunitReport {
   }
 
   private static Case caseOf(Report.Point point) {
-    StringWriter details = new StringWriter();
-    TextReport.printDetails(new PrintWriter(details), point);
+    String details =
+        Stream.of(
+                Stream.of(point.reason()),
+                Cells.remarks(point).stream(),
+                point.comparisons().stream()
+                    .map(figure -> figure.ruling().word() + ": " + Wording.describe(figure)))
+            .flatMap(lines -> lines)
+            .map(Text::printable)
+            .collect(Collectors.joining("\n", "", "\n"));
     Ruling verdict = point.verdict();
     String outcome =
         verdict == Ruling.REGRESSION ? "failure" : verdict.exitCode() == 0 ? "system-out" : "error";
-    return new Case(
-        point.series().name(), outcome, verdict.word(), point.reason(), details.toString());
+    return new Case(point.series().name(), outcome, verdict.word(), point.reason(), details);
   }
 
   private static void write(XMLStreamWriter xml, List<Case> cases) throws XMLStreamException {

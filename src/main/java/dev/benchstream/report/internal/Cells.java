@@ -1,4 +1,4 @@
-package dev.benchstream.cli.judge;
+package dev.benchstream.report.internal;
 
 import dev.benchstream.analyze.compare.Report;
 import dev.benchstream.analyze.compare.internal.Overall;
@@ -16,14 +16,14 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What every form of a report says about a point, as plain text that has yet to be escaped. */
-final class Cells {
+public final class Cells {
   /** A heading that starts with {@code >} is that of a right-aligned column. */
-  static final List<String> HEADINGS =
+  public static final List<String> HEADINGS =
       List.of("Metric", ">Baseline", ">Candidate", "Unit", "Change", ">Noise", ">Limit", "Verdict");
 
   private Cells() {}
 
-  static List<String> of(Comparison c) {
+  public static List<String> of(Comparison c) {
     return List.of(
         c.metric().title(),
         number(c.baseline()),
@@ -49,7 +49,7 @@ final class Cells {
   }
 
   /** The sentences that follow a point's reason. */
-  static List<String> remarks(Report.Point point) {
+  public static List<String> remarks(Report.Point point) {
     List<String> remarks = new ArrayList<>();
     if (point.verdict() == Ruling.SUSPECT) {
       remarks.add(
@@ -80,7 +80,7 @@ final class Cells {
   }
 
   /** One sentence on all the points together. */
-  static String overall(Overall overall) {
+  public static String overall(Overall overall) {
     Overall.Mean speed = overall.speed();
     return "Overall speed "
         + signed(speed.changePercent())
@@ -96,16 +96,16 @@ final class Cells {
         };
   }
 
-  static String interval(Overall.Mean mean) {
+  public static String interval(Overall.Mean mean) {
     return signed(mean.lowPercent()) + " to " + signed(mean.highPercent());
   }
 
-  static String signed(double percent) {
+  public static String signed(double percent) {
     return Text.format("%+.1f%%", Math.abs(percent) < 0.05 ? 0 : percent);
   }
 
   /** A sentence on a point that the candidate lacks. */
-  static String missing(MissingPoint point) {
+  public static String missing(MissingPoint point) {
     return point.attempt() == null
         ? "Missing: " + point.name() + "."
         : "Incomplete: "
@@ -115,7 +115,7 @@ final class Cells {
             + ").";
   }
 
-  static <T> String joined(List<T> items, Function<T, String> show) {
+  public static <T> String joined(List<T> items, Function<T, String> show) {
     return items.stream().map(show).collect(Collectors.joining("; "));
   }
 }
