@@ -17,6 +17,7 @@ import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.internal.WorkloadSetting;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -25,6 +26,8 @@ import java.util.stream.Stream;
 
 /** Holds two selections of stored runs against each other. */
 final class CompareRoutes {
+  private static final int MOST_CHOICES = 200;
+
   private final Catalog catalog;
 
   private record Answer(
@@ -38,7 +41,23 @@ final class CompareRoutes {
   }
 
   List<Route> routes() {
-    return List.of(Route.get("/api/v1/compare", Grant.Need.READ, this::compare));
+    return List.of(
+        Route.get("/api/v1/compare", Grant.Need.READ, this::compare),
+        Route.get("/api/v1/labels", Grant.Need.READ, this::labels));
+  }
+
+  private Reply labels(Call call) {
+    String name = call.allowing("name").query("name");
+    return Reply.json(
+        catalog.read(
+            snapshot ->
+                Map.of(
+                    "names",
+                    snapshot.selection().labelNames(MOST_CHOICES),
+                    "values",
+                    name == null
+                        ? List.of()
+                        : snapshot.selection().labelValues(name, MOST_CHOICES))));
   }
 
   private Reply compare(Call call) {

@@ -131,7 +131,8 @@ final class GateFileRoutes {
       List<Rejection> rejected = Collections.synchronizedList(new ArrayList<>(finds.rejections()));
       // The rest of the room is for the search's finds, and for sorting when a run ends.
       List<Run> runs =
-          FileRuns.read(finds, room / 3, wiring.clock(), rejected::add, (run, files) -> run);
+          FileRuns.read(
+              finds, room / 3, wiring.clock(), rejected::add, event -> {}, (run, files) -> run);
       return new Candidate(runs, finds.attempts(), rejected);
     }
   }

@@ -3,26 +3,16 @@ package dev.benchstream.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.benchstream.catalog.StoredRun;
-import dev.benchstream.schemas.Word;
-import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.internal.SpreadsheetCsv;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 
-/** Runs as a CSV in which users' text stays text when a spreadsheet opens it. */
+/** Runs as a CSV for spreadsheets. */
 final class RunsCsv {
-  // Without it, Excel reads UTF-8 as the local code page.
-  private static final String BYTE_ORDER_MARK = Character.toString(0xFEFF);
-  // A formula's first character; or what would become a number or a date, such as commit 1234e56.
-  private static final Pattern NOT_TAKEN_AS_TEXT =
-      Pattern.compile(
-          "(?s)\\s*[=+\\-@\\x{FF1D}\\x{FF0B}\\x{FF0D}\\x{FF20}].*|[\\d\\s.,:/eE%+-]*\\d[\\d\\s.,:/eE%+-]*");
-
   private record Column(String name, Function<StoredRun, @Nullable Object> value) {}
 
   private static final List<Column> COLUMNS =
@@ -55,28 +45,9 @@ final class RunsCsv {
   private RunsCsv() {}
 
   static Flux<byte[]> lines(Flux<StoredRun> runs) {
-    String header =
-        BYTE_ORDER_MARK + COLUMNS.stream().map(Column::name).collect(Collectors.joining(","));
     return runs.map(
-            run ->
-                COLUMNS.stream()
-                    .map(column -> cell(column.value().apply(run)))
-                    .collect(Collectors.joining(",")))
-        .startWith(header)
-        .map(line -> (line + "\r\n").getBytes(UTF_8));
-  }
-
-  private static String cell(@Nullable Object value) {
-    if (value instanceof String text) {
-      String shown = Text.printable(text);
-      return "\""
-          + (NOT_TAKEN_AS_TEXT.matcher(shown).matches() ? "'" : "")
-          + shown.replace("\"", "\"\"")
-          + "\"";
-    }
-    if (value instanceof Double number) {
-      return Text.exact(number);
-    }
-    return value instanceof Word word ? word.word() : Objects.toString(value, "");
+            run -> SpreadsheetCsv.line(COLUMNS.stream().map(column -> column.value().apply(run))))
+        .startWith(SpreadsheetCsv.header(COLUMNS.stream().map(Column::name)))
+        .map(line -> line.getBytes(UTF_8));
   }
 }

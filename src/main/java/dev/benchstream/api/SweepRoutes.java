@@ -1,11 +1,15 @@
 package dev.benchstream.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.benchstream.access.Grant;
 import dev.benchstream.analyze.capacity.Curve;
 import dev.benchstream.analyze.capacity.Divisor;
 import dev.benchstream.analyze.capacity.Question;
 import dev.benchstream.analyze.capacity.Sweep;
+import dev.benchstream.analyze.capacity.internal.RequestLimits;
+import dev.benchstream.analyze.capacity.internal.SweepCsv;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.policy.Slo;
 import dev.benchstream.analyze.series.SeriesKeys;
@@ -56,6 +60,19 @@ final class SweepRoutes {
 
   /** The runs that a request may draw on. */
   private record Scope(Snapshot snapshot, String model, @Nullable String cluster) {
+    // A run's requests expire, but its profile keeps 101 quantiles of them.
+    Sweep sweep(List<Run> runs, Question question) {
+      RequestLimits limits = new RequestLimits(question.slos());
+      return Sweep.of(
+          runs,
+          question,
+          snapshot.policy(),
+          run ->
+              limits.limits().isEmpty()
+                  ? null
+                  : limits.shareByQuantiles(snapshot.runs().get(run.id()).orElseThrow().run()));
+    }
+
     Page<StoredRun> runs(Map<String, String> labels) {
       return snapshot
           .runs()
@@ -73,10 +90,17 @@ final class SweepRoutes {
         Route.get(
             "/api/v1/sweep",
             Grant.Need.READ,
-            call -> catalog.read(snapshot -> sweep(call, snapshot))));
+            call -> Reply.json(catalog.read(snapshot -> sweep(call, snapshot)))),
+        Route.get("/api/v1/sweep.csv", Grant.Need.READ, this::csv));
   }
 
-  private static Reply sweep(Call call, Snapshot snapshot) {
+  private Reply csv(Call call) {
+    String csv = SweepCsv.of(catalog.read(snapshot -> sweep(call, snapshot)).sweep());
+    return Reply.of("text/csv; charset=utf-8", csv.getBytes(UTF_8))
+        .withHeader("Content-Disposition", "attachment; filename=\"sweep.csv\"");
+  }
+
+  private static View sweep(Call call, Snapshot snapshot) {
     call.allowing("model", "cluster", "slo", "per", "by", "build");
     String model = call.query("model");
     if (model == null) {
@@ -95,11 +119,9 @@ final class SweepRoutes {
             ? builds.stream().limit(2).toList()
             : call.queries("build").stream().distinct().toList();
     Sweep sweep =
-        by == null
-            ? present(scope, question)
-            : Sweep.of(ofBuilds(scope, by, shown), question, snapshot.policy());
+        by == null ? present(scope, question) : scope.sweep(ofBuilds(scope, by, shown), question);
     values.values().removeIf(seen -> seen.size() < 2);
-    return Reply.json(new View(sweep, values.keySet(), builds, shown));
+    return new View(sweep, values.keySet(), builds, shown);
   }
 
   private static Question question(Call call) {
@@ -154,7 +176,7 @@ final class SweepRoutes {
     Policy policy = scope.snapshot().policy();
     Map<String, Run> runs = new LinkedHashMap<>();
     latest(scope).forEach(run -> runs.put(run.id(), run));
-    Sweep plain = Sweep.of(List.copyOf(runs.values()), question, policy);
+    Sweep plain = scope.sweep(List.copyOf(runs.values()), question);
     boolean mixed = false;
     for (Curve curve : plain.curves()) {
       List<Run> drawn =
@@ -177,10 +199,8 @@ final class SweepRoutes {
       }
     }
     return mixed
-        ? Sweep.of(
-            List.copyOf(runs.values()),
-            new Question(question.slos(), question.divisor(), COMMIT),
-            policy)
+        ? scope.sweep(
+            List.copyOf(runs.values()), new Question(question.slos(), question.divisor(), COMMIT))
         : plain;
   }
 

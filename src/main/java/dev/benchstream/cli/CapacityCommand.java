@@ -1,14 +1,21 @@
 package dev.benchstream.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.benchstream.analyze.capacity.Capacity;
 import dev.benchstream.analyze.capacity.Curve;
 import dev.benchstream.analyze.capacity.Divisor;
 import dev.benchstream.analyze.capacity.Point;
 import dev.benchstream.analyze.capacity.Question;
 import dev.benchstream.analyze.capacity.Sweep;
+import dev.benchstream.analyze.capacity.internal.GoodRequests;
+import dev.benchstream.analyze.capacity.internal.RequestLimits;
+import dev.benchstream.analyze.capacity.internal.SweepCsv;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.policy.Slo;
 import dev.benchstream.config.Config;
+import dev.benchstream.ingest.find.Finds;
+import dev.benchstream.ingest.find.RunFinder;
 import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.Validity;
@@ -71,29 +78,50 @@ final class CapacityCommand implements Subcommand {
   @Option(names = "--json", description = "Print one JSON document.")
   private boolean json;
 
+  @Option(names = "--csv", description = "Print the table as CSV, with more figures.")
+  private boolean csv;
+
   @Mixin private FileOptions files;
 
   @Override
   public int run(Terminal terminal) {
+    if (json && csv) {
+      throw new UserError("--json and --csv do not go together");
+    }
     Question question =
         new Question(
             slos.stream().map(Slo::parse).toList(),
             perDecodeGpu ? Divisor.DECODE_GPU : Divisor.GPU,
             by);
     Policy policy = Config.load(config).policy();
-    LocalRuns local = LocalRuns.read(paths, files.local(), terminal.clock());
+    GoodRequests good = new GoodRequests(new RequestLimits(question.slos()));
+    LocalRuns local;
+    try (Finds finds = RunFinder.find(paths, files.local())) {
+      local = LocalRuns.of(finds, terminal.clock(), good::accept);
+    }
     if (by != null
         && !local.entries().isEmpty()
         && local.runs().stream().noneMatch(run -> run.labels().containsKey(by))) {
       throw new UserError("--by: no run has the label " + Text.quote(by) + "; see --path-labels");
     }
-    Sweep sweep = Sweep.of(local.runs(), question, policy);
+    Sweep sweep = Sweep.of(local.runs(), question, policy, good::shareOf);
     Map<String, List<String>> filesByRun =
         local.entries().stream()
             .collect(Collectors.toMap(entry -> entry.run().id(), LocalRuns.Entry::files));
     if (json) {
       terminal.printJson(
           Json.tree(sweep).putPOJO("files", filesByRun).putPOJO("rejected", local.rejected()));
+    } else if (csv) {
+      terminal.out().print(SweepCsv.of(sweep));
+      sweep.unplotted().stream()
+          .filter(run -> run.validity() != Validity.VALID)
+          .forEach(
+              run ->
+                  terminal.warn(
+                      "left out as unsound: "
+                          + RunsReport.place(requireNonNull(filesByRun.get(run.run())))
+                          + ": "
+                          + run.reason()));
     } else {
       SweepReport.print(terminal.out(), sweep, filesByRun);
     }

@@ -10,11 +10,13 @@ import dev.benchstream.ingest.find.RunFinder;
 import dev.benchstream.report.internal.FileRuns;
 import dev.benchstream.schemas.Rejection;
 import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.RunEvent;
 import dev.benchstream.schemas.text.Json;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * The runs in some files, from the pipeline's own stages but with no broker.
@@ -48,9 +50,14 @@ public record LocalRuns(
   }
 
   public static LocalRuns of(Finds finds, Clock clock) {
+    return of(finds, clock, event -> {});
+  }
+
+  /** {@code observer} sees every event, one run after another. */
+  static LocalRuns of(Finds finds, Clock clock, Consumer<RunEvent> observer) {
     List<Rejection> rejected = new ArrayList<>(finds.rejections());
     List<Entry> entries =
-        FileRuns.read(finds, Aggregator.memoryBudget(), clock, rejected::add, Entry::new);
+        FileRuns.read(finds, Aggregator.memoryBudget(), clock, rejected::add, observer, Entry::new);
     return new LocalRuns(entries, rejected, finds.skipped(), finds.attempts());
   }
 

@@ -6,16 +6,25 @@ import dev.benchstream.analyze.capacity.Curve;
 import dev.benchstream.analyze.capacity.Point;
 import dev.benchstream.analyze.capacity.Sweep;
 import dev.benchstream.analyze.capacity.UserSpeed;
+import dev.benchstream.analyze.policy.Slo;
+import dev.benchstream.schemas.Figure;
+import dev.benchstream.schemas.Metric;
+import dev.benchstream.schemas.Stat;
 import dev.benchstream.schemas.Validity;
+import dev.benchstream.schemas.internal.UsualFigures;
 import dev.benchstream.schemas.text.Text;
 import java.io.PrintWriter;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A sweep for a terminal: a table and an answer for each curve, then what cannot be plotted. */
@@ -26,10 +35,22 @@ final class SweepReport {
     for (Curve curve : sweep.curves()) {
       out.println(Text.printable(curve.name()));
       table(sweep, curve).print(out);
+      printToolLimits(out, curve);
       if (curve.capacity() != null) {
         out.println(curve.capacity().summary());
       }
       out.println();
+    }
+    if (!sweep.curves().isEmpty()) {
+      out.println("Times are in ms.");
+    }
+    if (!sweep.curves().isEmpty() && !sweep.goodputLimits().isEmpty()) {
+      out.println(
+          "Goodput is the req/s with "
+              + sweep.goodputLimits().stream()
+                  .map(Slo::toString)
+                  .collect(Collectors.joining(" and "))
+              + "; a range where only percentiles are known.");
     }
     if (sweep.perUserFrom() == UserSpeed.INTER_TOKEN_LATENCY) {
       out.println("Tokens/s/user is one over the mean ITL, since not every run reports it.");
@@ -54,44 +75,98 @@ final class SweepReport {
   }
 
   private static Table table(Sweep sweep, Curve curve) {
-    List<String> headings =
+    List<Column> columns =
         new ArrayList<>(
             List.of(
-                ">" + curve.axis(),
-                ">runs",
-                ">tokens/s",
-                ">tokens/s/user",
-                ">" + sweep.divisor().unit(),
-                "frontier"));
-    sweep
-        .slos()
+                new Column(">" + curve.axis(), Point::load),
+                new Column(">runs", point -> point.runs().size()),
+                new Column(">tokens/s", Point::tokensPerSecond),
+                new Column(">tokens/s/user", Point::tokensPerUser),
+                new Column(">" + sweep.divisor().unit(), point -> point.tokensPer(sweep.divisor())),
+                new Column("frontier", point -> standing(sweep, point)),
+                figure(">req/s", new Figure(Metric.REQUEST_THROUGHPUT, Stat.AVG))));
+    Set<Figure> latencies = new LinkedHashSet<>();
+    UsualFigures.LATENCIES.forEach(metric -> latencies.addAll(shown(metric, curve)));
+    sweep.slos().forEach(slo -> latencies.remove(slo.figure()));
+    latencies.forEach(figure -> columns.add(figure(">" + figure.title(), figure)));
+    columns.add(figure(">errors (%)", new Figure(Metric.REQUEST_ERROR_RATE, Stat.AVG)));
+    if (curve.points().stream().anyMatch(point -> point.toolGoodput() != null)) {
+      columns.add(
+          new Column(
+              ">tool's goodput",
+              point ->
+                  point.toolGoodput() == null ? null : point.toolGoodput().requestsPerSecond()));
+    }
+    sweep.slos().stream()
+        .map(Slo::figure)
+        .distinct()
         .forEach(
-            slo -> headings.add(">" + slo.figure().title() + " (" + slo.figure().unit() + ")"));
+            figure ->
+                columns.add(figure(">" + figure.title() + " (" + figure.unit() + ")", figure)));
     if (!sweep.slos().isEmpty()) {
-      headings.add("SLO");
+      columns.add(
+          new Column(
+              "SLO",
+              point -> point.meets() == null ? "unknown" : point.meets() ? "met" : "broken"));
+    }
+    if (!sweep.goodputLimits().isEmpty()) {
+      columns.add(new Column(">goodput", Point::goodput));
     }
     Table table =
         new Table(
-            headings.stream()
-                .map(heading -> heading.toUpperCase(Locale.ROOT))
+            columns.stream()
+                .map(column -> column.heading.toUpperCase(Locale.ROOT))
                 .toArray(String[]::new));
-    for (Point point : curve.points()) {
-      List<@Nullable Object> cells =
-          new ArrayList<>(
-              Arrays.asList(
-                  point.load(),
-                  point.runs().size(),
-                  point.tokensPerSecond(),
-                  point.tokensPerUser(),
-                  point.tokensPer(sweep.divisor()),
-                  standing(sweep, point)));
-      point.checks().stream().limit(sweep.slos().size()).forEach(check -> cells.add(check.value()));
-      if (!sweep.slos().isEmpty()) {
-        cells.add(point.meets() == null ? "unknown" : point.meets() ? "met" : "broken");
-      }
-      table.row(cells.toArray());
-    }
+    curve
+        .points()
+        .forEach(
+            point -> table.row(columns.stream().map(column -> column.cell.apply(point)).toArray()));
     return table;
+  }
+
+  private record Column(String heading, Function<Point, @Nullable Object> cell) {}
+
+  private static Column figure(String heading, Figure figure) {
+    return new Column(heading, point -> point.figures().get(figure.toString()));
+  }
+
+  /** Its middle and its tail, in the statistics that this curve's tool reports. */
+  private static List<Figure> shown(Metric metric, Curve curve) {
+    return Stream.of(List.of(Stat.P50, Stat.AVG), List.of(Stat.P99, Stat.P95, Stat.P90))
+        .map(
+            stats ->
+                stats.stream()
+                    .map(stat -> new Figure(metric, stat))
+                    .filter(
+                        figure ->
+                            curve.points().stream()
+                                .anyMatch(point -> point.figures().containsKey(figure.toString())))
+                    .findFirst()
+                    .orElse(new Figure(metric, stats.get(0))))
+        .toList();
+  }
+
+  private static void printToolLimits(PrintWriter out, Curve curve) {
+    Map<String, List<String>> loads = new LinkedHashMap<>();
+    for (Point point : curve.points()) {
+      if (point.toolGoodput() != null) {
+        loads
+            .computeIfAbsent(
+                Objects.requireNonNullElse(
+                    point.toolGoodput().limits(), "limits that it did not record"),
+                limits -> new ArrayList<>())
+            .add(Text.exact(point.load()));
+      }
+    }
+    loads.forEach(
+        (limits, at) ->
+            out.println(
+                Text.printable(
+                    "The tool's goodput"
+                        + (loads.size() == 1 ? "" : " at " + String.join(", ", at))
+                        + " is for "
+                        + limits
+                        + ".")));
   }
 
   private static @Nullable String standing(Sweep sweep, Point point) {

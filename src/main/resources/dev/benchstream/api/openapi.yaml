@@ -237,6 +237,40 @@ paths:
           description: The curves
           content: {application/json: {schema: {$ref: "#/components/schemas/Sweep"}}}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/sweep.csv:
+    get:
+      summary: The same for a spreadsheet, with a line for each load of each curve
+      x-scope: read
+      parameters:
+        - {name: model, in: query, required: true, schema: {type: string}}
+        - {$ref: "#/components/parameters/cluster"}
+        - {name: slo, in: query, description: Such as time_to_first_token.p95<500ms, schema: {type: array, items: {type: string}}}
+        - {name: per, in: query, schema: {$ref: "#/components/schemas/Divisor"}}
+        - {name: by, in: query, description: A label whose values get curves of their own, schema: {type: string}}
+        - {name: build, in: query, description: Those values; by default the latest two, schema: {type: array, maxItems: 8, items: {type: string}}}
+      responses:
+        "200":
+          description: UTF-8 with a byte order mark
+          content: {text/csv: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/labels:
+    get:
+      summary: The names of labels, and the values of one, for choosing runs to compare
+      x-scope: read
+      parameters:
+        - {name: name, in: query, description: The label whose values are wanted, schema: {type: string}}
+      responses:
+        "200":
+          description: Up to 200 of each. The value that ran last is first, and pull requests count only for `pr`
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [names, values]
+                properties:
+                  names: {type: array, items: {type: string}}
+                  values: {type: array, items: {type: string}}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/incidents:
     get:
       summary: Incidents, the latest onset first
@@ -1131,6 +1165,7 @@ components:
       required: [slos, divisor, per_user_from, curves, unplotted, labels, builds, shown_builds]
       properties:
         slos: {type: array, items: {type: string}}
+        goodput_limits: {type: array, items: {type: string}, description: The SLOs as limits on one request}
         divisor: {$ref: "#/components/schemas/Divisor"}
         per_user_from: {enum: [output_token_throughput_per_user, inter_token_latency]}
         curves: {type: array, items: {$ref: "#/components/schemas/Curve"}}
@@ -1164,6 +1199,15 @@ components:
         checks: {type: array, items: {$ref: "#/components/schemas/SloCheck"}}
         meets: {type: [boolean, "null"]}
         offered_load: {type: [number, "null"], description: "The rate that was asked for, if less was served"}
+        figures: {type: object, additionalProperties: {type: number}, description: "Throughputs, latencies and the error rate by name, where known"}
+        goodput:
+          description: Requests a second that meet the sweep's goodput_limits, as far as the runs' quantiles tell
+          type: [object, "null"]
+          properties: {low: {type: number}, high: {type: number}}
+        tool_goodput:
+          description: What the tool reported, for its own limits
+          type: [object, "null"]
+          properties: {requests_per_second: {type: number}, limits: {type: [string, "null"]}}
     SloCheck:
       type: object
       required: [slo, unit, value, met]

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,9 +48,71 @@ class CapacityCommandTest {
 
     assertThat(result.exit()).isZero();
     assertThat(result.out())
-        .containsPattern("32 +1 +2400 +50 +600 +no +450 +met")
-        .containsPattern("128 +1 +3000 +50 +750 +yes +2100 +broken")
+        .containsPattern("32 +1 +2400 +50 +600 +no .* 450 +met")
+        .containsPattern("128 +1 +3000 +50 +750 +yes .* 2100 +broken")
         .contains("Meets the SLO up to concurrency 32; at concurrency 128, TTFT p95 is 2100 ms");
+  }
+
+  @Test
+  void theTableHasLatenciesAndErrorsWithoutAnSlo() {
+    assertThat(Cli.run("capacity", "../examples/baseline").out())
+        .containsPattern(
+            "REQ/S +TTFT P50 +TTFT P99 +ITL P50 +ITL P99 +LATENCY P50 +LATENCY P99 +ERRORS \\(%\\)\n +\\d+ +3 .* - +( +[\\d.]+){8}\n");
+  }
+
+  @Test
+  void goodputIsCountedFromRequestsBesideTheToolsOwn() throws IOException {
+    Files.write(
+        folder.resolve("profile_export.jsonl"),
+        IntStream.range(0, 40)
+            .mapToObj(
+                n ->
+                    """
+        {"metadata":{"x_request_id":"r%d","request_start_ns":%d,"request_end_ns":%d,"benchmark_phase":"profiling"},\
+        "metrics":{"request_latency":{"value":2000,"unit":"ms"},"time_to_first_token":{"value":%d,"unit":"ms"},\
+        "inter_token_latency":{"value":%d,"unit":"ms"},"output_sequence_length":{"value":32,"unit":"tokens"}}}\
+        """
+                        .formatted(
+                            n,
+                            (1_780_000_000L + 2L * n) * 1_000_000_000,
+                            (1_780_000_002L + 2L * n) * 1_000_000_000,
+                            n < 10 ? 900 : 100,
+                            n % 2 == 0 ? 50 : 10))
+            .toList());
+    summary("tool", "\"concurrency\": 8", 200, 800, 120);
+    Path told = folder.resolve("tool/profile_export_genai_perf.json");
+    Files.writeString(
+        told,
+        Files.readString(told)
+            .replace(
+                "\"input_config\": {",
+                "\"request_goodput\": {\"unit\": \"requests/sec\", \"avg\": 3.5}, \"input_config\": {\"input\": {\"goodput\": {\"time_to_first_token\": 90}}, "));
+
+    List<String> lines =
+        Cli.run(
+                "capacity",
+                folder.resolve("profile_export.jsonl"),
+                "--concurrency",
+                1,
+                "--model",
+                "=m",
+                "--slo",
+                SLO,
+                "--slo",
+                "inter_token_latency.p99<20ms",
+                "--csv")
+            .out()
+            .lines()
+            .toList();
+
+    // 15 of the 40 requests meet both, in 80 seconds.
+    assertThat(lines.get(0))
+        .contains(",time_to_first_token,", "meets_slos,goodput_low,goodput_high,goodput_limits,");
+    assertThat(lines.get(1))
+        .startsWith("\"'=m")
+        .contains(",false,0.1875,0.1875,\"time_to_first_token<500ms inter_token_latency<20ms\",");
+    assertThat(Cli.run("capacity", told).out())
+        .contains(" 3.5\n", "The tool's goodput is for time_to_first_token=90.");
   }
 
   @Test

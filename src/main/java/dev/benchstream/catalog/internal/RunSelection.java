@@ -28,6 +28,23 @@ public final class RunSelection {
     this.policy = policy;
   }
 
+  /** The labels that a selector can name. */
+  public List<String> labelNames(int limit) {
+    return sql.list(Sql::text, "SELECT DISTINCT key FROM labels ORDER BY key LIMIT ?", limit);
+  }
+
+  /**
+   * The one that ran last first. Those that only pull requests have are left out, except of {@code
+   * pr}.
+   */
+  public List<String> labelValues(String name, int limit) {
+    return sql.list(
+        Sql::text,
+        "SELECT l.value FROM labels l CROSS JOIN runs r ON r.id = l.run WHERE l.key = ?1 AND (NOT r.pull_request OR ?1 = 'pr') GROUP BY l.value ORDER BY max(r.time) DESC, l.value LIMIT ?2",
+        name,
+        limit);
+  }
+
   /** The ids of the latest runs that match, the latest first. */
   public List<String> ids(Selector selector, Instant since, Instant until, int limit) {
     List<String> ids = new ArrayList<>();

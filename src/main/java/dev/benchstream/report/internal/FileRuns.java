@@ -8,6 +8,7 @@ import dev.benchstream.ingest.find.Finds;
 import dev.benchstream.ingest.find.FoundRun;
 import dev.benchstream.schemas.Rejection;
 import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.RunEvent;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,19 +23,20 @@ public final class FileRuns {
 
   /**
    * Each run once, in benchmark order, with every file that belongs to it. One that outgrows {@code
-   * mostBytes} of heap is incomplete.
+   * mostBytes} of heap is incomplete. {@code observer} sees every event, one run after another.
    */
   public static <T> List<T> read(
       Finds finds,
       long mostBytes,
       Clock clock,
       Consumer<Rejection> rejected,
+      Consumer<RunEvent> observer,
       BiFunction<Run, List<String>, T> withFiles) {
     List<Run> runs = new ArrayList<>();
     Map<String, List<String>> files = new HashMap<>();
     for (FoundRun found : finds.runs()) {
       files.put(found.id(), found.files());
-      Aggregator.aggregate(found.events(clock, rejected), mostBytes, clock)
+      Aggregator.aggregate(found.events(clock, rejected).doOnNext(observer), mostBytes, clock)
           .doOnNext(runs::add)
           .blockLast();
     }

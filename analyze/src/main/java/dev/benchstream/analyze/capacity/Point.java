@@ -1,8 +1,11 @@
 package dev.benchstream.analyze.capacity;
 
+import dev.benchstream.analyze.capacity.internal.Bounds;
+import dev.benchstream.analyze.capacity.internal.ToolGoodput;
 import dev.benchstream.analyze.policy.Slo;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param leading nor is any point of another curve of the same workload
  * @param meets null without SLOs, or when a figure is missing and no other breaks its limit
  * @param offeredLoad the rate that was asked for; null unless {@code load} fell short of it
+ * @param figures by name, those of the usual ones and the SLOs' that are known
+ * @param goodput requests a second that meet the sweep's {@link Sweep#goodputLimits}
  */
 public record Point(
     double load,
@@ -26,9 +31,12 @@ public record Point(
     boolean leading,
     List<Check> checks,
     @Nullable Boolean meets,
-    @Nullable Double offeredLoad) {
+    @Nullable Double offeredLoad,
+    Map<String, Double> figures,
+    @Nullable Bounds goodput,
+    @Nullable ToolGoodput toolGoodput) {
 
-  /** A point whose load was served. */
+  /** A point whose load was served, with no further figures. */
   public Point(
       double load,
       List<String> runs,
@@ -53,6 +61,9 @@ public record Point(
         leading,
         checks,
         meets,
+        null,
+        Map.of(),
+        null,
         null);
   }
 

@@ -2,6 +2,8 @@ package dev.benchstream.analyze.capacity;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.benchstream.analyze.capacity.internal.Bounds;
+import dev.benchstream.analyze.capacity.internal.ToolGoodput;
 import dev.benchstream.analyze.detect.Robust;
 import dev.benchstream.analyze.policy.Slo;
 import dev.benchstream.schemas.Figure;
@@ -9,16 +11,20 @@ import dev.benchstream.schemas.Finding;
 import dev.benchstream.schemas.Metric;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Stat;
+import dev.benchstream.schemas.internal.UsualFigures;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The sound runs of one deployment at one load, with their medians. */
@@ -65,7 +71,8 @@ final class Repeats {
   }
 
   /** {@code rivals} are all of the same workload, this one included. */
-  Point toPoint(List<Repeats> rivals, double errorBudgetPercent) {
+  Point toPoint(
+      List<Repeats> rivals, double errorBudgetPercent, Function<Run, @Nullable Bounds> goodShare) {
     boolean plotted = whyNotPlotted().isEmpty();
     List<Repeats> better = rivals.stream().filter(rival -> rival.beats(this)).toList();
     List<Point.Check> checks = checks(errorBudgetPercent);
@@ -82,7 +89,36 @@ final class Repeats {
         plotted && better.isEmpty(),
         checks,
         meets(checks),
-        served < load ? load : null);
+        served < load ? load : null,
+        figures(),
+        goodput(goodShare),
+        ToolGoodput.of(runs));
+  }
+
+  private Map<String, Double> figures() {
+    Map<String, Double> figures = new TreeMap<>();
+    Stream.concat(UsualFigures.ALL.stream(), question.slos().stream().map(Slo::figure))
+        .forEach(
+            figure ->
+                figures.computeIfAbsent(
+                    figure.toString(), name -> median(run -> run.value(figure))));
+    return figures;
+  }
+
+  private @Nullable Bounds goodput(Function<Run, @Nullable Bounds> goodShare) {
+    List<Bounds> rates = new ArrayList<>();
+    for (Run run : runs) {
+      Bounds share = goodShare.apply(run);
+      Double served = run.value(Metric.REQUEST_THROUGHPUT, Stat.AVG);
+      if (share != null && served != null) {
+        rates.add(share.times(served));
+      }
+    }
+    return rates.isEmpty()
+        ? null
+        : new Bounds(
+            Robust.median(rates.stream().map(Bounds::low).toList()),
+            Robust.median(rates.stream().map(Bounds::high).toList()));
   }
 
   private double servedLoad(Run run) {

@@ -2,6 +2,9 @@ package dev.benchstream.analyze.capacity;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.benchstream.analyze.capacity.internal.Bounds;
+import dev.benchstream.analyze.capacity.internal.RequestLimits;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.policy.Slo;
 import dev.benchstream.analyze.series.SeriesKeys;
@@ -15,7 +18,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs as curves of tokens/s/user against tokens/s/GPU, each with the highest load that meets the
@@ -34,7 +39,21 @@ public record Sweep(
   public record Unplotted(
       String run, String series, String cluster, Validity validity, String reason) {}
 
+  /** What a request must meet to count as goodput. */
+  @JsonProperty(access = JsonProperty.Access.READ_ONLY)
+  public List<Slo> goodputLimits() {
+    return new RequestLimits(slos).limits();
+  }
+
   public static Sweep of(List<Run> runs, Question question, Policy policy) {
+    return of(runs, question, policy, new RequestLimits(question.slos())::shareByQuantiles);
+  }
+
+  /**
+   * {@code goodShare} gives the share of a run's successes that meet the {@link #goodputLimits}.
+   */
+  public static Sweep of(
+      List<Run> runs, Question question, Policy policy, Function<Run, @Nullable Bounds> goodShare) {
     List<Run> usable = new ArrayList<>();
     List<Unplotted> unplotted = new ArrayList<>();
     for (Run run : runs) {
@@ -56,7 +75,13 @@ public record Sweep(
         deployments.stream()
             .map(
                 deployment ->
-                    curve(deployment, deployment.nameAmong(deployments), all, question, policy))
+                    curve(
+                        deployment,
+                        deployment.nameAmong(deployments),
+                        all,
+                        question,
+                        policy,
+                        goodShare))
             .sorted(Comparator.comparing(Curve::name))
             .toList();
     return new Sweep(question.slos(), question.divisor(), speed, curves, List.copyOf(unplotted));
@@ -98,7 +123,12 @@ public record Sweep(
   }
 
   private static Curve curve(
-      Deployment deployment, String name, List<Repeats> all, Question question, Policy policy) {
+      Deployment deployment,
+      String name,
+      List<Repeats> all,
+      Question question,
+      Policy policy,
+      Function<Run, @Nullable Bounds> goodShare) {
     List<Repeats> rivals =
         all.stream().filter(each -> each.deployment().servesTheSameAs(deployment)).toList();
     List<Point> points =
@@ -110,7 +140,8 @@ public record Sweep(
                         rivals,
                         policy
                             .rulesFor(SeriesKeys.of(each.runs().get(0), policy))
-                            .errorBudgetPercent()))
+                            .errorBudgetPercent(),
+                        goodShare))
             .toList();
     return new Curve(
         name,

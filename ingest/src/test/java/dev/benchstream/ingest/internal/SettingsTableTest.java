@@ -105,6 +105,23 @@ class SettingsTableTest {
     assertThat(labels(layout, place, more)).isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          phases | / | 'slos':{'request_latency':420.0,'time_to_first_token':90.0} | time_to_first_token=90 request_latency=420
+          loadgen | /input | 'goodput':{'inter_token_latency':3.4} | inter_token_latency=3.4
+          stimulus | /input | 'goodput':{'time_to_first_token':90} | time_to_first_token=90
+          flat | / | 'goodput':{'time_to_first_token':90} | time_to_first_token=90
+          vllm | / | 'goodput':['ttft:200','tpot:50'] | ttft:200;tpot:50
+          """)
+  void theLimitsOfAToolsGoodputAreKept(String layout, String place, String more, String value)
+      throws IOException {
+    assertThat(labels(layout, place, more)).isEqualTo(Map.of("goodput_limits", value));
+  }
+
   @Test
   void aSystemPromptCountsWithoutLeavingTheRunner() throws IOException {
     assertThat(labels("phases", "/datasets/0", "'system_prompt':'a SECRET'"))
