@@ -29,11 +29,16 @@ final class RemindStep {
   /** A night's series fall due over the hours that their runs took, and are told together. */
   private static final Duration SAME_NIGHT = Duration.ofHours(12);
 
+  /** After an outage, the runs that seem overdue may be waiting in Kafka. */
+  private static final Duration BACKLOG = Duration.ofMinutes(10);
+
   private final Wiring wiring;
+  private final Instant backlogRead;
   private Instant next = Instant.MIN;
 
   RemindStep(Wiring wiring) {
     this.wiring = wiring;
+    backlogRead = wiring.clock().instant().plus(BACKLOG);
   }
 
   boolean isDue() {
@@ -75,7 +80,10 @@ final class RemindStep {
             });
   }
 
-  private static Stream<Bulletin> silences(ReminderQueries stored, Instant now) {
+  private Stream<Bulletin> silences(ReminderQueries stored, Instant now) {
+    if (now.isBefore(backlogRead)) {
+      return Stream.empty();
+    }
     return groups(
             stored.overdue(now.plus(SAME_NIGHT)), overdue -> overdue.silent().series().cluster())
         .filter(cluster -> cluster.get(0).deadline().isBefore(now))

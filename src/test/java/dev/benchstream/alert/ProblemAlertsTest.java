@@ -29,10 +29,12 @@ class ProblemAlertsTest {
   @AutoClose private TestServer server;
   private final MovableClock clock = new MovableClock(Instant.now());
 
+  private Path config;
+
   @BeforeEach
   void start(@TempDir Path folder) throws IOException {
     Path key = Files.writeString(folder.resolve("key"), "k".repeat(32));
-    Path config =
+    config =
         Files.writeString(
             folder.resolve("config.yaml"),
             """
@@ -166,7 +168,13 @@ class ProblemAlertsTest {
   void aClusterThatStopsReportingIsToldOnceAndOldResultsTellNobody() {
     store(recentNights("east", Duration.ofHours(1), 1));
     store(recentNights("old", Duration.ofDays(30), 1));
-    skip(Duration.ofDays(4), "silence.opened");
+    server.close();
+    clock.skip(Duration.ofDays(4));
+    server.restart("--config", config);
+    server.drain();
+    assertThat(slack.requests()).as("runs may have waited for the server").isEmpty();
+
+    skip(Duration.ofMinutes(10), "silence.opened");
     assertThat(slack.accepted().get(0).json().get("text").asText())
         .startsWith("*Silent*")
         .contains("2 series of A and B on east");

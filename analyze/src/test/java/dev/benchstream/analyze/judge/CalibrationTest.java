@@ -8,12 +8,19 @@ import dev.benchstream.schemas.TestRuns;
 import dev.benchstream.schemas.text.Text;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Rates on seeded series from a generator that the detector was not tuned on. */
+/**
+ * Rates on seeded series from a generator that the detector was not tuned on. It prints the figures
+ * of docs/detection.md.
+ */
 class CalibrationTest {
   private static final int SERIES = 400;
   private static final int HISTORY = 50;
@@ -32,7 +39,7 @@ class CalibrationTest {
     double changes = SERIES * CHANGES_EACH;
     System.out.println(
         Text.format(
-            "false alerts per 1000: %.2f; 10%% steps found: %.1f%%; detectable steps found: %.1f%%; gate blocks good: %.2f%%, bad: %.1f%%; runs per good change: %.2f",
+            "SCORE one series: false alerts per 1000 runs %.2f; 10%% steps found: %.1f%%; detectable steps found: %.1f%%; gate blocks good: %.2f%%, bad: %.1f%%; runs per good change: %.2f",
             1000.0 * falseAlerts / (SERIES * (HISTORY - 5)),
             100.0 * found / SERIES,
             100.0 * foundAtDetectableSize / SERIES,
@@ -44,6 +51,52 @@ class CalibrationTest {
     assertThat(foundAtDetectableSize / (double) SERIES).isBetween(0.7, 0.97);
     assertThat(goodBlocked / changes).isLessThan(0.005);
     assertThat(badBlocked / changes).isGreaterThan(0.75);
+  }
+
+  @Test
+  void fixedThresholdsCryWolfFarMoreOften() {
+    long ours =
+        score(
+            "benchstream",
+            CalibrationTest::alerts,
+            runs -> isFound(runs.subList(0, HISTORY), runs.subList(HISTORY, runs.size())));
+    for (SimpleRule rule : SimpleRule.values()) {
+      assertThat(score(rule.name(), rule::alerts, runs -> rule.flagsFrom(runs, HISTORY)))
+          .isGreaterThan(5 * ours);
+    }
+  }
+
+  /** Prints a detector's scores, and returns its false alerts. */
+  private static long score(
+      String name, ToLongFunction<List<Run>> alerts, Predicate<List<Run>> findsTheStep) {
+    long falseAlerts = stepped(0, 0).mapToLong(alerts).sum();
+    Map<Integer, String> found = new TreeMap<>();
+    for (int loss : List.of(3, 5, 10, 20)) {
+      long hits = stepped(loss, 5).filter(findsTheStep).count();
+      found.put(loss, Text.format("%.0f%%", 100.0 * hits / SERIES));
+    }
+    System.out.println(
+        Text.format(
+            "SCORE %s: false alerts per 1000 runs %.2f; found within five runs, by loss %s",
+            name, 1000.0 * falseAlerts / (SERIES * (HISTORY - 5)), found));
+    return falseAlerts;
+  }
+
+  private static Stream<List<Run>> stepped(int lossPercent, int runsAfter) {
+    return IntStream.range(0, SERIES)
+        .mapToObj(SimulatedSeries::new)
+        .map(
+            series -> {
+              List<Run> runs = series.next(HISTORY, 0);
+              runs.addAll(series.next(runsAfter, lossPercent));
+              return runs;
+            });
+  }
+
+  private static long alerts(List<Run> runs) {
+    return SimulatedSeries.judged(runs).episodes().stream()
+        .mapToLong(episode -> episode.alarms().size())
+        .sum();
   }
 
   private void simulate(int seed) {
