@@ -28,6 +28,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /**
  * A run whose files have been found. They are read anew for each subscriber, a few chunks at a
@@ -185,6 +186,8 @@ public final class FoundRun {
               LineChunks chunks = new LineChunks(in);
               return Normalizer.spread(
                       Flux.fromStream(chunks.stream()), chunk -> chunk.read(purpose))
+                  // What follows is serial, and on a parsing thread would hold up its next chunks.
+                  .publishOn(Schedulers.boundedElastic(), 4)
                   .doOnComplete(() -> chunks.failure().ifPresent(failed));
             })
         .doOnError(IOException.class, failed)
