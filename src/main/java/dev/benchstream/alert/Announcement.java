@@ -81,7 +81,9 @@ record Announcement(
         (problem.state().active() ? "" : "was: ") + problem.summary(),
         details,
         diagnosis.common(),
-        Urls.ofIncident(dashboard, diagnosis.worst().incident()),
+        Urls.ofPage(
+            dashboard,
+            "problems/" + Objects.requireNonNullElse(problem.mergedInto(), problem.id())),
         report.abridged());
   }
 

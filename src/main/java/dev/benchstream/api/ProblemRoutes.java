@@ -14,7 +14,8 @@ import dev.benchstream.http.Call;
 import dev.benchstream.http.HttpError;
 import dev.benchstream.http.Reply;
 import dev.benchstream.http.Route;
-import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.Figure;
+import dev.benchstream.schemas.Incident;
 import dev.benchstream.schemas.internal.Bulletin;
 import dev.benchstream.schemas.internal.Loss;
 import dev.benchstream.schemas.internal.Problem;
@@ -22,6 +23,7 @@ import dev.benchstream.schemas.internal.Regrouping;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -38,12 +40,14 @@ final class ProblemRoutes {
   private final Clock clock;
   private final Links links;
 
-  private record Row(@JsonUnwrapped Problem problem, @Nullable String scope) {}
+  private record Row(
+      @JsonUnwrapped Problem problem, @Nullable String scope, @Nullable Figure metric) {}
 
   private record Message(Bulletin.Type type, Instant time, int series) {}
 
   private record Detail(
       @JsonUnwrapped ProblemReport report,
+      @Nullable Double largestPercent,
       @Nullable BisectPlan bisect,
       List<Message> messages,
       List<Regrouping> regroupings) {}
@@ -89,9 +93,13 @@ final class ProblemRoutes {
   }
 
   private static Row row(Problem problem, Snapshot snapshot) {
-    List<Series> series =
-        snapshot.problems().losses(problem.losses()).stream().map(Loss::series).distinct().toList();
-    return new Row(problem, series.isEmpty() ? null : Diagnosis.describe(series));
+    List<Loss> losses = snapshot.problems().losses(problem.losses());
+    return losses.isEmpty()
+        ? new Row(problem, null, null)
+        : new Row(
+            problem,
+            Diagnosis.describe(losses.stream().map(Loss::series).distinct().toList()),
+            Diagnosis.worstOf(losses).worst().metric());
   }
 
   private Reply detail(String id, Snapshot snapshot) {
@@ -105,6 +113,12 @@ final class ProblemRoutes {
     return Reply.json(
         new Detail(
             report,
+            report.problem().incidents().stream()
+                .flatMap(incident -> snapshot.incidents().get(incident).stream())
+                .filter(incident -> incident.state().active())
+                .map(Incident::severityPercent)
+                .max(Comparator.naturalOrder())
+                .orElse(null),
             BisectPlan.of(report.problem(), report.members()),
             problems.told(id).stream()
                 .map(

@@ -1419,6 +1419,7 @@ components:
         severity_percent: {type: number}
         summary: {type: string}
         scope: {type: [string, "null"], description: "What moved, in words"}
+        metric: {type: [string, "null"], description: In a list; the figure that severity_percent is of}
     ProblemPage:
       type: object
       required: [problems, next]
@@ -1433,6 +1434,7 @@ components:
         clues: {type: array, items: {$ref: "#/components/schemas/Clue"}}
         slices: {type: array, items: {$ref: "#/components/schemas/SliceLoss"}}
         links: {type: array, items: {$ref: "#/components/schemas/Link"}}
+        largest_percent: {type: [number, "null"], description: "The largest active loss in any figure, which a waiver must cover"}
         bisections: {type: array, items: {$ref: "#/components/schemas/BisectResult"}, description: The latest first}
         bisect: {oneOf: [{$ref: "#/components/schemas/BisectPlan"}, {type: "null"}]}
         members: {type: array, items: {$ref: "#/components/schemas/Loss"}, description: The worst first}

@@ -117,14 +117,14 @@ final class Browser implements AutoCloseable {
 
   /** Clicks the link or button whose text starts so, in the dialog if one is open. */
   void click(String text) {
-    String within = count("dialog") > 0 ? "//dialog" : "";
+
     patiently()
         .untilAsserted(
             () ->
                 driver
                     .findElement(
                         By.xpath(
-                            within
+                            (count("dialog") > 0 ? "//dialog" : "")
                                 + "//*[self::a or self::button][starts-with(normalize-space(), '"
                                 + text
                                 + "')]"))

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -108,7 +109,7 @@ class DashboardTest {
       browser.type("reason", "a fix is in review");
       browser.type("ticket", "T-1");
       browser.type("expires", "someday", Keys.ENTER);
-      browser.awaitText("dialog .problem", "expires");
+      browser.awaitText("dialog .fault", "expires");
       browser.type("expires", "3d", Keys.ENTER);
       browser.awaitText("main", "a fix is in review", "ticket T-1");
 
@@ -244,28 +245,28 @@ class DashboardTest {
       URI url = demo.server().url();
       JsonNode incident =
           new ApiClient(url, null, null).get("/api/v1/incidents?state=open").at("/incidents/0");
+      String problem =
+          new ApiClient(url, null, null)
+              .get("/api/v1/problems?state=open")
+              .at("/problems/0/id")
+              .asText();
       Map<String, Integer> chartsByView =
-          Map.of(
-              "",
-              0,
-              "fleet",
-              0,
-              "incidents",
-              0,
-              "runs",
-              0,
-              "decisions",
-              0,
-              "sweep?model=acme/Demo-8B&slo=time_to_first_token.p95%3C300ms",
-              1,
-              "sweep?model=acme/Demo-8B&by=commit",
-              1,
-              "series/" + incident.get("series").asText(),
-              10,
-              "incidents/" + incident.get("id").asText(),
-              4,
-              "runs/" + incident.at("/first_bad/run").asText(),
-              9);
+          new LinkedHashMap<>(
+              Map.of(
+                  "problems/" + problem,
+                  1,
+                  "sweep?model=acme/Demo-8B&slo=time_to_first_token.p95%3C300ms",
+                  1,
+                  "sweep?model=acme/Demo-8B&by=commit",
+                  1,
+                  "series/" + incident.get("series").asText(),
+                  10,
+                  "incidents/" + incident.get("id").asText(),
+                  4,
+                  "runs/" + incident.at("/first_bad/run").asText(),
+                  9));
+      List.of("", "problems", "fleet", "incidents", "runs", "decisions")
+          .forEach(view -> chartsByView.put(view, 0));
       browser.setWidth(390);
 
       chartsByView.forEach(
@@ -279,6 +280,8 @@ class DashboardTest {
                 .as(view)
                 .isEqualTo(true);
           });
+      browser.open(url, "problems/" + problem);
+      browser.awaitText("main", "GPU utilisation went from", "Prompts over 2,000 tokens");
       browser.awaitText("#sample:not([hidden])", "Sample data");
 
       browser.open(url, "");

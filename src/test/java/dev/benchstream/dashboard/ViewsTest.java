@@ -207,7 +207,7 @@ class ViewsTest {
     assertThat(browser.address()).endsWith("label=commit%3Dc59");
 
     browser.type("label", "no such=label", Keys.ENTER);
-    browser.awaitText(".problem", "label name");
+    browser.awaitText(".fault", "label name");
     assertThat(browser.count("form.filters")).isOne();
   }
 

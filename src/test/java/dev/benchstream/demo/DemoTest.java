@@ -58,7 +58,7 @@ class DemoTest {
               "Clue: GPU utilisation went from",
               "Slower: prompts over 2,000 tokens: TTFT",
               "the others unchanged",
-              demo.server().url() + "/#/incidents/");
+              demo.server().url() + "/#/problems/");
 
       int history = new Story(Instant.EPOCH).history().size();
       JsonNode runs =

@@ -60,7 +60,7 @@ export async function getAll(name, query = {}) {
   return items;
 }
 
-export function post(path, body) {
+export async function post(path, body) {
   const headers = { "Content-Type": "application/json" };
-  return request(path, { method: "POST", headers, body: JSON.stringify(body) });
+  return (await request(path, { method: "POST", headers, body: JSON.stringify(body) })).json();
 }

@@ -63,7 +63,7 @@ export class Page {
 
   notify(type, event) {
     const always = type === "ready" || type === "reset" || type === "decided";
-    const news = type === "run" || type === "verdict" || type === "incident";
+    const news = ["run", "verdict", "incident", "problem"].includes(type);
     const awaited = type === "window" && this.#view.awaits?.(event, this.#data, this.route);
     if (type === "decided") this.#followUps = LOADS_AFTER_DECISION;
     if (
@@ -133,9 +133,7 @@ export class Page {
   #fail(fault, passing) {
     if (this.#data && passing) {
       this.#main.querySelector(":scope > .outdated")?.remove();
-      this.#main.prepend(
-        h("p.outdated.problem", `This view could not be updated. ${fault.message}`),
-      );
+      this.#main.prepend(h("p.outdated.fault", `This view could not be updated. ${fault.message}`));
       return;
     }
     this.#data = this.#fingerprint = undefined;

@@ -16,6 +16,11 @@ export function itemHref(name, id) {
   return `#/${name}/${encodeURIComponent(id)}`;
 }
 
+/** What commands take as `--server`. */
+export function serverAddress() {
+  return location.origin + location.pathname.replace(/\/$/, "");
+}
+
 function decoded(text) {
   try {
     return decodeURIComponent(text);

@@ -1,21 +1,21 @@
 // Buttons that record a decision, each through a dialog that asks why.
 import { post } from "../core/api.js";
 import { h } from "../core/dom.js";
+import { sentence } from "../core/format.js";
 import { session } from "../core/session.js";
 import { field } from "./filters.js";
 
 const KINDS = {
-  acknowledge: [
-    "Acknowledge",
-    "Tells others that someone is looking into it. The incident stays active.",
-  ],
-  accept: ["Accept", "Makes the present level the new baseline, and closes the incident."],
+  acknowledge: ["Acknowledge", "Tells others that someone is looking into it. It stays active."],
+  accept: ["Accept", "Makes the present level the new baseline, and closes what is open."],
   waive: ["Waive", "Tolerates this loss, up to a bound and for a time. Errors are never waived."],
   exclude: [
     "Exclude",
-    "The run stays visible but enters no baseline and no incident. Its series is judged again.",
+    "An excluded run stays visible but enters no baseline and no incident. Its series is judged again.",
   ],
   retire: ["Retire", "The series is no longer expected to report, so its silence is not flagged."],
+  merge: ["Merge", "The other problem takes this one's series over, and keeps its id."],
+  split: ["Split", "The chosen series become a problem of their own."],
   revoke: ["Revoke", "Takes the decision back. Both stay on record."],
 };
 
@@ -37,24 +37,44 @@ export function waiverFields(lossPercent) {
   ];
 }
 
+/** A waiver is saved even if it leaves some of the loss uncovered. */
+function warn(dialog, warnings) {
+  dialog.replaceChildren(
+    h(
+      "form.stack",
+      { method: "dialog" },
+      h("h1", "Saved, but it does not cover everything"),
+      h(
+        "ul.choices",
+        warnings.map((each) => h("li", `${sentence(each)}.`)),
+      ),
+      h("div.actions", h("button.primary", "Close")),
+    ),
+  );
+  dialog.querySelector("button").focus();
+}
+
 function ask(kind, target, { title, subject }, extraFields) {
-  const problem = h("p.problem", { role: "alert", hidden: true });
+  const fault = h("p.fault", { role: "alert", hidden: true });
   const confirm = h("button.primary", KINDS[kind][0]);
   const cancel = h("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
   const submit = async (event) => {
     event.preventDefault();
-    const values = Object.fromEntries(new FormData(event.target));
+    const form = new FormData(event.target);
+    const values = Object.fromEntries(form);
+    if (values.incidents) values.incidents = form.getAll("incidents");
     if (values.bound_percent) values.bound_percent = Number(values.bound_percent);
     // What has been sent cannot be taken back, so nothing may offer to.
     confirm.disabled = cancel.disabled = true;
     try {
-      await post("decisions", { kind, ...target, ...values });
+      const { warnings = [] } = await post("decisions", { kind, ...target, ...values });
       if (values.author) session.author = values.author;
-      dialog.close();
+      if (warnings.length) warn(dialog, warnings);
+      else dialog.close();
       dispatchEvent(new Event("decided"));
-    } catch (fault) {
-      problem.textContent = fault.message;
-      problem.hidden = confirm.disabled = cancel.disabled = false;
+    } catch (error) {
+      fault.textContent = error.message;
+      fault.hidden = confirm.disabled = cancel.disabled = false;
     }
   };
   const dialog = h(
@@ -62,7 +82,7 @@ function ask(kind, target, { title, subject }, extraFields) {
     {
       "aria-label": title,
       onclose: () => dialog.remove(),
-      oncancel: (event) => cancel.disabled && event.preventDefault(),
+      oncancel: (event) => cancel.isConnected && cancel.disabled && event.preventDefault(),
     },
     h(
       "form.stack",
@@ -76,7 +96,7 @@ function ask(kind, target, { title, subject }, extraFields) {
         value: session.author,
         required: !session.grant.name,
       }),
-      problem,
+      fault,
       h("div.actions", confirm, cancel),
     ),
   );

@@ -2,6 +2,7 @@
 import { h, joined } from "../core/dom.js";
 import {
   amount,
+  count,
   date,
   figureTitle,
   load,
@@ -16,7 +17,7 @@ import {
 import { now } from "../core/live.js";
 import { listHref } from "../core/route.js";
 import { decisionButton } from "./decide.js";
-import { ago, badge, chips, empty, link, verdictBadge } from "./parts.js";
+import { ago, badge, chips, empty, link, outward, verdictBadge } from "./parts.js";
 import { table } from "./table.js";
 
 const COMMIT_LENGTH = 10;
@@ -67,7 +68,7 @@ export function incidentList(incidents, whenEmpty) {
       comparisons: [worst],
     } = incident;
     return h(
-      "li.incident",
+      "li.sized",
       h(
         "div",
         h(
@@ -123,22 +124,27 @@ export function comparisonTable(comparisons, whenEmpty) {
   );
 }
 
-export function subjectOf({ action, subject }) {
+export function subjectOf({ action, subject, links, alongside = [] }) {
+  const others = alongside.length > 0 && ` and ${number(alongside.length)} more`;
   const named = (fallback) => h("bdi", subject ?? fallback);
-  if (action.scope) {
-    const { series, ...others } = action.scope;
-    const scope = [series && link("series", series, named("one series")), chips(others)];
+  if (action.kind === "waive") {
+    const { series, ...terms } = action.scope;
+    const scope = [series && link("series", series, named("one series")), chips(terms)];
     return [
       joined(scope, " "),
+      others,
       ` up to ${number(action.bound_percent)}%, ticket `,
-      h("bdi", action.ticket),
+      outward(links, "ticket", action.ticket),
     ];
   }
-  if (action.incident) return link("incidents", action.incident, named("an incident"));
-  if (action.run) return link("runs", action.run, named("a run"));
+  if (action.run_count != null)
+    return [count(action.run_count, "run"), action.scope && [" with ", chips(action.scope)]];
+  if (action.incident) return [link("incidents", action.incident, named("an incident")), others];
+  if (action.run) return [link("runs", action.run, named("a run")), others];
+  if (action.losses) return count(action.losses.length, "series", "series");
   return action.series
-    ? link("series", action.series, named("a series"))
-    : ["an earlier decision", subject && [" about ", named()]];
+    ? [link("series", action.series, named("a series")), others]
+    : ["an earlier decision", subject && [" about ", named()], others];
 }
 
 export function isExpired({ action }) {
@@ -149,6 +155,7 @@ export function decisionList(decisions, whenEmpty) {
   if (!decisions.length) return empty(whenEmpty);
   const item = (decision) => {
     const { kind, expires } = decision.action;
+    const others = decision.alongside?.length;
     const standing = !decision.revoked && kind !== "revoke" && !isExpired(decision);
     const expiry = expires && [isExpired(decision) ? "expired " : "expires ", ago(expires)];
     return h(
@@ -172,8 +179,12 @@ export function decisionList(decisions, whenEmpty) {
       standing &&
         decisionButton(
           "revoke",
-          { decision: decision.id },
-          { subject: [words(kind), decision.subject].filter(Boolean).join(" ") },
+          { decision: decision.id, all: others ? true : undefined },
+          {
+            subject: [words(kind), decision.subject, others && `and ${others} more`]
+              .filter(Boolean)
+              .join(" "),
+          },
         ),
     );
   };

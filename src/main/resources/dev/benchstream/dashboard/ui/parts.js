@@ -52,6 +52,20 @@ export function link(kind, id, ...content) {
   return h("a", { href: itemHref(kind, id) }, content);
 }
 
+/** Leads out of the dashboard if `links`, from the API, has one of this kind and text. */
+export function outward(links, kind, text, content = h("bdi", text)) {
+  const url = links?.find((each) => each.kind === kind && each.text === text)?.url;
+  return /^https?:\/\//i.test(url)
+    ? h("a.outward", { href: url, rel: "noreferrer" }, content)
+    : content;
+}
+
+/** The end of a list that was cut. `href` leads to all of it. */
+export function more(howMany, href, { atLeast = false, suffix = "" } = {}) {
+  const text = `and ${atLeast ? "at least " : ""}${number(howMany)} more${suffix}`;
+  return howMany > 0 && h("p.more.muted", href ? h("a", { href }, text) : text);
+}
+
 export function heading({ kind, title, badges, details = [], actions }) {
   return h(
     "header.heading",

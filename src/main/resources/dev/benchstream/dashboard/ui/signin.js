@@ -29,7 +29,7 @@ export function signInForm(onToken) {
       ". It is kept until you close this tab.",
     ),
     field("Token", input),
-    session.token && h("p.problem", { role: "alert" }, refusal),
+    session.token && h("p.fault", { role: "alert" }, refusal),
     h("button.primary", "Sign in"),
   );
 }

@@ -29,9 +29,20 @@ function subjectOf({ action }, all) {
   return revoked && subjectOf(revoked, []);
 }
 
-/** The decisions, each with the name of its `subject` if it has a single one. */
-export function withSubjects(decisions) {
+/**
+ * One action on a problem or a selector makes many decisions. This leaves the first of each such
+ * batch, with the others in its `alongside`.
+ */
+export function batched(decisions) {
+  const batches = Map.groupBy(decisions, ({ time, author, reason, revoked }) =>
+    JSON.stringify([time, author, reason, revoked]),
+  );
+  return [...batches.values()].map(([first, ...alongside]) => ({ ...first, alongside }));
+}
+
+/** The decisions, each with the name of its `subject` if it has a single one. `all` holds those that they revoke. */
+export function withSubjects(decisions, all = decisions) {
   return Promise.all(
-    decisions.map(async (each) => ({ ...each, subject: await subjectOf(each, decisions) })),
+    decisions.map(async (each) => ({ ...each, subject: await subjectOf(each, all) })),
   );
 }

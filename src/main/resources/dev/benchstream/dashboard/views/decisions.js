@@ -1,14 +1,23 @@
-import { get } from "../core/api.js";
+import { getAll } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { decisionList } from "../ui/lists.js";
 import { heading } from "../ui/parts.js";
-import { withSubjects } from "../ui/subjects.js";
+import { batched, withSubjects } from "../ui/subjects.js";
 import { pager } from "../ui/table.js";
+
+const ROWS = 50;
 
 export default {
   async load(route) {
-    const page = await get("decisions", { ...route.pick("cursor"), limit: 50 });
-    return { ...page, decisions: await withSubjects(page.decisions) };
+    // A page of the API could end in the middle of a batch.
+    const all = await getAll("decisions");
+    const batches = batched(all);
+    const from = batches.findIndex((each) => each.id === route.query.get("cursor")) + 1;
+    const shown = batches.slice(from, from + ROWS);
+    return {
+      decisions: await withSubjects(shown, all),
+      next: from + ROWS < batches.length && shown.at(-1).id,
+    };
   },
   title: () => "Decisions",
   concerns: (type) => type !== "run",
@@ -22,7 +31,7 @@ export default {
       "section.panel",
       decisionList(
         decisions,
-        "Nothing has been decided. Incidents, runs and series have the buttons.",
+        "Nothing has been decided. Problems, incidents, runs and series have the buttons.",
       ),
     ),
     pager(route, next),

@@ -1,17 +1,16 @@
 // One regression: what got worse, what changed, and what to do about it.
 import { distributions } from "../chart/distribution.js";
-import { historyChart, historyLegend } from "../chart/history.js";
-import { find, get, getOne } from "../core/api.js";
+import { find, getOne } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { dateTime, sentence, words } from "../core/format.js";
+import { sentence, words } from "../core/format.js";
 import { itemHref } from "../core/route.js";
 import { decisionButton, waiverFields } from "../ui/decide.js";
+import { onsetChart, rangeFacts, runAt, surroundings, symptoms } from "../ui/leads.js";
 import { comparisonTable, decisionList, incidentBadges, incidentList } from "../ui/lists.js";
-import { ago, facts, heading, link, panel } from "../ui/parts.js";
+import { ago, facts, heading, more, panel } from "../ui/parts.js";
 import { withSubjects } from "../ui/subjects.js";
 import { table } from "../ui/table.js";
 
-const RUNS_AROUND = 120;
 const MOST_RELATED = 10;
 const SHAPES = {
   prefill: "First tokens got slower, which points to prefill or queueing.",
@@ -39,14 +38,11 @@ function actions(incident) {
         { run: incident.first_bad.run },
         { subject, title: "Exclude first bad run" },
       ),
+    incident.problems.map((id, nth) =>
+      h("a.button", { href: itemHref("problems", id) }, nth ? "Later problem" : "Its problem"),
+    ),
     h("a.button", { href: itemHref("series", incident.series) }, "Series"),
   ];
-}
-
-function runRef(ref) {
-  return (
-    ref && [link("runs", ref.run, dateTime(ref.time)), ref.commit && [" ", h("code", ref.commit)]]
-  );
 }
 
 function explanation(incident) {
@@ -55,10 +51,9 @@ function explanation(incident) {
     h("p.lead", sentence(incident.summary)),
     h("p.body.muted", SHAPES[incident.shape]),
     facts([
-      ["Last good", runRef(incident.last_good)],
-      ["First bad", runRef(incident.first_bad)],
-      ["Confirmed", runRef(incident.confirmed_by)],
-      ["Good again", runRef(incident.closed_by)],
+      ...rangeFacts(incident),
+      ["Confirmed", runAt(incident.links, incident.confirmed_by)],
+      ["Good again", runAt(incident.links, incident.closed_by)],
     ]),
   );
 }
@@ -118,17 +113,10 @@ function course(events) {
       h("p", h("strong", title(event)), " ", h("span.muted", ago(event.time))),
       h("p.muted", event.summary),
     );
-  return h("ul.items", events.slice(-MOST_RELATED).reverse().map(item));
-}
-
-async function surroundings(incident) {
-  const path = `series/${encodeURIComponent(incident.series)}/history`;
-  const onset = incident.first_bad.time;
-  const [earlier, later] = await Promise.all([
-    get(path, { until: onset, limit: RUNS_AROUND / 2 }),
-    get(path, { since: onset, limit: 1000 }),
-  ]);
-  return [...earlier.history.reverse(), ...later.history.reverse().slice(0, RUNS_AROUND)];
+  return [
+    h("ul.items", events.slice(-MOST_RELATED).reverse().map(item)),
+    more(events.length - MOST_RELATED),
+  ];
 }
 
 export default {
@@ -153,9 +141,7 @@ export default {
       { run: before, text: "Last good", colour: "accent", dash: [6, 3] },
       { run: after, text: "First bad", colour: "bad" },
     ];
-    const history =
-      worst && points.length > 0 && historyChart(worst.metric, points, [incident], 270);
-    if (history) history.append(historyLegend(points, [incident]));
+
     return [
       heading({
         kind: "Incident",
@@ -176,8 +162,9 @@ export default {
           explanation(incident),
           panel("What changed", differences(incident.changes)),
         ),
-        history,
+        onsetChart(worst?.metric, points, incident),
       ),
+      h("div.grid.halves", symptoms(incident)),
       distributions(sides.filter((side) => side.run)),
       h(
         "div.grid.halves.ragged",
@@ -187,22 +174,21 @@ export default {
             "Against the last good level",
             comparisonTable(incident.comparisons, "No figure was compared."),
           ),
-          panel(
-            "Moved with it",
-            incidentList(
-              incident.moved_with.slice(0, MOST_RELATED),
-              "No other series regressed at the same point.",
-            ),
-            incident.moved_with.length > MOST_RELATED &&
-              h("p.more.muted", `and ${incident.moved_with.length - MOST_RELATED} more`),
-          ),
-        ),
-        h(
-          "div.stack",
           panel("Course", course(incident.events)),
           panel(
             "Decisions about this series",
             decisionList(incident.decisions, "Nothing has been decided."),
+          ),
+        ),
+        panel(
+          "Moved with it",
+          incidentList(
+            incident.moved_with.slice(0, MOST_RELATED),
+            "No other series regressed at the same point.",
+          ),
+          more(
+            incident.moved_with.length - MOST_RELATED,
+            incident.problems[0] && itemHref("problems", incident.problems[0]),
           ),
         ),
       ),

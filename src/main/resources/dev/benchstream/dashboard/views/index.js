@@ -5,6 +5,8 @@ import fleet from "./fleet.js";
 import incident from "./incident.js";
 import incidents from "./incidents.js";
 import overview from "./overview.js";
+import problem from "./problem.js";
+import problems from "./problems.js";
 import run from "./run.js";
 import runs from "./runs.js";
 import series from "./series.js";
@@ -12,6 +14,8 @@ import sweep from "./sweep.js";
 
 const VIEWS = new Map([
   ["", overview],
+  ["problems", problems],
+  ["problems/id", problem],
   ["fleet", fleet],
   ["series/id", series],
   ["incidents", incidents],

@@ -3,26 +3,28 @@ import { get, getAll } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { count, load } from "../core/format.js";
 import { now } from "../core/live.js";
-import { listHref } from "../core/route.js";
+import { listHref, serverAddress } from "../core/route.js";
 import { arrivingList } from "../ui/arriving.js";
-import { incidentList, isExpired, runTable, subjectOf } from "../ui/lists.js";
-import { ago, badge, empty, link, panel, panelWith, tile } from "../ui/parts.js";
-import { withSubjects } from "../ui/subjects.js";
+import { isExpired, runTable, subjectOf } from "../ui/lists.js";
+import { ago, badge, empty, link, more, panel, panelWith, tile } from "../ui/parts.js";
+import { mostUrgentFirst, problemList } from "../ui/problems.js";
+import { batched, withSubjects } from "../ui/subjects.js";
 
 const SHOWN = 5;
+const PROBLEMS_SHOWN = 10;
+// Lists that the API does not count are counted this far.
+const COUNTED = 50;
 const WEEK_MILLIS = 7 * 86_400_000;
 const ACTIVE = "open,acknowledged";
 const UNSOUND = "invalid,incomplete";
 
 const sum = (clusters, name) => clusters.reduce((total, cluster) => total + cluster[name], 0);
 const all = (name, query) => h("a", { href: listHref(name, query) }, "See all");
-const list = (items, whenEmpty) =>
-  items.length ? h("ul.items", items.slice(0, SHOWN)) : empty(whenEmpty);
 
-function worstFirst(one, other) {
-  return (
-    Boolean(one.waiver) - Boolean(other.waiver) || other.severity_percent - one.severity_percent
-  );
+function list(items, whenEmpty, { total = items.length, atLeast } = {}) {
+  if (!items.length) return empty(whenEmpty);
+  const shown = items.slice(0, SHOWN);
+  return [h("ul.items", shown), more(total - shown.length, null, { atLeast })];
 }
 
 function welcome() {
@@ -35,24 +37,24 @@ function welcome() {
     ),
     h(
       "pre",
-      `benchstream publish artifacts/ --cluster my-cluster \\\n  --server ${location.origin}${location.pathname.replace(/\/$/, "")}`,
+      `benchstream publish artifacts/ --cluster my-cluster \\\n  --server ${serverAddress()}`,
     ),
     h("p.muted", "To look around first, ", h("code", "benchstream demo"), " serves sample data."),
   );
 }
 
-function tiles({ incidents, fleet, waivers }) {
-  const open = incidents.filter((incident) => !incident.waiver).length;
-  const waived = incidents.length - open;
+function tiles({ problems, fleet, waivers }) {
+  const waived = problems.filter((problem) => problem.waived).length;
+  const open = problems.filter((problem) => problem.state === "open" && !problem.waived).length;
   const silent = sum(fleet.clusters, "silent");
   return h(
     "div.tiles",
     tile({
-      title: "Open incidents",
+      title: "Open problems",
       value: open,
-      note: waived ? `and ${waived} waived` : "none waived",
+      note: `and ${problems.length - open - waived} acknowledged, ${waived} waived`,
       tone: open && "bad",
-      href: listHref("incidents", { state: ACTIVE }),
+      href: listHref("problems", { state: ACTIVE }),
     }),
     tile({
       title: "Series watched",
@@ -124,19 +126,19 @@ function rejectionItem({ file, line, reason, cluster, time }) {
 
 export default {
   async load() {
-    const [incidents, { runs }, unsound, fleet, decisions, { rejections }] = await Promise.all([
-      getAll("incidents", { state: ACTIVE }),
+    const [problems, { runs }, unsound, fleet, decisions, rejected] = await Promise.all([
+      getAll("problems", { state: ACTIVE }),
       get("runs", { limit: 10 }),
       get("runs", {
         validity: UNSOUND,
         since: new Date(now() - WEEK_MILLIS).toISOString(),
-        limit: SHOWN,
+        limit: COUNTED,
       }),
       get("fleet", { health: "silent", limit: SHOWN }),
       getAll("decisions"),
-      get("rejections", { limit: SHOWN }),
+      get("rejections", { limit: COUNTED }),
     ]);
-    const waivers = decisions
+    const waivers = batched(decisions)
       .filter(
         (each) =>
           !each.revoked &&
@@ -145,12 +147,12 @@ export default {
       )
       .sort((one, other) => one.action.expires.localeCompare(other.action.expires));
     return {
-      incidents: incidents.sort(worstFirst),
+      problems: problems.sort(mostUrgentFirst),
       runs,
-      unsound: unsound.runs,
+      unsound,
       fleet,
       waivers: await withSubjects(waivers),
-      rejections,
+      rejected,
     };
   },
 
@@ -160,8 +162,11 @@ export default {
   draw(data) {
     const inProgress = panel("In progress", arrivingList());
     const rejected =
-      data.rejections.length > 0 &&
-      panel("Latest rejected records", list(data.rejections.map(rejectionItem)));
+      data.rejected.rejections.length > 0 &&
+      panel(
+        "Latest rejected records",
+        list(data.rejected.rejections.map(rejectionItem), "", { atLeast: data.rejected.next }),
+      );
     if (!data.runs.length) return [welcome(), inProgress, rejected];
     return [
       h("h1.unseen", "Overview"),
@@ -171,11 +176,12 @@ export default {
         h(
           "div.stack",
           panelWith(
-            "Open incidents, worst first",
-            all("incidents", { state: ACTIVE }),
-            incidentList(data.incidents.slice(0, 2 * SHOWN), "No incident is open."),
+            "Problems, most urgent first",
+            all("problems"),
+            problemList(data.problems.slice(0, PROBLEMS_SHOWN), "No problem is open."),
+            more(data.problems.length - PROBLEMS_SHOWN, listHref("problems", { state: ACTIVE })),
           ),
-          panelWith("Recent runs", all("runs"), runTable(data.runs)),
+          panelWith("The latest runs", all("runs"), runTable(data.runs)),
         ),
         h(
           "div.stack",
@@ -183,12 +189,16 @@ export default {
           panelWith(
             "Unsound runs",
             all("runs", { validity: UNSOUND }),
-            list(data.unsound.map(unsoundItem), "None in the last 7 days."),
+            list(data.unsound.runs.map(unsoundItem), "None in the last 7 days.", {
+              atLeast: data.unsound.next,
+            }),
           ),
           panelWith(
             "Silent series",
             all("fleet", { health: "silent" }),
-            list(data.fleet.rows.flatMap(silentItems), "No series is overdue."),
+            list(data.fleet.rows.flatMap(silentItems), "No series is overdue.", {
+              total: sum(data.fleet.clusters, "silent"),
+            }),
           ),
           panelWith(
             "Waivers about to expire",

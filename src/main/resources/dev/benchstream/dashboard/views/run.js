@@ -6,9 +6,11 @@ import { h } from "../core/dom.js";
 import { amount, byProminence, dateTime, figureTitle, number, shortUnit } from "../core/format.js";
 import { itemHref } from "../core/route.js";
 import { decisionButton } from "../ui/decide.js";
+import { commitAt, linksOf } from "../ui/leads.js";
 import { comparisonTable, decisionList } from "../ui/lists.js";
 import { liveRun } from "../ui/liverun.js";
 import { chips, empty, facts, findings, heading, panel, tile, verdictBadge } from "../ui/parts.js";
+import { slicePanel, telemetryPanel } from "../ui/readings.js";
 import { runTitle, withSubjects } from "../ui/subjects.js";
 import { table } from "../ui/table.js";
 
@@ -87,6 +89,8 @@ function details(run) {
     ["Warm-up requests", run.requests.warmup > 0 && number(run.requests.warmup)],
     ["Cancelled requests", run.requests.cancelled > 0 && number(run.requests.cancelled)],
     ["Errors", chips(run.errors)],
+    ["Commit", run.labels.commit && commitAt(run.links, run.labels.commit)],
+    ["CI job", linksOf(run.links, "job")],
     ["Labels", chips(run.labels)],
   ]);
 }
@@ -132,6 +136,11 @@ function ended(run, exclusions) {
     course(run),
     distributions([{ run, text: "This run", colour: "accent" }]),
     panel("Final statistics", statistics(run.metrics)),
+    h(
+      "div.grid.halves.ragged",
+      run.slices && slicePanel(run.slices),
+      run.telemetry && telemetryPanel(run.telemetry),
+    ),
   ];
 }
 

@@ -46,7 +46,7 @@ export default {
       // A mistyped filter must not take the form away.
       get("runs", { ...route.pick(...FILTERS, "cursor"), limit: 50 }).catch((fault) => {
         if (fault.status !== 400) throw fault;
-        return { runs: [], problem: fault.message };
+        return { runs: [], fault: fault.message };
       }),
       get("fleet", { limit: 1 }),
     ]);
@@ -87,11 +87,11 @@ export default {
         ],
         asParameters,
       ),
-      data.problem &&
+      data.fault &&
         h(
-          "p.problem",
+          "p.fault",
           { role: "alert" },
-          data.problem,
+          data.fault,
           " ",
           h("a", { href: "#/runs" }, "Clear the filters"),
         ),

@@ -21,6 +21,7 @@ import {
   findings,
   heading,
   link,
+  more,
   panel,
   panelWith,
   verdictBadge,
@@ -171,7 +172,12 @@ export default {
       ]),
       series.status?.notes.length > 0 &&
         panel("What limits this series", findings(series.status.notes)),
-      series.incidents.length > 0 && panel("Incidents", incidentList(series.incidents.slice(0, 3))),
+      series.incidents.length > 0 &&
+        panel(
+          "Incidents",
+          incidentList(series.incidents.slice(0, 3)),
+          more(series.incidents.length - 3, listHref("incidents", { series: series.id })),
+        ),
       charts(data, figure),
       h(
         "div.grid.halves.ragged",

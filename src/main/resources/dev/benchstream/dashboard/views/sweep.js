@@ -135,7 +135,7 @@ async function sweepOf(query, slo) {
     return { sweep: await get("sweep", { ...query, slo }) };
   } catch (fault) {
     if (fault.status !== 400 || !slo.length) throw fault;
-    return { sweep: await get("sweep", query), problem: fault.message };
+    return { sweep: await get("sweep", query), fault: fault.message };
   }
 }
 
@@ -181,7 +181,7 @@ export default {
     return [
       top,
       form(data, route),
-      data.problem && h("p.problem", { role: "alert" }, data.problem),
+      data.fault && h("p.fault", { role: "alert" }, data.fault),
       sweep.curves.length > curves.length &&
         h(
           "p.muted",

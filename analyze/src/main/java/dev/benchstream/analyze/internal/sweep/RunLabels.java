@@ -15,7 +15,8 @@ public final class RunLabels {
   public static final int SHORTEST_COMMIT = 7;
 
   /** Those that differ from one build to the next as a matter of course. */
-  public static final Set<String> NAMING = Set.of("build", "commit", "commit_time");
+  public static final Set<String> NAMING =
+      Set.of("build", "commit", "commit_time", "ci_job", "ci_url");
 
   private RunLabels() {}
 

@@ -1,0 +1,268 @@
+// One change's regressions: how far they reach, where to look, and what to do about all of them.
+import { find, get, getAll, getOne } from "../core/api.js";
+import { h, joined } from "../core/dom.js";
+import { count, sentence } from "../core/format.js";
+import { serverAddress } from "../core/route.js";
+import { decisionButton, waiverFields } from "../ui/decide.js";
+import { choice } from "../ui/filters.js";
+import { commitAt, onsetChart, rangeFacts, runAt, surroundings, symptoms } from "../ui/leads.js";
+import { decisionList } from "../ui/lists.js";
+import { ago, empty, facts, heading, link, more, panel, panelWith } from "../ui/parts.js";
+import { isActive, problemBadges } from "../ui/problems.js";
+import { spread } from "../ui/spread.js";
+import { batched, seriesTitle, withSubjects } from "../ui/subjects.js";
+
+const MOST_RERUNS = 10;
+const SAME_NIGHT_MILLIS = 12 * 3_600_000;
+// These differ from one build to the next as a matter of course.
+const NAMING = ["build", "commit", "commit_time", "ci_job", "ci_url"];
+const SUSPECTS = {
+  code: "Code",
+  machines: "Machines",
+  tool: "The benchmark tool",
+  unknown: "Code or machines",
+};
+
+function splitFields({ members }) {
+  const option = (loss) =>
+    h(
+      "li",
+      h(
+        "label",
+        h("input", { type: "checkbox", name: "incidents", value: loss.incident }),
+        h("bdi", seriesTitle(loss.series)),
+      ),
+    );
+  return h("ul.choices", { "aria-label": "Series that leave" }, members.map(option));
+}
+
+function actions(problem, others) {
+  if (!isActive(problem)) return null;
+  const button = (kind, options) =>
+    decisionButton(kind, { problem: problem.id }, { subject: problem.scope, ...options });
+  const into = others.map((other) => [other.id, `${other.scope}: ${other.summary}`]);
+  return [
+    problem.state === "open" && button("acknowledge", { primary: true }),
+    button("accept"),
+    button("waive", {
+      fields: () => waiverFields(problem.largest_percent ?? problem.severity_percent),
+    }),
+    button("exclude", {
+      title: "Exclude its runs",
+      subject: `Every run since the onset of ${problem.scope}`,
+    }),
+    into.length > 0 && button("merge", { fields: () => choice("Into", "into", null, into) }),
+    problem.incidents.length > 1 && button("split", { fields: () => splitFields(problem) }),
+  ];
+}
+
+function ending(problem) {
+  if (problem.merged_into)
+    return h(
+      "p.body",
+      "It was merged into ",
+      link("problems", problem.merged_into, "another problem"),
+      ".",
+    );
+  return (
+    problem.state === "superseded" &&
+    h("p.body", "Its series were judged again or retired, and no loss begins there any more.")
+  );
+}
+
+function explanation(problem) {
+  const value = (text) => (text == null ? h("span.muted", "not set") : h("code", text));
+  const changes = problem.changes
+    .filter(({ field }) => !NAMING.includes(field))
+    .map(({ field, before, after }) =>
+      h("p", h("bdi", field), " ", value(before), " → ", value(after)),
+    );
+  const goodAgain = problem.members
+    .map((loss) => loss.good_again)
+    .filter(Boolean)
+    .sort((one, other) => Date.parse(other.time) - Date.parse(one.time))[0];
+  return panel(
+    "What happened",
+    h("p.lead", sentence(problem.summary)),
+    problem.members.length > 1 &&
+      h(
+        "p.body.muted",
+        "That is in ",
+        h("bdi", seriesTitle(problem.worst.series)),
+        ". The others are below.",
+      ),
+    ending(problem),
+    facts([
+      ["Points to", [h("strong", SUSPECTS[problem.points_to]), `: ${problem.why}`]],
+      ...rangeFacts(problem),
+      ["Good again", !isActive(problem) && runAt(problem.links, goodAgain)],
+      ["Also changed", changes],
+    ]),
+  );
+}
+
+function answer(result, links) {
+  const range = [commitAt(links, result.good), " to ", commitAt(links, result.bad)];
+  const finding = {
+    culprit: [
+      h("strong", "The culprit is "),
+      commitAt(links, result.bad),
+      " ",
+      h("bdi", result.subject),
+    ],
+    range: [h("strong", "The culprit is in "), range],
+    no_loss: [h("strong", "No loss shows in "), range],
+  };
+  return h(
+    "li",
+    h("p", finding[result.outcome]),
+    h(
+      "p.muted",
+      joined(
+        [result.reason, count(result.runs, "run"), h("bdi", result.author), ago(result.time)],
+        " · ",
+      ),
+    ),
+  );
+}
+
+function bisection({ id, bisect, bisections, links, points_to: suspect, merged_into: merged }) {
+  return panel(
+    "Find the commit",
+    bisections.length > 0 &&
+      h(
+        "ul.items",
+        bisections.map((result) => answer(result, links)),
+      ),
+    bisect && !merged
+      ? [
+          h(
+            "div.body",
+            h(
+              "pre.command",
+              `benchstream bisect --problem ${id} \\\n  --server ${serverAddress()} --git . -- /path/to/measure.sh`,
+            ),
+          ),
+          h(
+            "p.body.muted",
+            "The script builds the commit that it starts in, measures ",
+            h("bdi", seriesTitle(bisect.series)),
+            ", and writes the results to ",
+            h("code", "$BENCHSTREAM_RESULTS"),
+            ". The answer appears here.",
+            suspect !== "code" &&
+              suspect !== "unknown" &&
+              " Rule out what this problem points to first.",
+          ),
+        ]
+      : !bisections.length &&
+          empty("There is nothing to bisect: that takes a loss of speed between two commits."),
+  );
+}
+
+function wanted(reruns) {
+  const item = (rerun) =>
+    h(
+      "li",
+      h("p", link("runs", rerun.run, h("bdi", rerun.series_name), ` on ${rerun.cluster}`)),
+      h(
+        "p.muted",
+        rerun.reason,
+        rerun.avoid_node && [" Use another node than ", h("bdi", rerun.avoid_node), "."],
+      ),
+    );
+  return panelWith(
+    "Wanted reruns",
+    "Series that may belong to it",
+    reruns.length
+      ? h("ul.items", reruns.slice(0, MOST_RERUNS).map(item))
+      : empty("No series is in doubt."),
+    more(reruns.length - MOST_RERUNS),
+  );
+}
+
+function mayBelong(rerun, { first_bad: onset, clusters, models }) {
+  const near = clusters.includes(rerun.cluster) && models.includes(rerun.fields.model);
+  return (
+    (onset.commit != null && rerun.commit === onset.commit) ||
+    (near && Date.parse(rerun.time) > Date.parse(onset.time) - SAME_NIGHT_MILLIS)
+  );
+}
+
+function isAbout({ id, action, time }, { members }) {
+  return members.some(
+    (loss) =>
+      loss.incident === action.incident ||
+      loss.waiver === id ||
+      loss.first_bad.run === action.run ||
+      (loss.series.id === action.scope?.series &&
+        Date.parse(time) >= Date.parse(loss.first_bad.time) &&
+        !(Date.parse(time) > Date.parse(loss.ended))),
+  );
+}
+
+function decisionsOn(problem, all) {
+  const own = batched(all).filter((batch) =>
+    [batch, ...batch.alongside].some((each) => isAbout(each, problem)),
+  );
+  const regroupings = problem.regroupings.map(({ kind, losses, ...rest }) => ({
+    ...rest,
+    action: { kind, losses },
+  }));
+  return withSubjects(
+    [...own, ...regroupings].sort((one, other) => Date.parse(other.time) - Date.parse(one.time)),
+  );
+}
+
+export default {
+  async load({ id }) {
+    const [problem, active, { reruns }, decisions] = await Promise.all([
+      getOne("problems", id),
+      getAll("problems", { state: "open,acknowledged" }),
+      get("reruns"),
+      getAll("decisions"),
+    ]);
+    const worst = await find("incidents", problem.worst.incident);
+    return {
+      problem,
+      worst,
+      points: worst ? await surroundings(worst) : [],
+      others: active.filter((other) => other.id !== id),
+      reruns: reruns.filter((rerun) => mayBelong(rerun, problem)),
+      decisions: await decisionsOn(problem, decisions),
+    };
+  },
+
+  title: ({ problem }) => `Problem: ${problem.scope}`,
+  concerns: (type) => type !== "run",
+
+  draw: ({ problem, worst, points, others, reruns, decisions }) => [
+    heading({
+      kind: "Problem",
+      title: problem.scope,
+      badges: problemBadges(problem),
+      details: [
+        h("span", "Began ", ago(problem.first_bad.time)),
+        problem.common.tool,
+        problem.common.branch && `branch ${problem.common.branch}`,
+      ],
+      actions: actions(problem, others),
+    }),
+    h("div.grid.halves", explanation(problem), h("div.stack.filled", symptoms(problem))),
+    panelWith(
+      "What moved",
+      "And what passed with the same commit or on the same night",
+      spread(problem),
+    ),
+    h(
+      "div.grid.halves.ragged",
+      h(
+        "div.stack",
+        bisection(problem),
+        isActive(problem) && wanted(reruns),
+        panel("Decisions", decisionList(decisions, "Nothing has been decided.")),
+      ),
+      onsetChart(problem.worst.worst.metric, points, worst),
+    ),
+  ],
+};

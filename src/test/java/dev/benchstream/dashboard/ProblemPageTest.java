@@ -1,0 +1,182 @@
+package dev.benchstream.dashboard;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchstream.schemas.Ids;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.server.Histories;
+import dev.benchstream.server.TestServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.Keys;
+
+/** One commit that slows many workloads is one row and one dialog. The tests share a server. */
+@Tag("external")
+class ProblemPageTest {
+  private static final String MARKUP = "<img src=x onerror=alert(1)>";
+
+  @TempDir static Path folder;
+
+  private static Browser browser;
+  private static TestServer server;
+
+  @BeforeAll
+  static void start() throws IOException {
+    Path settings =
+        Files.writeString(
+            folder.resolve("settings.yaml"),
+            """
+            links:
+              range: https://git.example.com/compare/{good}...{bad}
+              ticket: https://bugs.example.com/{ticket}
+            """);
+    server = TestServer.start(folder.resolve("data"), "--config", settings);
+    browser = new Browser();
+  }
+
+  @AfterAll
+  static void stop() {
+    browser.close();
+    server.close();
+  }
+
+  /** A sweep that is slower from a night on. Each test has a cluster, and commits, of its own. */
+  private static List<Run> sweep(String cluster, String model, int onset, double speed) {
+    List<Run> runs = new ArrayList<>();
+    for (int day = 0; day < onset + 3; day++) {
+      for (int load : List.of(2, 8, 32)) {
+        runs.add(
+            Histories.day(cluster, day, day < onset || load == 2 ? 1 : speed)
+                .id(Ids.of(cluster, model, day + "/" + load))
+                .model(model)
+                .concurrency(load)
+                .label("branch", cluster)
+                .label("commit", cluster + day)
+                .build());
+      }
+    }
+    return runs;
+  }
+
+  private static JsonNode problems(String cluster) {
+    server.drain();
+    return server.get("/api/v1/problems?cluster=" + cluster).get("problems");
+  }
+
+  private static void decide(String button, Runnable fields) {
+    browser.click(button);
+    fields.run();
+    browser.type("reason", "for a test");
+    browser.type("author", "tester", Keys.ENTER);
+  }
+
+  @Test
+  void thePageShowsWhatMovedAndDecidesForAllOfIt() {
+    List.of("A", MARKUP).forEach(model -> server.store(sweep("east", model, 12, 0.7)));
+    server.store(sweep("east", "Spared", 12, 1));
+    String id = problems("east").at("/0/id").asText();
+
+    browser.open(server.url(), "problems/" + id);
+    assertThat(browser.count(".spread .cell.bad")).isEqualTo(4);
+    assertThat(browser.count(".spread .cell.good")).isEqualTo(5);
+    assertThat(browser.text(".spread td.text")).containsSubsequence(MARKUP, "A", "Spared");
+    assertThat(browser.count("main img")).isZero();
+    assertThat(browser.count("a[href='https://git.example.com/compare/east11...east12']")).isOne();
+    assertThat(browser.text("pre")).contains("bisect --problem " + id, "--server " + server.url());
+
+    decide("Acknowledge", () -> {});
+    browser.awaitText("h1", "Acknowledged");
+    browser.awaitText(".decision", "and 3 more");
+    decide("Revoke", () -> {});
+    browser.awaitText("h1", "Open");
+
+    decide(
+        "Waive",
+        () -> {
+          browser.type("ticket", "T-1");
+          browser.type("bound_percent", "5");
+        });
+    browser.awaitText("dialog", "does not cover", "past its bound");
+    browser.click("Close");
+    decide("Waive", () -> browser.type("ticket", "T-2"));
+    browser.awaitText("h1", "Waived");
+    browser.awaitElement(".facts a[href='https://bugs.example.com/T-2']");
+
+    String answer =
+        "{'author': 'ci', 'outcome': 'culprit', 'good': 'aaaaaaa', 'bad': 'bbbbbbb', 'subject': 'Tidy up', 'runs': 9, 'reason': 'Sure.'}";
+    server.send(
+        "POST",
+        "/api/v1/problems/" + id + "/bisections",
+        answer.replace('\'', '"').getBytes(UTF_8));
+    decide("Accept", () -> {});
+    browser.awaitText("h1", "Accepted");
+    browser.awaitText("main", "The culprit is bbbbbbb Tidy up");
+    assertThat(browser.problems()).isEmpty();
+  }
+
+  @Test
+  void aProblemIsSplitAndMergedAgain() {
+    server.store(sweep("west", "B", 12, 0.7));
+    String id = problems("west").at("/0/id").asText();
+    browser.open(server.url(), "problems/" + id);
+
+    decide(
+        "Split", () -> browser.script("document.querySelector('dialog [type=checkbox]').click()"));
+    browser.awaitText(".decision", "Split 1 series");
+    String other =
+        problems("west")
+            .valueStream()
+            .map(one -> one.get("id").asText())
+            .filter(one -> !one.equals(id))
+            .findFirst()
+            .orElseThrow();
+    browser.leave();
+    browser.open(server.url(), "problems/" + other);
+    decide(
+        "Merge",
+        () -> browser.script("document.querySelector('dialog select').value = arguments[0]", id));
+    browser.awaitText("h1", "Merged");
+    browser.click("another problem");
+
+    browser.awaitText("h1", "2 series of B on west");
+    assertThat(browser.address()).endsWith(id);
+  }
+
+  @Test
+  void theOverviewLeadsWithWhatNobodyHasTakenUpAndCountsTheRest() {
+    for (int n = 0; n < 12; n++) {
+      server.store(sweep("many" + n, "M", 12, 0.2 + 0.02 * n));
+    }
+    String largest = problems("many0").at("/0/id").asText();
+    server.command("acknowledge", "--problem", largest, "--reason", "mine");
+    server.drain();
+    int active = server.get("/api/v1/problems?state=open,acknowledged").get("problems").size();
+
+    browser.open(server.url(), "");
+
+    assertThat(browser.text(".sized a"))
+        .startsWith("2 series of M on many1,")
+        .doesNotContain("many0");
+    assertThat(
+            browser
+                .text(".sized .size strong")
+                .lines()
+                .map(size -> Double.valueOf(size.replace("%", "")))
+                .toList())
+        .hasSize(10)
+        .isSortedAccordingTo(Comparator.reverseOrder());
+    browser.click("and " + (active - 10) + " more");
+    browser.awaitText("main", "many0", "many11");
+  }
+}
