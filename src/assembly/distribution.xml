@@ -24,6 +24,10 @@
       <directory>${project.basedir}/../schemas/src/main/resources/avro</directory>
       <outputDirectory>avro</outputDirectory>
     </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../schemas/src/main/resources/events</directory>
+      <outputDirectory>events</outputDirectory>
+    </fileSet>
   </fileSets>
   <dependencySets>
     <dependencySet>

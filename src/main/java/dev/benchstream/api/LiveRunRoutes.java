@@ -1,5 +1,7 @@
 package dev.benchstream.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.benchstream.access.Grant;
 import dev.benchstream.http.Call;
 import dev.benchstream.http.HttpError;
@@ -23,8 +25,10 @@ import dev.benchstream.schemas.RawRecord;
 import dev.benchstream.schemas.Rejection;
 import dev.benchstream.schemas.Summary;
 import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.avro.internal.AvroEvents;
 import dev.benchstream.schemas.text.Faults;
 import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -48,6 +52,9 @@ final class LiveRunRoutes {
   /** About how many times its size a body of the shortest lines takes while it is read. */
   private static final int PARSED_SIZE = 12;
 
+  /** How many times its size a body of Avro may be as JSON. */
+  private static final int AVRO_GROWTH = 2000;
+
   private record Started(String run, String key) {}
 
   private record Appended(
@@ -65,7 +72,8 @@ final class LiveRunRoutes {
     return List.of(
         new Route("POST", "/api/v1/live/start", Grant.Need.PUBLISH, this::start),
         new Route("POST", "/api/v1/live/records", Grant.Need.PUBLISH, this::append),
-        new Route("POST", "/api/v1/live/finish", Grant.Need.PUBLISH, this::finish));
+        new Route("POST", "/api/v1/live/finish", Grant.Need.PUBLISH, this::finish),
+        new Route("POST", "/api/v1/live/summaries", Grant.Need.PUBLISH, this::summaries));
   }
 
   /** Answers once the body is there and has room. A body that is refused whole is listed too. */
@@ -75,8 +83,15 @@ final class LiveRunRoutes {
     return inbox.receive(
         call,
         file -> {
-          try (MemoryBudget.Lease room = wiring.memory().forWork(PARSED_SIZE * Files.size(file))) {
-            return answer.apply(Files.readAllBytes(file));
+          boolean avro;
+          try (InputStream in = Files.newInputStream(file)) {
+            avro = AvroEvents.isAvro(in.readNBytes(Integer.BYTES));
+          }
+          long size =
+              avro ? Math.min(LIMITS.bytes(), AVRO_GROWTH * Files.size(file)) : Files.size(file);
+          try (MemoryBudget.Lease room = wiring.memory().forWork(PARSED_SIZE * size)) {
+            byte[] body = Files.readAllBytes(file);
+            return answer.apply(avro ? AvroEvents.toJsonLines(body, size) : body);
           } catch (HttpError | Unavailable e) {
             throw e;
           } catch (UserError e) {
@@ -104,12 +119,24 @@ final class LiveRunRoutes {
                           new UserError(
                               "the body must be the whole first line of the run's JSONL, which names the run"));
           String id = key.runId(context.cluster());
+          boolean plain =
+              RecordBatch.read(
+                      body,
+                      Math.min(body.length, RecordBatch.MAX_MESSAGE_BYTES),
+                      RecordBatch.Purpose.SEND)
+                  .hasPlainEvents();
           send(
               id,
               record(Envelope.Kind.START, body, context)
                   .orElseGet(
                       () ->
-                          new Envelope(Envelope.Kind.START, context, null, null, null, List.of())));
+                          new Envelope(
+                              Envelope.Kind.START,
+                              plain ? context.ofPlainEvents() : context,
+                              null,
+                              null,
+                              null,
+                              List.of())));
           return Reply.json(new Started(id, key.text()));
         });
   }
@@ -195,6 +222,34 @@ final class LiveRunRoutes {
               key.map(known -> known.runId(context.cluster())).orElseGet(() -> idOfSummary(finish));
           send(id, finish);
           return Reply.json(Map.of("run", id));
+        });
+  }
+
+  /**
+   * Many runs without requests in one call: a history has too many to wait for Kafka after each.
+   */
+  private Mono<Reply> summaries(Call call) {
+    RunContext context = context(call);
+    return receive(
+        call,
+        context.cluster(),
+        "summaries",
+        body -> {
+          Destination topic = Publishing.rawTopic(wiring);
+          long runs = 0;
+          for (Iterator<String> lines = new String(body, UTF_8).lines().iterator();
+              lines.hasNext();
+              runs++) {
+            long line = runs + 1;
+            Envelope finish =
+                record(Envelope.Kind.FINISH, lines.next().getBytes(UTF_8), context)
+                    .orElseThrow(() -> new UserError("line " + line + " is not a finish record"));
+            topic.send(
+                new RawRecord(
+                    idOfSummary(finish), Map.of(), finish.toJson(), wiring.clock().instant()));
+          }
+          topic.flush();
+          return Reply.json(Map.of("runs", runs));
         });
   }
 

@@ -43,7 +43,18 @@ final class OperationRoutes {
         Route.get("/readyz", Grant.Need.NOTHING, call -> readiness()),
         Route.get("/metrics", Grant.Need.READ, call -> metrics()),
         Route.get("/api/v1/whoami", Grant.Need.NOTHING, call -> Reply.json(call.grant())),
-        Route.get("/api/v1/openapi.yaml", Grant.Need.NOTHING, call -> description()));
+        Route.get(
+            "/api/v1/openapi.yaml",
+            Grant.Need.NOTHING,
+            call -> resource("openapi.yaml", "application/yaml")),
+        Route.get(
+            "/api/v1/schemas/event.schema.json",
+            Grant.Need.NOTHING,
+            call -> resource("/events/event.schema.json", "application/json")),
+        Route.get(
+            "/api/v1/schemas/event.avsc",
+            Grant.Need.NOTHING,
+            call -> resource("/events/event.avsc", "application/json")));
   }
 
   private Reply readiness() {
@@ -63,10 +74,9 @@ final class OperationRoutes {
     return Reply.of("text/plain; version=0.0.4; charset=utf-8", meters.scrape().getBytes(UTF_8));
   }
 
-  private static Reply description() {
-    try (InputStream in =
-        requireNonNull(OperationRoutes.class.getResourceAsStream("openapi.yaml"))) {
-      return Reply.of("application/yaml", in.readAllBytes());
+  private static Reply resource(String name, String type) {
+    try (InputStream in = requireNonNull(OperationRoutes.class.getResourceAsStream(name))) {
+      return Reply.of(type, in.readAllBytes());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

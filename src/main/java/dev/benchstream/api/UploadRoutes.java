@@ -8,13 +8,19 @@ import dev.benchstream.http.Route;
 import dev.benchstream.ingest.find.FindOptions;
 import dev.benchstream.ingest.find.Finds;
 import dev.benchstream.ingest.find.RunFinder;
+import dev.benchstream.ingest.history.internal.HistoryFile;
 import dev.benchstream.internal.MemoryBudget;
 import dev.benchstream.pipeline.Wiring;
+import dev.benchstream.publish.Destination;
 import dev.benchstream.publish.Publication;
+import dev.benchstream.publish.internal.HistoryImport;
+import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.text.Text;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -49,20 +55,43 @@ final class UploadRoutes {
 
   @SuppressWarnings("try") // A lease is only held.
   private Mono<Reply> upload(Call call) {
-    FindOptions options = Publishing.options(call, "path_labels");
+    FindOptions options = Publishing.options(call, "path_labels", "column");
+    Map<String, String> columns = columns(call);
     return inbox.receive(
         call,
         body -> {
           try (Finds finds = find(wiring, body, options);
               MemoryBudget.Lease room =
-                  wiring.memory().forWork(SENDING_BYTES + RUN_BYTES * finds.runs().size())) {
+                  wiring
+                      .memory()
+                      .forWork(
+                          finds.others().isEmpty()
+                              ? SENDING_BYTES + RUN_BYTES * finds.runs().size()
+                              : HistoryFile.MOST_BYTES)) {
+            Destination topic = Publishing.rawTopic(wiring);
             Publication done =
-                Publication.send(
-                    finds, Publishing.rawTopic(wiring), wiring.clock(), (run, bytes) -> {});
+                new HistoryImport(finds, columns, List.of())
+                    .send(
+                        Publication.send(finds, topic, wiring.clock(), (run, bytes) -> {}),
+                        topic,
+                        wiring.clock(),
+                        (rows, of) -> {});
             Publishing.list(wiring, done.rejected(), null, options.cluster());
             return Publishing.reply(done, complaint(done));
           }
         });
+  }
+
+  private static Map<String, String> columns(Call call) {
+    Map<String, String> renames = new HashMap<>();
+    for (String pair : call.queries("column")) {
+      int equals = pair.indexOf('=');
+      if (equals < 0) {
+        throw new UserError("column " + Text.quote(pair) + " is not of the form HEADING=NAME");
+      }
+      renames.put(pair.substring(0, equals), pair.substring(equals + 1));
+    }
+    return renames;
   }
 
   // What an archive unpacks to is not known beforehand, so each is given room for the worst.
@@ -80,12 +109,12 @@ final class UploadRoutes {
 
   private static @Nullable String complaint(Publication done) {
     if (!done.rejected().isEmpty()) {
-      return Text.count(done.runs().size(), "run")
+      return Text.count(done.count(), "run")
           + " kept, "
           + Text.count(done.rejected().size(), "rejection")
           + "; the first is "
           + done.rejected().get(0);
     }
-    return done.runs().isEmpty() ? NO_RUNS : null;
+    return done.count() == 0 ? NO_RUNS : null;
   }
 }

@@ -70,6 +70,12 @@ public final class FileOptions {
   private @Nullable String dataset;
 
   @Option(
+      names = "--tool",
+      paramLabel = "NAME",
+      description = "The load generator, for plain events and histories.")
+  private @Nullable String tool;
+
+  @Option(
       names = "--time",
       paramLabel = "TIME",
       description = "Overrides when the run began, as in 2026-03-01T14:30:00Z.")
@@ -102,6 +108,7 @@ public final class FileOptions {
     flag.accept(Field.ENDPOINT_TYPE, endpointType);
     flag.accept(Field.STREAMING, streaming);
     flag.accept(Field.DATASET, dataset);
+    flag.accept(Field.TOOL, tool);
     flag.accept(Field.TIME, time);
     flag.accept(Field.TIMEZONE, timezone);
     given.offer(

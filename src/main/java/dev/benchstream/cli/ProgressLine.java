@@ -1,12 +1,16 @@
 package dev.benchstream.cli;
 
 import dev.benchstream.publish.Publication;
+import dev.benchstream.schemas.text.Text;
 import java.time.Duration;
 import java.time.Instant;
 
 /** Shows a person how far publishing has come, on a line that is wiped at the end. */
 final class ProgressLine implements Publication.Progress, AutoCloseable {
   private static final Duration INTERVAL = Duration.ofMillis(200);
+
+  private static final Duration LOG_INTERVAL = Duration.ofSeconds(5);
+  private static final int FEW_ROWS = 1000;
 
   private final Terminal terminal;
   private final int runCount;
@@ -25,6 +29,20 @@ final class ProgressLine implements Publication.Progress, AutoCloseable {
     if (now.isAfter(lastDrawn.plus(INTERVAL))) {
       lastDrawn = now;
       draw("run " + run + " of " + runCount + ", " + PublicationReport.megabytes(total));
+    }
+  }
+
+  /** A history takes long enough for a job's log to get a line now and then. */
+  void rows(long sent, long of) {
+    Instant now = terminal.clock().instant();
+    if (now.isAfter(lastDrawn.plus(terminal.interactive() ? INTERVAL : LOG_INTERVAL))
+        || sent == of) {
+      lastDrawn = now;
+      String line = Text.format("row %,d of %,d", sent, of);
+      draw(line);
+      if (!terminal.interactive() && of > FEW_ROWS) {
+        terminal.warn(line);
+      }
     }
   }
 

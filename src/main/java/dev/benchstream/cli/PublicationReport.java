@@ -1,5 +1,6 @@
 package dev.benchstream.cli;
 
+import dev.benchstream.ingest.history.internal.HistoryFile;
 import dev.benchstream.publish.Publication;
 import dev.benchstream.publish.SentRun;
 import dev.benchstream.schemas.text.Text;
@@ -21,6 +22,26 @@ final class PublicationReport {
           .skipped()
           .forEach(
               file -> out.println(Text.printable("skipped " + file.file() + ": " + file.reason())));
+    }
+    for (HistoryFile.Imported history : publication.histories()) {
+      out.println(
+          Text.printable(
+              (dryRun ? "Would import " : "Imported ")
+                  + Text.count(history.runs(), "run")
+                  + " in "
+                  + history.series()
+                  + " series from "
+                  + history.file()
+                  + " for cluster "
+                  + cluster
+                  + "."));
+      if (!history.labels().isEmpty()) {
+        out.println("Columns read as labels: " + String.join(", ", history.labels()) + ".");
+      }
+      history.notes().forEach(note -> out.println(Text.printable(note)));
+    }
+    if (sent.isEmpty() && !publication.histories().isEmpty()) {
+      return;
     }
     out.println(
         (dryRun ? "Would send " : "Sent ")
@@ -60,7 +81,7 @@ final class PublicationReport {
   /** Tells of each rejection, and of finding nothing. True if there was either. */
   static boolean reportTrouble(Terminal terminal, Publication publication) {
     return LocalRuns.reportTrouble(
-        terminal, publication.runs().size(), publication.rejected(), publication.skipped());
+        terminal, publication.count(), publication.rejected(), publication.skipped());
   }
 
   static String megabytes(long bytes) {

@@ -1,15 +1,23 @@
 package dev.benchstream.cli;
 
 import dev.benchstream.ingest.find.FailedAttempt;
+import dev.benchstream.ingest.find.FindOptions;
 import dev.benchstream.ingest.find.Finds;
 import dev.benchstream.ingest.find.RunFinder;
 import dev.benchstream.publish.Destination;
 import dev.benchstream.publish.Publication;
+import dev.benchstream.publish.internal.HistoryImport;
+import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.Validity;
 import dev.benchstream.schemas.text.Json;
 import dev.benchstream.schemas.text.Text;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,11 +31,25 @@ final class PublishCommand implements Subcommand {
   @Parameters(
       arity = "1..*",
       paramLabel = "PATH",
-      description = "Result files, folders or archives.")
+      description =
+          "Result files, folders or archives; or history CSV files, as backtest reads them.")
   private List<Path> paths;
 
   @Mixin private PublishOptions options;
   @Mixin private FollowOptions follow;
+
+  @Option(
+      names = "--column",
+      paramLabel = "HEADING=NAME",
+      description = "Read a history's column under another name, as in epoch_ms=time.")
+  private Map<String, String> columns = new LinkedHashMap<>();
+
+  @Option(
+      names = "--like",
+      paramLabel = "RESULTS",
+      description =
+          "Real results, whose tool and settings fill a history's gaps, so that later runs continue its series.")
+  private @Nullable Path like;
 
   @Option(names = "--dry-run", description = "Show what would be sent, and send nothing.")
   private boolean dryRun;
@@ -37,6 +59,9 @@ final class PublishCommand implements Subcommand {
 
   @Override
   public int run(Terminal terminal) throws InterruptedException {
+    if (follow.isOn() && (like != null || !columns.isEmpty())) {
+      throw new UserError("--column and --like are for histories, which --follow does not read");
+    }
     Supplier<Destination> destination =
         dryRun ? () -> Destination.NOWHERE : options.destination(terminal);
     Publication publication =
@@ -52,9 +77,8 @@ final class PublishCommand implements Subcommand {
   }
 
   private Publication send(Terminal terminal, Supplier<Destination> connect) {
-    try (Finds finds = RunFinder.find(paths, options.findOptions(terminal));
-        Destination destination = count(finds) == 0 ? Destination.NOWHERE : connect.get();
-        ProgressLine progress = new ProgressLine(terminal, count(finds))) {
+    try (Finds finds = RunFinder.find(paths, options.findOptions(terminal))) {
+      HistoryImport histories = new HistoryImport(finds, columns, likeRuns(terminal));
       finds.attempts().stream()
           .filter(attempt -> !attempt.isIdentified())
           .forEach(
@@ -63,8 +87,32 @@ final class PublishCommand implements Subcommand {
                       "a benchmark failed in "
                           + Text.printable(attempt.folder())
                           + ", but its series is unknown; publish that folder with --model, --concurrency, --input-tokens and the like"));
-      return Publication.send(finds, destination, terminal.clock(), progress);
+      try (Destination destination =
+              count(finds) == 0 && histories.isEmpty() ? Destination.NOWHERE : connect.get();
+          ProgressLine progress = new ProgressLine(terminal, count(finds))) {
+        return histories.send(
+            Publication.send(finds, destination, terminal.clock(), progress),
+            destination,
+            terminal.clock(),
+            progress::rows);
+      }
     }
+  }
+
+  private List<Run> likeRuns(Terminal terminal) {
+    if (like == null) {
+      return List.of();
+    }
+    List<Run> runs =
+        LocalRuns.read(List.of(like), FindOptions.forCluster(options.cluster()), terminal.clock())
+            .runs()
+            .stream()
+            .filter(run -> run.validity() == Validity.VALID)
+            .toList();
+    if (runs.isEmpty()) {
+      throw new UserError("--like: there is no sound run in " + like);
+    }
+    return runs;
   }
 
   private static int count(Finds finds) {

@@ -37,6 +37,7 @@ final class FollowedRuns {
   private final String cluster;
   private final Settings early;
   private final Clock clock;
+  private volatile boolean cutShort;
 
   FollowedRuns(String cluster, Settings early, Clock clock) {
     this.cluster = cluster;
@@ -93,7 +94,9 @@ final class FollowedRuns {
     List<Rejection> rejected = Collections.synchronizedList(new ArrayList<>());
     AtomicReference<RawRecord> finish = new AtomicReference<>();
     SentRun whole = SentRun.send(run, finish::set, clock, rejected::add).orElse(null);
-    if (live != null && (whole == null || whole.summary() == null || isAnothers(whole))) {
+    boolean needsSummary = !found.isPlainEvents() || cutShort;
+    if (live != null
+        && (whole == null || (whole.summary() == null && needsSummary) || isAnothers(whole))) {
       if (over) {
         abandon(live, files, destination);
       }
@@ -107,6 +110,11 @@ final class FollowedRuns {
       open.remove(run.id());
       done.put(run.id(), new Done(whole, rejected, files));
     }
+  }
+
+  /** The benchmark failed or was stopped, which nothing in a file of plain events would show. */
+  void benchmarkWasCutShort() {
+    cutShort = true;
   }
 
   /** Records a benchmark that left no result, once. */

@@ -52,11 +52,13 @@ public final class Follower implements AutoCloseable {
   /** Says that the benchmark was stopped on purpose, so what it left undone did not fail. */
   public void benchmarkStopped() {
     ending = Ending.STOPPED;
+    runs.benchmarkWasCutShort();
   }
 
   /** Says that the benchmark failed; {@code how} is a clause, such as "it exited with code 1". */
   public void benchmarkFailed(BenchmarkArguments command, String how) {
     ending = new Ending.Failed(command.points(), how, clock.instant());
+    runs.benchmarkWasCutShort();
   }
 
   /** Sends what is new, and finishes each run whose summary has come. */

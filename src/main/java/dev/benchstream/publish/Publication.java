@@ -5,15 +5,32 @@ import static java.util.Objects.requireNonNull;
 import dev.benchstream.ingest.find.FailedAttempt;
 import dev.benchstream.ingest.find.Finds;
 import dev.benchstream.ingest.find.FoundRun;
+import dev.benchstream.ingest.history.internal.HistoryFile;
 import dev.benchstream.schemas.Rejection;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** What became of the files that were to be published. */
+/**
+ * What became of the files that were to be published.
+ *
+ * @param histories their rows are counted here, and not listed among the runs
+ */
 public record Publication(
-    List<SentRun> runs, List<Finds.Skipped> skipped, List<Rejection> rejected) {
+    List<SentRun> runs,
+    List<Finds.Skipped> skipped,
+    List<Rejection> rejected,
+    List<HistoryFile.Imported> histories) {
+  public Publication(List<SentRun> runs, List<Finds.Skipped> skipped, List<Rejection> rejected) {
+    this(runs, skipped, rejected, List.of());
+  }
+
+  /** With the histories' rows. */
+  public int count() {
+    return runs.size() + (int) histories.stream().mapToLong(HistoryFile.Imported::runs).sum();
+  }
+
   /** Told of each record that is handed over. */
   public interface Progress {
     /** {@code run} counts from 1; {@code bytes} are those of this record. */

@@ -2,8 +2,10 @@ package dev.benchstream.publish;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.client.ApiClient;
 import dev.benchstream.ingest.find.FailedAttempt;
+import dev.benchstream.ingest.history.internal.HistoryFile;
 import dev.benchstream.ingest.raw.Envelope;
 import dev.benchstream.ingest.raw.RunEncoder;
 import dev.benchstream.schemas.RawRecord;
@@ -25,6 +27,7 @@ import reactor.util.retry.Retry;
  */
 final class ServerDestination implements Destination {
   private static final int BATCH_BYTES = 4 << 20;
+  private static final int ROWS_BYTES = 1 << 20;
   private static final int RETRIES = 6;
   private static final Duration FIRST_PAUSE = Duration.ofMillis(500);
   private static final Set<Integer> TRY_AGAIN = Set.of(429, 502, 503, 504);
@@ -39,6 +42,7 @@ final class ServerDestination implements Destination {
   /** Start records that wait for their run's first line, of which the key is made. */
   private final Map<String, byte[]> waiting = new HashMap<>();
 
+  private final ByteArrayOutputStream rows = new ByteArrayOutputStream();
   private @Nullable Batch batch;
   private volatile boolean reached;
 
@@ -54,6 +58,14 @@ final class ServerDestination implements Destination {
     String index = record.headers().get(RunEncoder.FIRST_INDEX);
     if (index != null) {
       lines(id, Long.parseLong(index), value);
+      return;
+    }
+    if (record.headers().containsKey(HistoryFile.ROW_HEADER)) {
+      rows.writeBytes(value);
+      rows.write('\n');
+      if (rows.size() >= ROWS_BYTES) {
+        flush();
+      }
       return;
     }
     flush();
@@ -89,6 +101,11 @@ final class ServerDestination implements Destination {
     if (full != null) {
       post("records", full.key, full.firstIndex + 1, full.lines.toByteArray());
     }
+    if (rows.size() > 0) {
+      byte[] body = rows.toByteArray();
+      rows.reset();
+      post("summaries", null, null, body);
+    }
   }
 
   private void post(String route, @Nullable RunKey key, @Nullable Long line, byte[] body) {
@@ -111,9 +128,9 @@ final class ServerDestination implements Destination {
   }
 
   private void post(String path, byte[] body) {
-    if (!client
-        .post(path, "application/json", HttpRequest.BodyPublishers.ofByteArray(body))
-        .hasNonNull("run")) {
+    JsonNode answer =
+        client.post(path, "application/json", HttpRequest.BodyPublishers.ofByteArray(body));
+    if (!answer.hasNonNull("run") && !answer.hasNonNull("runs")) {
       throw new UserError(client.server() + " did not answer as benchstream does");
     }
     reached = true;

@@ -45,6 +45,24 @@ paths:
           description: OpenAPI 3.1
           content: {application/yaml: {schema: {type: string}}}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/schemas/event.schema.json:
+    get:
+      summary: The JSON Schema of a plain event
+      x-scope: nothing
+      responses:
+        "200":
+          description: The schema
+          content: {application/json: {}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/schemas/event.avsc:
+    get:
+      summary: The Avro schema of a plain event
+      x-scope: nothing
+      responses:
+        "200":
+          description: The schema
+          content: {application/json: {}}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/whoami:
     get:
       summary: What the caller may do
@@ -454,9 +472,10 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /api/v1/uploads:
     post:
-      summary: Publish a tar, tar.gz or zip of result folders, or one result file
+      summary: Publish a tar, tar.gz or zip of result folders, one result file, or a history CSV
       x-scope: publish
       parameters:
+        - {name: column, in: query, description: "As `--column`, for a history; may be repeated", schema: {type: string}}
         - {$ref: "#/components/parameters/publisher"}
         - {$ref: "#/components/parameters/overrides"}
         - {name: path_labels, in: query, description: As `--path-labels`, schema: {type: string}}
@@ -490,7 +509,7 @@ paths:
         default: {$ref: "#/components/responses/Error"}
   /api/v1/live/records:
     post:
-      summary: Append lines of aiperf's JSONL to a live run
+      summary: Append lines of aiperf's JSONL, or plain events in JSON or Avro, to a live run
       description: Up to 10 MiB. What follows the last line end is not taken; go on from `next_line`.
       x-scope: publish
       parameters:
@@ -506,6 +525,21 @@ paths:
         "422":
           description: Some lines were rejected. Kafka has the others
           content: {application/json: {schema: {$ref: "#/components/schemas/LiveRecords"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/live/summaries:
+    post:
+      summary: Publish many runs that have a summary and no requests, such as the rows of a history
+      description: Up to 10 MiB, with one finish record of the raw topic on each line.
+      x-scope: publish
+      parameters:
+        - {$ref: "#/components/parameters/publisher"}
+        - {$ref: "#/components/parameters/overrides"}
+      requestBody:
+        content: {"*/*": {}}
+      responses:
+        "200":
+          description: Kafka has every run
+          content: {application/json: {schema: {type: object, required: [runs], properties: {runs: {type: integer}}}}}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/live/finish:
     post:
@@ -798,6 +832,17 @@ components:
       required: [runs, skipped, rejected]
       properties:
         runs: {type: array, items: {$ref: "#/components/schemas/SentRun"}}
+        histories:
+          type: array
+          items:
+            type: object
+            required: [file, runs, series, labels, notes]
+            properties:
+              file: {type: string}
+              runs: {type: integer}
+              series: {type: integer}
+              labels: {type: array, items: {type: string}, description: The columns that were not taken for figures}
+              notes: {type: array, items: {type: string}}
         skipped: {type: array, items: {type: object, properties: {file: {type: string}, reason: {type: string}}}}
         rejected: {type: array, items: {$ref: "#/components/schemas/Rejected"}}
         error: {type: string}

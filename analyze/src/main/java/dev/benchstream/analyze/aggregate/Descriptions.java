@@ -47,7 +47,7 @@ final class Descriptions {
     return new Description(
         finish.cluster(),
         labels,
-        finish.tool(),
+        joiner.tool(),
         finish.toolVersion() != null ? finish.toolVersion() : start.toolVersion(),
         workload,
         finish.plan().equals(Plan.UNKNOWN) ? start.plan() : finish.plan(),
@@ -66,6 +66,17 @@ final class Descriptions {
       this.finish = finish;
       sources.putAll(start.sources());
       sources.putAll(finish.sources());
+    }
+
+    /** A finish with neither a summary nor a tool's name says aiperf only for want of better. */
+    String tool() {
+      boolean said =
+          finish.sources().containsKey("tool")
+              || finish.sources().values().stream()
+                  .anyMatch(source -> source.kind() == Source.Kind.FILE);
+      return !said && finish.tool().equals("aiperf") && start.sources().containsKey("tool")
+          ? start.tool()
+          : finish.tool();
     }
 
     <T> @Nullable T workload(String field, Function<Workload, @Nullable T> value) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.benchstream.schemas.Finding;
 import dev.benchstream.schemas.Metric;
+import dev.benchstream.schemas.internal.SoundnessFigure;
 import dev.benchstream.schemas.text.Text;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +34,9 @@ public final class Soundness {
   private Soundness() {}
 
   public static List<Finding> review(Evidence run) {
+    if (run.figure(SoundnessFigure.IMPORTED) != null) {
+      return List.of();
+    }
     // With no success there is nothing for the other rules to look at.
     return nothingServed(run)
         .map(List::of)

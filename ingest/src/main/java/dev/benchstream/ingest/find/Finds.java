@@ -1,7 +1,9 @@
 package dev.benchstream.ingest.find;
 
 import dev.benchstream.ingest.internal.files.Ledger;
+import dev.benchstream.ingest.internal.files.SourceFile;
 import dev.benchstream.ingest.internal.files.Spool;
+import dev.benchstream.ingest.raw.RunContext;
 import dev.benchstream.schemas.Rejection;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -12,12 +14,22 @@ public final class Finds implements AutoCloseable {
   /** A file that is not part of any run, and was not meant to be. */
   public record Skipped(String file, String reason) {}
 
+  /** A file that was given by its own path, and is no tool's result. It may be a history. */
+  public record Named(SourceFile file, RunContext context) {}
+
   private final List<FoundRun> runs;
+  private final List<Named> others;
   private final List<FailedAttempt> attempts;
   private final Ledger ledger;
   private final Spool spool;
 
-  Finds(List<FoundRun> runs, List<FailedAttempt> attempts, Ledger ledger, Spool spool) {
+  Finds(
+      List<FoundRun> runs,
+      List<FailedAttempt> attempts,
+      List<Named> others,
+      Ledger ledger,
+      Spool spool) {
+    this.others = others;
     this.attempts = attempts;
     this.runs = runs;
     this.ledger = ledger;
@@ -32,6 +44,11 @@ public final class Finds implements AutoCloseable {
   /** The folders in which a benchmark was started, and left no result. */
   public List<FailedAttempt> attempts() {
     return attempts;
+  }
+
+  /** These are among the {@link #skipped} too. */
+  public List<Named> others() {
+    return others;
   }
 
   /** Of whole files. Bad lines turn up when their run is read. */

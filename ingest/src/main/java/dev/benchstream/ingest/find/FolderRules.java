@@ -35,6 +35,7 @@ final class FolderRules {
       @Nullable String inputTokens,
       @Nullable String outputTokens,
       @Nullable String dataset,
+      @Nullable String tool,
       @Nullable String time,
       @Nullable String timezone) {
 
@@ -58,6 +59,7 @@ final class FolderRules {
           .offer(Field.INPUT_TOKENS, inputTokens, source)
           .offer(Field.OUTPUT_TOKENS, outputTokens, source)
           .offer(Field.DATASET, dataset, source)
+          .offer(Field.TOOL, tool, source)
           .offer(Field.TIME, time, source)
           .offer(Field.TIMEZONE, timezone, source);
     }

@@ -79,6 +79,11 @@ public final class FoundRun {
     return parts.hasExactSummary();
   }
 
+  /** Whether it is made of plain events, and so is whole without a summary. */
+  public boolean isPlainEvents() {
+    return parts.records != null && parts.records.first().isPlainEvent();
+  }
+
   /** The same run, with more said about it. */
   public FoundRun knowing(Settings more) {
     return new FoundRun(parts, WorkloadGuess.refine(context, more), findings);

@@ -21,9 +21,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 /** Finds every run below some paths, once, whatever its files are called. */
 public final class RunFinder {
@@ -34,6 +38,8 @@ public final class RunFinder {
   private final Walker walker = new Walker(spool, ledger, this::visit);
   private final FolderRules folderRules = new FolderRules(ledger);
   private final SideFiles sideFiles = new SideFiles(ledger);
+  private final Set<String> given = new HashSet<>();
+  private final Map<String, SourceFile> givenFiles = new LinkedHashMap<>();
   private final FindOptions options;
 
   private RunFinder(FindOptions options) {
@@ -43,6 +49,7 @@ public final class RunFinder {
   public static Finds find(List<Path> paths, FindOptions options) {
     RunFinder finder = new RunFinder(options);
     paths.forEach(finder.classifier::name);
+    paths.forEach(path -> finder.given.add(path.toString()));
     paths.forEach(finder.walker::walk);
     return finder.finds();
   }
@@ -62,6 +69,7 @@ public final class RunFinder {
       long mostBytes, Path file, String name, FindOptions options) throws IOException {
     RunFinder finder = new RunFinder(options);
     finder.ledger.limitTo(mostBytes);
+    finder.given.add(name);
     try {
       finder.walker.walkAlone(file, name);
       return Optional.of(finder.finds());
@@ -79,6 +87,9 @@ public final class RunFinder {
   }
 
   private void visit(SourceFile file, Head head) {
+    if (given.contains(file.shown()) && !head.isJson()) {
+      givenFiles.put(file.shown(), file);
+    }
     traces.notice(file, head);
     classifier.accept(file, head);
   }
@@ -100,7 +111,28 @@ public final class RunFinder {
     }
     runs.sort(Comparator.comparing(FoundRun::time).thenComparing(FoundRun::id));
     return new Finds(
-        List.copyOf(runs), traces.attempts(parts, left -> described(left, guess)), ledger, spool);
+        List.copyOf(runs),
+        traces.attempts(parts, left -> described(left, guess)),
+        others(),
+        ledger,
+        spool);
+  }
+
+  private List<Finds.Named> others() {
+    List<Finds.Named> others = new ArrayList<>();
+    for (Map.Entry<String, String> skipped : ledger.skipped()) {
+      SourceFile file = givenFiles.get(skipped.getKey());
+      if (file != null && List.of(Ledger.UNRELATED, Ledger.HISTORY).contains(skipped.getValue())) {
+        try {
+          Settings local = new Settings();
+          folderRules.offerTo(local, file.folder());
+          others.add(new Finds.Named(file, options.context("", local)));
+        } catch (UserError e) {
+          ledger.reject(file.shown(), e);
+        }
+      }
+    }
+    return List.copyOf(others);
   }
 
   private FoundRun described(Candidate run, WorkloadGuess guess) {
@@ -108,7 +140,13 @@ public final class RunFinder {
     Settings local = surroundings(run, findings);
     guess.offerTo(local, run);
     ServerMetricsFile.addTo(run, spool).ifPresent(findings::add);
-    return new FoundRun(run, options.context(run.home.folder().path(), local), findings);
+    RunContext context = options.context(run.home.folder().path(), local);
+    return new FoundRun(
+        run,
+        run.records != null && run.records.first().isPlainEvent()
+            ? context.ofPlainEvents()
+            : context,
+        findings);
   }
 
   private RunContext described(List<AttemptTraces.Trace> left, WorkloadGuess guess) {

@@ -1,6 +1,7 @@
 package dev.benchstream.ingest.format;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.benchstream.ingest.format.internal.HistoryRow;
 import dev.benchstream.ingest.json.AllowList;
 import dev.benchstream.ingest.json.Node;
 import java.util.List;
@@ -17,7 +18,8 @@ public final class Formats {
           new GuidellmReport(),
           new TrtllmBenchReport(),
           new InferencePerfReport(),
-          new AiperfRunConfig());
+          new AiperfRunConfig(),
+          new HistoryRow());
 
   private static final AllowList ANY = any();
 

@@ -1,14 +1,16 @@
 package dev.benchstream.ingest.history;
 
 import dev.benchstream.ingest.csv.CsvFault;
-import dev.benchstream.ingest.csv.CsvNumbers;
-import dev.benchstream.ingest.csv.CsvReader;
-import dev.benchstream.ingest.csv.CsvRow;
+import dev.benchstream.ingest.history.internal.Columns;
+import dev.benchstream.ingest.history.internal.Row;
+import dev.benchstream.ingest.history.internal.Rows;
+import dev.benchstream.ingest.history.internal.Times;
 import dev.benchstream.schemas.Rejection;
 import dev.benchstream.schemas.Run;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -24,8 +26,6 @@ import java.util.TreeSet;
  * metrics, and any others as labels. A bad row is rejected by its line, and the rest are kept.
  */
 public final class History {
-  /** How many rows are searched for the file's decimal mark before any is read. */
-  private static final int SAMPLE_ROWS = 5000;
 
   private final Map<String, String> renames;
   private final SortedMap<String, List<Dated>> bySeries = new TreeMap<>();
@@ -45,14 +45,12 @@ public final class History {
   public boolean read(String file, InputStream in) throws IOException {
     List<Row> rows = new ArrayList<>();
     List<CsvFault> faults = new ArrayList<>();
-    try (CsvReader csv = CsvReader.open(in)) {
-      CsvRow header = csv.header(row -> Columns.looksLikeHeader(row, renames));
-      if (header == null) {
+    try {
+      Columns columns = Rows.read(in, renames, rows::add, faults::add);
+      if (columns == null) {
         return false;
       }
-      Columns columns = new Columns(header, renames);
       labelColumns.addAll(columns.labels().keySet());
-      readRows(csv, columns, rows, faults);
     } catch (CsvFault fault) {
       faults.add(fault);
     }
@@ -64,46 +62,6 @@ public final class History {
     return true;
   }
 
-  private static void readRows(
-      CsvReader csv, Columns columns, List<Row> rows, List<CsvFault> faults) throws IOException {
-    CsvNumbers numbers = csv.numbers();
-    List<CsvRow> batch = new ArrayList<>();
-    for (boolean first = true, more = true; more; first = false) {
-      more = fill(batch, csv, faults);
-      if (first) {
-        batch.forEach(
-            row -> columns.measures().forEach(measure -> numbers.observe(Row.cell(row, measure))));
-      }
-      for (CsvRow row : batch) {
-        try {
-          // Files that were joined end to end repeat their header.
-          if (!row.cells().equals(columns.header().cells())) {
-            rows.add(Row.read(row, columns, numbers));
-          }
-        } catch (CsvFault fault) {
-          faults.add(fault);
-        }
-      }
-    }
-  }
-
-  /** Replaces the batch with the next rows; false when no more can be read after them. */
-  private static boolean fill(List<CsvRow> batch, CsvReader csv, List<CsvFault> faults)
-      throws IOException {
-    batch.clear();
-    try {
-      for (CsvRow row = csv.next(); row != null; row = csv.next()) {
-        batch.add(row);
-        if (batch.size() == SAMPLE_ROWS) {
-          return true;
-        }
-      }
-    } catch (CsvFault fault) {
-      faults.add(fault);
-    }
-    return false;
-  }
-
   private void file(List<Row> rows, List<CsvFault> faults) {
     Times times = new Times();
     rows.forEach(row -> times.observe(row.time()));
@@ -112,7 +70,7 @@ public final class History {
         Dated dated =
             new Dated(
                 String.valueOf(1_000_000_000 + rowsRead++),
-                times.parse(row.time(), row.line()),
+                times.parse(row.time(), ZoneOffset.UTC, row.line()),
                 row);
         bySeries.computeIfAbsent(row.series(), name -> new ArrayList<>()).add(dated);
       } catch (CsvFault fault) {
@@ -129,7 +87,7 @@ public final class History {
   /** Builds one series' runs. Their ids keep rows of one time in the order of the files. */
   public List<Run> runs(String series) {
     return bySeries.getOrDefault(series, List.of()).stream()
-        .map(dated -> dated.row.toRun(dated.id, dated.time))
+        .map(dated -> dated.row().toRun(dated.id, dated.time))
         .toList();
   }
 

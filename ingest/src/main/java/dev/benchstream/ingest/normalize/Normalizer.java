@@ -15,6 +15,7 @@ import dev.benchstream.schemas.RawRecord;
 import dev.benchstream.schemas.Rejection;
 import dev.benchstream.schemas.RunEvent;
 import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.avro.internal.AvroEvents;
 import dev.benchstream.schemas.internal.StartMark;
 import dev.benchstream.schemas.text.Faults;
 import java.io.IOException;
@@ -125,14 +126,11 @@ public final class Normalizer {
     if (value.length > MAX_VALUE_BYTES) {
       throw new UserError("the record is over the limit of 16 MiB");
     }
-    boolean avro = value.length > 1 && value[0] == (byte) 0xC3 && value[1] == 1;
-    if (avro || value[0] == 0) {
+    if (value[0] == 0) {
       throw new UserError(
-          "the value is "
-              + (avro ? "Avro" : "framed for a schema registry, or binary")
-              + ", but this topic takes plain JSON");
+          "the value is framed for a schema registry, or binary, but this topic takes plain JSON, or events in Avro's single-object encoding");
     }
-    return value;
+    return AvroEvents.isAvro(value) ? AvroEvents.toJsonLines(value, MAX_VALUE_BYTES) : value;
   }
 
   /** False if the value is no request lines, and may be a document. */
@@ -146,8 +144,9 @@ public final class Normalizer {
       return false;
     }
     if (headers != null) {
+      RunContext context = lines.arePlainEvents() ? headers.ofPlainEvents() : headers;
       out.accept(
-          event(id, new Envelope(Envelope.Kind.START, headers, null, null, null, List.of())));
+          event(id, new Envelope(Envelope.Kind.START, context, null, null, null, List.of())));
     }
     lines.read(id, out, this::reject);
     return true;

@@ -37,11 +37,17 @@ final class RequestLines {
   }
 
   boolean areRequests() {
-    if (!first.records().isEmpty()) {
+    if (!first.records().isEmpty() || arePlainEvents()) {
       return true;
     }
     String text = new String(value, StandardCharsets.ISO_8859_1);
-    return text.contains("\"request_start_ns\"") || text.contains("\"x_request_id\"");
+    return text.contains("\"request_start_ns\"")
+        || text.contains("\"x_request_id\"")
+        || text.contains("\"request_latency_ms\"");
+  }
+
+  boolean arePlainEvents() {
+    return first.hasPlainEvents();
   }
 
   /** A client that sends a line a record sends a bad one alone. */

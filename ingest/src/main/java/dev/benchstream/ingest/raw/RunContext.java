@@ -1,8 +1,11 @@
 package dev.benchstream.ingest.raw;
 
 import dev.benchstream.ingest.identity.DirectoryName;
+import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.ingest.record.RecordLine;
 import dev.benchstream.schemas.Labels;
+import dev.benchstream.schemas.Source;
 import java.util.List;
 
 /**
@@ -16,5 +19,19 @@ public record RunContext(String cluster, Settings settings, String directory, bo
     Labels.checkedCluster(cluster);
     Labels.checked(settings.labels());
     directory = DirectoryName.telling(List.of(directory.split("/")));
+  }
+
+  /** For a run of plain events, which must not pass for one of aiperf's. */
+  public RunContext ofPlainEvents() {
+    return new RunContext(
+        cluster,
+        new Settings()
+            .offerAll(settings)
+            .offer(
+                Field.TOOL,
+                RecordLine.UNNAMED_TOOL,
+                new Source(Source.Kind.TOOL_DEFAULT, "plain events")),
+        directory,
+        backfill);
   }
 }

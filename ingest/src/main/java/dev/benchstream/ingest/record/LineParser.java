@@ -18,8 +18,8 @@ import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads any per-request line, with Jackson. It defines what a line means; {@link LineScanner} only
- * gets there faster.
+ * Reads any per-request line, aiperf's or a {@link PlainEvent}, with Jackson. It defines what a
+ * line means; {@link LineScanner} only gets there faster.
  */
 final class LineParser {
   static final int MAX_IDENTIFIER = 128;
@@ -44,6 +44,8 @@ final class LineParser {
   private final JsonParser parser;
   private final RecordLine line = new RecordLine();
 
+  private final PlainEvent event = new PlainEvent();
+  private @Nullable String eventError;
   private int gapCount;
 
   private LineParser(JsonParser parser) {
@@ -84,8 +86,13 @@ final class LineParser {
           hasMetrics = true;
         }
         case "error" -> error();
-        default -> parser.skipChildren();
+        default -> event.read(key, parser);
       }
+    }
+    if (!(hasMetadata && hasMetrics) && event.isMeant()) {
+      RecordLine plain = event.toLine(eventError);
+      plain.cancelled |= line.cancelled;
+      return plain;
     }
     if (!hasMetadata || !hasMetrics) {
       throw new UserError(
@@ -131,7 +138,7 @@ final class LineParser {
   }
 
   /** An id that is free text might be a prompt, so only its hash is kept. */
-  private static @Nullable String identifier(String text) {
+  static @Nullable String identifier(String text) {
     if (text.isEmpty()) {
       return null;
     }
@@ -202,6 +209,12 @@ final class LineParser {
     if (!parser.hasToken(JsonToken.START_OBJECT)) {
       if (!Set.of("null", "false", "").contains(parser.getText())) {
         line.error = ErrorNames.of("", "");
+        eventError =
+            parser.getText().equals("0")
+                ? null
+                : ErrorNames.of(
+                    parser.getText(),
+                    parser.hasToken(JsonToken.VALUE_STRING) ? parser.getText() : "");
       }
       parser.skipChildren();
       return;
@@ -216,6 +229,7 @@ final class LineParser {
       parser.skipChildren();
     }
     line.error = ErrorNames.of(code, type);
+    eventError = line.error;
     line.cancelled |= ErrorNames.isIntended(code, type);
   }
 }

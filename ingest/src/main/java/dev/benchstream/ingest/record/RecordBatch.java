@@ -54,6 +54,7 @@ public final class RecordBatch {
   private final Purpose purpose;
   private int lineCount;
   private int lastContentLine;
+  private boolean plainEvents;
 
   private RecordBatch(byte[] bytes, int length, Purpose purpose) {
     this.bytes = bytes;
@@ -92,6 +93,7 @@ public final class RecordBatch {
   private void add(RecordLine line, int from, int to, boolean allowed) {
     entries.add(new Entry(line, ByteBuffer.wrap(bytes, from, to - from), allowed));
     lastContentLine = lineCount;
+    plainEvents |= line.plain;
   }
 
   /** The slow path. Returns where the line ends. */
@@ -113,6 +115,7 @@ public final class RecordBatch {
     } catch (JsonProcessingException e) {
       reject(LenientJson.cause(e), LenientJson.endsEarly(e) || to == length, from, to);
     } catch (IOException | UserError e) {
+      plainEvents |= e instanceof PlainEvent.Invalid;
       reject(Faults.describe(e), false, from, to);
     }
     return to;
@@ -148,6 +151,11 @@ public final class RecordBatch {
 
   public List<RecordLine> records() {
     return entries.stream().map(Entry::record).toList();
+  }
+
+  /** Whether any line is meant as a plain event, valid or not. */
+  public boolean hasPlainEvents() {
+    return plainEvents;
   }
 
   public List<Fault> faults() {

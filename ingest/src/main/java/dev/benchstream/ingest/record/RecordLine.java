@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** All that is kept of one per-request line. It has no room for a prompt or an error's message. */
 public final class RecordLine {
+  /** The tool of a run of plain events whose generator gave no name. */
+  public static final String UNNAMED_TOOL = "events";
+
   static final long NO_STAMP = -1;
   private static final int METRIC_COUNT = Metric.values().length;
   private static final float[] NO_GAPS = {};
@@ -29,6 +32,7 @@ public final class RecordLine {
   boolean warmup;
   boolean cancelled;
   boolean empty;
+  boolean plain;
   @Nullable String error;
   float[] gaps = NO_GAPS;
   private final double[] values = new double[METRIC_COUNT];
@@ -101,6 +105,11 @@ public final class RecordLine {
 
   public boolean isWarmup() {
     return warmup;
+  }
+
+  /** Whether it was read from a plain event, whose run has no summary to wait for. */
+  public boolean isPlainEvent() {
+    return plain;
   }
 
   public boolean succeeded() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchstream.ingest.Samples;
+import dev.benchstream.ingest.format.internal.HistoryRow;
 import dev.benchstream.ingest.json.LenientJson;
 import dev.benchstream.ingest.json.Node;
 import dev.benchstream.schemas.text.Json;
@@ -34,7 +35,10 @@ class FormatContractTest {
           InferencePerfReport.class,
           NeighbouringFormatsTest.STAGE,
           AiperfRunConfig.class,
-          Samples.RUN_CONFIG);
+          Samples.RUN_CONFIG,
+          HistoryRow.class,
+          Samples.json(
+              "{'history_row':{'id':'a','tool':'vllm','figures':[{'name':'custom.score.p50','value':2,'unit':'%'}]}}"));
 
   static List<Format> formats() {
     return Formats.ALL;

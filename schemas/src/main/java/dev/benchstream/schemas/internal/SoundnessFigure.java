@@ -10,7 +10,9 @@ public enum SoundnessFigure {
   PEAK_IN_FLIGHT("requests"),
   SENT_RATE("requests/sec"),
   /** The mean length of the replies' text, as the client counted it. */
-  RETOKENIZED_LENGTH("tokens");
+  RETOKENIZED_LENGTH("tokens"),
+  /** Marks a row of a history, whose few figures say nothing of soundness. */
+  IMPORTED("rows");
 
   private final String unit;
 

@@ -1,5 +1,6 @@
 package dev.benchstream.ingest.internal.files;
 
+import dev.benchstream.schemas.avro.internal.AvroEvents;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,6 +18,7 @@ public final class Head {
       List.of("benchstream.yaml", "benchstream.yml", "benchstream.YAML");
 
   public static final String MANIFEST_NAME = "phase_manifest.json";
+  private static final String EVENT_KEY = "\"request_latency_ms\"";
   private static final Pattern DATA_NAME =
       ignoringCase(".*\\.(jsonl?|ndjson|csv|tsv|zip|tar|tgz|tzst)(\\.gz|\\.zst)?");
   private static final Pattern JSON_NAME = ignoringCase(".*\\.(jsonl?|ndjson)(\\.gz|\\.zst)?");
@@ -47,16 +49,23 @@ public final class Head {
       Pattern.compile(
           "(^|[,;|\\t])[ \"]{0,9}(metric|config.name)[ \"\u00a0\u00c2]{0,9}[,;|\\t]",
           Pattern.CASE_INSENSITIVE | Pattern.MULTILINE);
+  private static final Pattern HISTORY_HEADER =
+      ignoringCase("(?=.*\\b(series|model)\\b)(?=.*\\b(time|timestamp|date)\\b)");
   private static final Pattern TABLE_ROW =
       ignoringCase(
           "request.(latency|throughput)[^\\n]{0,9}\\(|error request count|token[^\\n]{0,20}\\((ms|ns)\\)|\\(tokens");
 
   private final String name;
   private final String text;
+  private final boolean avro;
 
   /** {@code bytes} are the first of the file, decompressed. */
   Head(String name, byte[] bytes) throws IOException {
     this.name = name;
+    avro =
+        AvroEvents.isAvro(bytes)
+            && (bytes[0] != 'O'
+                || new String(bytes, StandardCharsets.ISO_8859_1).contains(EVENT_KEY));
     try (InputStream utf8 = Streams.utf8(new ByteArrayInputStream(bytes))) {
       text = new String(utf8.readAllBytes(), StandardCharsets.ISO_8859_1);
     }
@@ -85,8 +94,23 @@ public final class Head {
     return PROMPTS.matcher(text).lookingAt();
   }
 
+  /** A container file counts only if its schema has an event's field. */
+  public boolean isAvroEvents() {
+    return avro;
+  }
+
+  /** Going by its first line alone. */
+  public boolean mayBeHistory() {
+    String header = text.lines().findFirst().orElse("");
+    return HISTORY_HEADER.matcher(header).lookingAt()
+        && name.toLowerCase(Locale.ROOT).matches(".*\\.[ct]sv.*");
+  }
+
   public boolean mayBeRecords() {
-    return (text.contains("\"metadata\"") || text.contains("\"metrics\""))
+    return (text.contains("\"metadata\"")
+            || text.contains("\"metrics\"")
+            || text.contains(EVENT_KEY)
+            || text.contains("\"start_ns\""))
         && RECORD_LINE.matcher(text).find();
   }
 
@@ -141,6 +165,7 @@ public final class Head {
 
   boolean isWorthReading() {
     return isJson()
+        || avro
         || isTable()
         || isGuidellmYaml()
         || hasResultName()

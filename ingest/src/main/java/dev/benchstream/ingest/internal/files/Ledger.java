@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** What the search could not use. */
 public final class Ledger {
   public static final String UNRELATED = "not a result file";
+  public static final String HISTORY =
+      "it may be a history, which only publish and backtest read, and only if given the file itself";
 
   private final List<Rejection> rejections = new ArrayList<>();
   private final List<Map.Entry<String, String>> skipped = new ArrayList<>();

@@ -18,23 +18,26 @@ import dev.benchstream.ingest.record.RecordLine;
 import dev.benchstream.schemas.Metric;
 import dev.benchstream.schemas.Stat;
 import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.avro.internal.AvroEvents;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 
 /** Decides by its content what each file is, and reads as much of it as finding runs takes. */
 public final class Classifier {
   private static final int PROBED_CHUNKS = 4;
   private static final int MAX_YAML_CHARS = 32 << 20;
+  private static final long LEAST_AVRO_BYTES = 64 << 20;
+  private static final int AVRO_GROWTH = 200;
   private static final int LONGEST_RUN_SECONDS = 86_400;
 
   // Roughly the heap that a search keeps for each file, and for each part of a run.
@@ -82,6 +85,8 @@ public final class Classifier {
       ledger.skip(file.shown(), "prompts");
     } else if (head.isBlank() && head.hasResultName()) {
       throw new UserError("the file is empty");
+    } else if (head.isAvroEvents()) {
+      avroEvents(file);
     } else if (head.isJson()) {
       json(file, head);
 
@@ -95,9 +100,7 @@ public final class Classifier {
   }
 
   private void json(SourceFile file, Head head) throws IOException {
-    RecordLine first = head.mayBeRecords() ? firstRecord(file) : null;
-    if (first != null) {
-      add(new Candidate(file, null, new RecordFile(file, "aiperf", first)));
+    if (head.mayBeRecords() && records(file)) {
       return;
     }
     Map<Candidate, ToolDocument> found = new LinkedHashMap<>();
@@ -114,7 +117,7 @@ public final class Classifier {
           file.shown(),
           Head.RULE_NAMES.contains(file.name())
               ? "labels for the runs below it"
-              : Ledger.UNRELATED);
+              : head.mayBeHistory() ? Ledger.HISTORY : Ledger.UNRELATED);
       return;
     }
     Map<Candidate, ToolDocument> found = new LinkedHashMap<>();
@@ -145,14 +148,51 @@ public final class Classifier {
     return duration == null ? 1 : Math.ceil(Math.max(1, Math.min(duration, LONGEST_RUN_SECONDS)));
   }
 
-  private static @Nullable RecordLine firstRecord(SourceFile file) throws IOException {
+  /** False if no line near the top is a request, or is meant as a plain event. */
+  private boolean records(SourceFile file) throws IOException {
+    RecordBatch.Fault badEvent = null;
     try (InputStream in = file.openText()) {
-      return new LineChunks(in)
-          .stream()
-              .limit(PROBED_CHUNKS)
-              .flatMap(chunk -> chunk.read(RecordBatch.Purpose.SEND).records().stream())
-              .findFirst()
-              .orElse(null);
+      for (Iterator<LineChunks.Chunk> chunks =
+              new LineChunks(in).stream().limit(PROBED_CHUNKS).iterator();
+          chunks.hasNext(); ) {
+        RecordBatch batch = chunks.next().read(RecordBatch.Purpose.SEND);
+        if (!batch.records().isEmpty()) {
+          RecordLine first = batch.records().get(0);
+          add(
+              new Candidate(
+                  file,
+                  null,
+                  new RecordFile(
+                      file, first.isPlainEvent() ? RecordLine.UNNAMED_TOOL : "aiperf", first)));
+          return true;
+        }
+        // Other tools' side files have a start_ns too, so one that has no id is not taken for
+        // events.
+        if (badEvent == null
+            && batch.hasPlainEvents()
+            && (named.contains(file.shown()) || !batch.faults().get(0).reason().endsWith(" id"))) {
+          badEvent = batch.faults().get(0);
+        }
+      }
+    }
+    if (badEvent != null) {
+      ledger.reject(
+          file.shown(), null, "no event near the top can be read; the first: " + badEvent.reason());
+    }
+    return badEvent != null;
+  }
+
+  private void avroEvents(SourceFile file) throws IOException {
+    long from = spool.size();
+    try (InputStream in = file.content().open()) {
+      AvroEvents.toJsonLines(in, spool, LEAST_AVRO_BYTES + AVRO_GROWTH * Math.max(0, file.size()));
+    } catch (UserError e) {
+      ledger.reject(file.shown(), e);
+      // As a cut last line, so that the events before the fault make an incomplete run.
+      spool.write('{');
+    }
+    if (!records(file.withContent(spool.since(from)))) {
+      ledger.skip(file.shown(), "it holds no event");
     }
   }
 

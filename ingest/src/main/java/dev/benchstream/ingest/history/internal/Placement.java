@@ -1,4 +1,4 @@
-package dev.benchstream.ingest.history;
+package dev.benchstream.ingest.history.internal;
 
 import dev.benchstream.ingest.csv.CsvFault;
 import dev.benchstream.ingest.csv.CsvNumbers;

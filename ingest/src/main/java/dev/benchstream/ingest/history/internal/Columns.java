@@ -1,4 +1,4 @@
-package dev.benchstream.ingest.history;
+package dev.benchstream.ingest.history.internal;
 
 import dev.benchstream.ingest.csv.CsvFault;
 import dev.benchstream.ingest.csv.CsvRow;
@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** What each column of a history CSV holds. */
-final class Columns {
+public final class Columns {
   private static final List<String> TIME_NAMES = List.of("time", "timestamp", "date", "start_time");
   private static final Pattern WITH_UNIT = Pattern.compile("(.+?)_?[(\\[](.+)[)\\]]");
   private static final Map<String, Double> MILLIS_PER_UNIT =
@@ -170,7 +170,7 @@ final class Columns {
     return measures;
   }
 
-  Map<String, Integer> labels() {
+  public Map<String, Integer> labels() {
     return labels;
   }
 }

@@ -1,4 +1,4 @@
-package dev.benchstream.ingest.history;
+package dev.benchstream.ingest.history.internal;
 
 import dev.benchstream.ingest.csv.CsvFault;
 import dev.benchstream.schemas.text.Text;
@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.Month;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
@@ -18,11 +19,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Reads one file's times: ISO 8601, epoch numbers, or dates as spreadsheets save them. A time
- * without a zone is UTC. Whether 01/02 is in January shows only in the file's other dates, so all
- * of them are {@linkplain #observe observed} first.
+ * Reads one file's times: ISO 8601, epoch numbers, or dates as spreadsheets save them. Whether
+ * 01/02 is in January shows only in the file's other dates, so all of them are {@linkplain #observe
+ * observed} first.
  */
-final class Times {
+public final class Times {
   private static final Pattern NUMBER =
       Pattern.compile("\\d{1,19}([.,]\\d{1,12})?([eE]\\+?\\d\\d?)?");
   private static final Pattern DATE =
@@ -37,7 +38,7 @@ final class Times {
   private boolean sawMonthFirst;
   private boolean onlySpreadsheetDays = true;
 
-  void observe(String cell) {
+  public void observe(String cell) {
     Matcher date = DATE.matcher(cell);
     if (date.matches()) {
       if (hasOpenOrder(date)) {
@@ -50,23 +51,31 @@ final class Times {
     }
   }
 
-  Instant parse(String cell, long line) {
+  /** {@code zone} is that of a time which names none. */
+  public Instant parse(String cell, ZoneId zone, long line) {
     Matcher date = DATE.matcher(cell);
     try {
       if (date.matches()) {
+        String offset = date.group("zone");
+        boolean universal = cell.toUpperCase(Locale.ROOT).matches(".*(UTC|GMT)");
         return dateOf(date, line)
             .atTime(timeOf(date))
-            .toInstant(
-                ZoneOffset.of(
-                    Objects.requireNonNullElse(date.group("zone"), "Z").toUpperCase(Locale.ROOT)));
+            .atZone(
+                offset != null
+                    ? ZoneOffset.of(offset.toUpperCase(Locale.ROOT))
+                    : universal ? ZoneOffset.UTC : zone)
+            .toInstant();
       }
       if (cell.matches("20\\d{6}")) {
         return LocalDate.parse(cell, DateTimeFormatter.BASIC_ISO_DATE)
-            .atStartOfDay()
-            .toInstant(ZoneOffset.UTC);
+            .atStartOfDay(zone)
+            .toInstant();
       }
       if (NUMBER.matcher(cell).matches()) {
-        return instantOf(number(cell));
+        Instant time = instantOf(number(cell));
+        return onlySpreadsheetDays
+            ? time.atZone(ZoneOffset.UTC).withZoneSameLocal(zone).toInstant()
+            : time;
       }
     } catch (DateTimeException | ArithmeticException | NumberFormatException e) {
       throw new CsvFault(line, Text.quote(cell) + " is not a possible time");

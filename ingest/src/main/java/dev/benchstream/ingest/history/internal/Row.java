@@ -1,21 +1,19 @@
-package dev.benchstream.ingest.history;
+package dev.benchstream.ingest.history.internal;
 
 import dev.benchstream.ingest.csv.CsvFault;
 import dev.benchstream.ingest.csv.CsvNumbers;
 import dev.benchstream.ingest.csv.CsvRow;
-import dev.benchstream.schemas.Distribution;
+import dev.benchstream.ingest.format.internal.HistoryRow;
 import dev.benchstream.schemas.Figure;
 import dev.benchstream.schemas.Provenance;
 import dev.benchstream.schemas.RequestCounts;
 import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Stat;
 import dev.benchstream.schemas.Validity;
 import dev.benchstream.schemas.Workload;
-import dev.benchstream.schemas.internal.Quantity;
 import dev.benchstream.schemas.text.Faults;
 import java.time.Instant;
-import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,7 +24,7 @@ import java.util.Objects;
  * @param values by {@link Columns#measures}; NaN where unknown
  */
 @SuppressWarnings("ArrayRecordComponent") // Rows are never compared.
-record Row(
+public record Row(
     Columns columns,
     long line,
     String series,
@@ -86,7 +84,7 @@ record Row(
     }
   }
 
-  Run toRun(String id, Instant at) {
+  public Run toRun(String id, Instant at) {
     Map<String, String> own = new HashMap<>(labels);
     String cluster = Objects.requireNonNullElse(own.remove("cluster"), "");
     String tool = Objects.requireNonNullElse(own.remove("tool"), "");
@@ -102,27 +100,21 @@ record Row(
         Map.of(),
         Validity.VALID,
         List.of(),
-        metrics(),
+        HistoryRow.metrics(figures()),
         Map.of(),
         false,
         new Provenance(0, true, null, null, null),
         null);
   }
 
-  private Map<String, Distribution> metrics() {
-    Map<Quantity, Map<Stat, Double>> stats = new HashMap<>();
+  /** Those that are known. */
+  Map<Figure, Double> figures() {
+    Map<Figure, Double> figures = new LinkedHashMap<>();
     for (int i = 0; i < values.length; i++) {
-      Figure figure = columns.measures().get(i).figure();
       if (!Double.isNaN(values[i])) {
-        stats
-            .computeIfAbsent(figure.quantity(), quantity -> new EnumMap<>(Stat.class))
-            .put(figure.stat(), values[i]);
+        figures.put(columns.measures().get(i).figure(), values[i]);
       }
     }
-    Map<String, Distribution> metrics = new HashMap<>();
-    stats.forEach(
-        (quantity, known) ->
-            metrics.put(quantity.key(), Distribution.inUnit(quantity.unit(), known)));
-    return Map.copyOf(metrics);
+    return figures;
   }
 }
