@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.benchstream.access.Grant;
 import dev.benchstream.analyze.compare.Compare;
 import dev.benchstream.analyze.compare.Report;
+import dev.benchstream.analyze.internal.link.Links;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.catalog.Snapshot;
@@ -29,6 +30,7 @@ final class CompareRoutes {
   private static final int MOST_CHOICES = 200;
 
   private final Catalog catalog;
+  private final Links links;
 
   private record Answer(
       @JsonUnwrapped Report report,
@@ -36,7 +38,8 @@ final class CompareRoutes {
       CompareSide.Summary candidate,
       Set<String> ignored) {}
 
-  CompareRoutes(Catalog catalog) {
+  CompareRoutes(Catalog catalog, Links links) {
+    this.links = links;
     this.catalog = catalog;
   }
 
@@ -65,7 +68,7 @@ final class CompareRoutes {
     return Reply.json(catalog.read(snapshot -> answer(call, snapshot)));
   }
 
-  private static Answer answer(Call call, Snapshot snapshot) {
+  private Answer answer(Call call, Snapshot snapshot) {
     CompareSide before = CompareSide.read("baseline", call, snapshot);
     CompareSide after = CompareSide.read("candidate", call, snapshot);
     Set<String> baselineIds = before.runs().stream().map(Run::id).collect(Collectors.toSet());
@@ -83,7 +86,14 @@ final class CompareRoutes {
     List<String> notes =
         Stream.of(report.notes(), before.notes(), after.notes()).flatMap(List::stream).toList();
     return new Answer(
-        new Report(report.verdict(), report.points(), notes, report.missing(), report.overall()),
+        new Report(
+                report.verdict(),
+                report.points(),
+                notes,
+                report.missing(),
+                report.overall(),
+                List.of())
+            .linked(links, after.runs()),
         before.summary(),
         after.summary(),
         ignored);

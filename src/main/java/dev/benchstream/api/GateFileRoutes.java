@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.benchstream.access.Grant;
 import dev.benchstream.analyze.compare.Gate;
 import dev.benchstream.analyze.compare.Report;
+import dev.benchstream.analyze.internal.link.Links;
 import dev.benchstream.http.Call;
 import dev.benchstream.http.HttpError;
 import dev.benchstream.http.Reply;
@@ -48,9 +49,9 @@ final class GateFileRoutes {
   private final GateRoutes gate;
   private final Inbox inbox;
 
-  GateFileRoutes(Wiring wiring, Inbox uploads) {
+  GateFileRoutes(Wiring wiring, Inbox uploads, Links links) {
     this.wiring = wiring;
-    gate = new GateRoutes(wiring.catalog(), wiring.clock());
+    gate = new GateRoutes(wiring.catalog(), wiring.clock(), links);
     // Whoever may read may gate, and must not take the places of those who publish.
     inbox = uploads.beside(uploads.limits());
   }

@@ -3,6 +3,7 @@ package dev.benchstream.api;
 import dev.benchstream.access.Grant;
 import dev.benchstream.analyze.compare.Gate;
 import dev.benchstream.analyze.compare.Report;
+import dev.benchstream.analyze.internal.link.Links;
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.catalog.Snapshot;
 import dev.benchstream.catalog.StoredRun;
@@ -24,8 +25,10 @@ final class GateRoutes {
 
   private final Catalog catalog;
   private final Clock clock;
+  private final Links links;
 
-  GateRoutes(Catalog catalog, Clock clock) {
+  GateRoutes(Catalog catalog, Clock clock, Links links) {
+    this.links = links;
     this.catalog = catalog;
     this.clock = clock;
   }
@@ -41,9 +44,12 @@ final class GateRoutes {
   }
 
   Report judge(List<Run> runs, Gate.Target target) {
-    return catalog.read(
-        snapshot ->
-            new Gate(snapshot.policy(), new Stored(snapshot)).judge(runs, target, clock.instant()));
+    return catalog
+        .read(
+            snapshot ->
+                new Gate(snapshot.policy(), new Stored(snapshot))
+                    .judge(runs, target, clock.instant()))
+        .linked(links, runs);
   }
 
   private record Stored(Snapshot snapshot) implements Gate.Archive {

@@ -1,6 +1,8 @@
 package dev.benchstream.api;
 
 import dev.benchstream.access.Grant;
+import dev.benchstream.analyze.internal.link.Link;
+import dev.benchstream.analyze.internal.link.Links;
 import dev.benchstream.analyze.internal.problem.Diagnosis;
 import dev.benchstream.analyze.internal.problem.ProblemHistory;
 import dev.benchstream.analyze.series.SeriesKeys;
@@ -50,8 +52,10 @@ final class ReportRoutes {
 
   private final Catalog catalog;
   private final Clock clock;
+  private final Links links;
 
-  ReportRoutes(Catalog catalog, Clock clock) {
+  ReportRoutes(Catalog catalog, Clock clock, Links links) {
+    this.links = links;
     this.catalog = catalog;
     this.clock = clock;
   }
@@ -71,7 +75,7 @@ final class ReportRoutes {
         catalog.read(
             snapshot ->
                 new Period(snapshot, call.query("cluster"), call.query("model"), since, now)
-                    .review()));
+                    .review(links)));
   }
 
   private record Period(
@@ -80,7 +84,7 @@ final class ReportRoutes {
       @Nullable String model,
       Instant since,
       Instant now) {
-    Review review() {
+    Review review(Links templates) {
       List<SeriesQueries.Entry> all =
           catalog
               .series()
@@ -109,6 +113,7 @@ final class ReportRoutes {
       all.stream()
           .flatMap(entry -> Stream.ofNullable(entry.status()))
           .forEach(status -> tests.standing(status, now));
+      Review.Section<Review.Waivers> waivers = Review.Section.of(waivers(series.keySet()));
       return new Review(
           since,
           now,
@@ -122,10 +127,23 @@ final class ReportRoutes {
           those(problems, line -> line.closed() != null && !line.closed().isBefore(since)),
           those(problems, line -> line.problem().state().active()),
           tests.gains(),
-          Review.Section.of(waivers(series.keySet())),
+          waivers,
           tests.silent(),
           tests.noisy(),
-          tests.unsound());
+          tests.unsound(),
+          links(problems, waivers, templates));
+    }
+
+    private List<Link> links(
+        List<Review.ProblemLine> problems,
+        Review.Section<Review.Waivers> waivers,
+        Links templates) {
+      return Stream.concat(
+              Review.Section.of(problems).items().stream()
+                  .flatMap(line -> catalog.leads().range(line.problem(), templates).stream()),
+              waivers.items().stream().flatMap(one -> templates.ofTicket(one.ticket()).stream()))
+          .distinct()
+          .toList();
     }
 
     private static Review.Section<Review.ProblemLine> those(

@@ -935,6 +935,7 @@ components:
       type: object
       required: [verdict, points, notes, missing]
       properties:
+        links: {type: array, items: {$ref: "#/components/schemas/Link"}}
         verdict: {$ref: "#/components/schemas/Ruling"}
         points: {type: array, items: {$ref: "#/components/schemas/GatePoint"}}
         notes: {type: array, items: {type: string}}
@@ -943,6 +944,7 @@ components:
       type: object
       required: [since, until, runs, series, opened, closed, still_open, gains, waivers, silent, noisy, unsound]
       properties:
+        links: {type: array, items: {$ref: "#/components/schemas/Link"}}
         since: {type: string, format: date-time}
         until: {type: string, format: date-time}
         runs: {type: integer}

@@ -174,6 +174,35 @@ class AlertToCulpritTest {
               "the culprit is " + commits.get(2),
               "https://git.example.com/commit/" + commits.get(2),
               "https://bugs.example.com/PERF-7");
+      Path page = folder.resolve("page.md");
+      server.command("report", "--markdown", page);
+      assertThat(page)
+          .content()
+          .contains(
+              "](<https://git.example.com/compare/" + range + ">) |",
+              "[PERF-7](<https://bugs.example.com/PERF-7>)");
+      Cli compared =
+          server.command(
+              "compare",
+              "--baseline",
+              "commit=" + commits.get(0),
+              "--candidate",
+              "commit=" + commits.get(4),
+              "--markdown",
+              page);
+      assertThat(compared.out()).contains("Commits: https://git.example.com/compare/" + range);
+      assertThat(page).content().contains("preemptions went from 0 to 40", range + ">)");
+      server.command(
+          "gate",
+          Results.EXAMPLES.resolve("slow"),
+          "--cluster",
+          "east",
+          "--label",
+          "commit=abc",
+          "--markdown",
+          page);
+      assertThat(page).content().contains("compare/" + commits.get(4) + "...abc>)");
+
       byte[] vague = "{\"outcome\": \"culprit\", \"runs\": 1, \"good\": \"main\"}".getBytes(UTF_8);
       assertThat(server.send("POST", "/api/v1/problems/" + id + "/bisections", vague).body())
           .contains("good must be a commit's id");

@@ -1,5 +1,6 @@
 package dev.benchstream.api.internal;
 
+import dev.benchstream.analyze.internal.link.Link;
 import dev.benchstream.schemas.internal.Problem;
 import java.time.Instant;
 import java.util.List;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param runs those of the period, in {@code series} series
  * @param stillOpen every active problem, whenever it opened
  * @param waivers those that ended in the period, or will within a week
+ * @param links to the problems' commits and jobs, and the waivers' tickets
  */
 public record Review(
     Instant since,
@@ -24,7 +26,8 @@ public record Review(
     Section<Waivers> waivers,
     Section<Tests> silent,
     Section<Tests> noisy,
-    Section<Tests> unsound) {
+    Section<Tests> unsound,
+    List<Link> links) {
 
   /** The first of {@code total} items. */
   public record Section<T>(int total, List<T> items) {

@@ -97,9 +97,8 @@ public final class LeadQueries {
   List<Link> links(
       Problem problem, List<Loss> losses, List<BisectResult> bisections, Links templates) {
     Map<String, String> fields = fieldsOf(problem.firstBad().run());
-    String good = problem.lastGood() == null ? null : problem.lastGood().commit();
     return Stream.of(
-            templates.ofRange(good, problem.firstBad().commit(), fields).stream(),
+            range(problem, templates).stream(),
             bisections.stream()
                 .flatMap(one -> Stream.ofNullable(one.culprit()))
                 .flatMap(commit -> templates.ofCommit(commit, fields).stream()),
@@ -108,6 +107,11 @@ public final class LeadQueries {
         .flatMap(links -> links)
         .distinct()
         .toList();
+  }
+
+  public List<Link> range(Problem problem, Links templates) {
+    String good = problem.lastGood() == null ? null : problem.lastGood().commit();
+    return templates.ofRange(good, problem.firstBad().commit(), fieldsOf(problem.firstBad().run()));
   }
 
   private List<Link> tickets(Stream<String> waivers, Links templates) {

@@ -1,5 +1,6 @@
 package dev.benchstream.cli.internal;
 
+import dev.benchstream.analyze.internal.link.Link;
 import dev.benchstream.cli.Table;
 import dev.benchstream.schemas.internal.Markdown;
 import dev.benchstream.schemas.text.Text;
@@ -16,7 +17,11 @@ public final class Document {
   private final PrintWriter out = new PrintWriter(text);
   private final StringBuilder markdown = new StringBuilder();
 
-  public Document(String title) {
+  private final List<Link> links;
+
+  /** In Markdown, a cell that names what one of the links leads to becomes that link. */
+  public Document(String title, List<Link> links) {
+    this.links = links;
     out.println(Text.printable(title));
     markdown.append("## ").append(Markdown.escaped(title)).append('\n');
   }
@@ -47,7 +52,28 @@ public final class Document {
         .append("\n### ")
         .append(Markdown.escaped(title))
         .append("\n\n")
-        .append(Markdown.table(headings, rows));
+        .append(Markdown.table(headings, rows, this::linked));
+  }
+
+  private String linked(String cell) {
+    return links.stream()
+        .filter(link -> link.kind() != Link.Kind.JOB)
+        .filter(
+            link ->
+                cell.equals(
+                    link.kind() == Link.Kind.RANGE ? "commits " + link.text() : link.text()))
+        .findFirst()
+        .map(Link::markdown)
+        .orElseGet(() -> Markdown.escaped(cell));
+  }
+
+  /** Its links, as a paragraph. */
+  public void listLinks() {
+    if (!links.isEmpty()) {
+      out.println();
+      Link.brief(links).forEach(link -> out.println(Text.printable(link.line())));
+      markdown.append('\n').append(Link.markdown(links)).append('\n');
+    }
   }
 
   public String text() {

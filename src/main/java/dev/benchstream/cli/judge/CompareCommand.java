@@ -70,7 +70,9 @@ public final class CompareCommand implements Subcommand {
     LocalRuns before = LocalRuns.read(List.of(baseline), files.local(), terminal.clock());
     LocalRuns after = LocalRuns.read(List.of(candidate), files.local(), terminal.clock());
     return reports.deliver(
-        terminal, compare.judge(before.runs(), after.runs()), List.of(before, after));
+        terminal,
+        compare.judge(before.runs(), after.runs()).linked(policy.links(), after.runs()),
+        List.of(before, after));
   }
 
   private boolean isAnyGiven(String mixin) {

@@ -1,5 +1,6 @@
 package dev.benchstream.cli.judge;
 
+import dev.benchstream.analyze.internal.link.Links;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.config.Config;
 import java.nio.file.Path;
@@ -13,6 +14,10 @@ final class PolicyOption {
       paramLabel = "FILE",
       description = "The settings file, of which the policy is used.")
   private @Nullable Path config;
+
+  Links links() {
+    return Config.load(config).links();
+  }
 
   Policy load() {
     return Config.load(config).policy();

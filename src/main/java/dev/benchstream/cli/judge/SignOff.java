@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.analyze.compare.Report;
 import dev.benchstream.analyze.compare.internal.Overall;
 import dev.benchstream.analyze.detect.Wording;
+import dev.benchstream.analyze.internal.symptom.Symptoms;
 import dev.benchstream.cli.internal.Document;
 import dev.benchstream.report.internal.Cells;
 import dev.benchstream.schemas.Comparison;
@@ -37,7 +38,8 @@ final class SignOff {
                 + " against "
                 + baseline.path("selection").asText()
                 + ": "
-                + report.verdict().word());
+                + report.verdict().word(),
+            report.links());
     Overall overall = report.overall();
     document.paragraph(
         overall == null ? "No workload's speed could be compared." : Cells.overall(overall));
@@ -45,8 +47,21 @@ final class SignOff {
         "Runs",
         List.of("Side", "Selection", ">Runs", ">Series", "From", "To"),
         List.of(side("Baseline", baseline), side("Candidate", candidate)));
+    document.listLinks();
     moved(document, "Losses", report, Ruling.REGRESSION);
     moved(document, "Possible losses, which more runs would settle", report, Ruling.SUSPECT);
+    document.table(
+        "Clues and slices",
+        List.of("Workload", "Cluster", "What"),
+        report.points().stream()
+            .flatMap(
+                point ->
+                    new Symptoms(point.clues(), point.slices())
+                        .lines(Integer.MAX_VALUE).stream()
+                            .map(
+                                line ->
+                                    List.of(point.series().name(), point.series().cluster(), line)))
+            .toList());
     moved(document, "Gains", report, Ruling.IMPROVED);
     document.table(
         counted("Missing from the candidate", report.missing().size()),

@@ -1,6 +1,7 @@
 package dev.benchstream.cli.judge;
 
 import dev.benchstream.analyze.compare.Report;
+import dev.benchstream.analyze.internal.link.Link;
 import dev.benchstream.cli.Table;
 import dev.benchstream.report.internal.Cells;
 import dev.benchstream.schemas.text.Text;
@@ -21,6 +22,7 @@ final class TextReport {
     if (report.overall() != null && report.points().size() > 1) {
       out.println(Cells.overall(report.overall()));
     }
+    Link.brief(report.links()).forEach(link -> out.println(Text.printable(link.line())));
     out.println("Verdict: " + report.verdict().word());
   }
 

@@ -87,7 +87,8 @@ final class ReportCommand implements Subcommand {
                 + time(review.since())
                 + " to "
                 + time(review.until())
-                + " UTC");
+                + " UTC",
+            review.links());
     document.paragraph(
         Text.format(
             "%s in %d series. Problems: %d opened, %d closed, %d still open.",

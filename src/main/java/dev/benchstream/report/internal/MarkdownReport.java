@@ -4,6 +4,7 @@ import static dev.benchstream.schemas.internal.Markdown.escaped;
 
 import dev.benchstream.analyze.compare.Report;
 import dev.benchstream.analyze.detect.Wording;
+import dev.benchstream.analyze.internal.link.Link;
 import dev.benchstream.schemas.Rejection;
 import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.internal.Markdown;
@@ -38,6 +39,9 @@ public final class MarkdownReport {
   public static String of(Report report, List<Rejection> rejected) {
     StringBuilder text = new StringBuilder("## benchstream: " + escaped(report.verdict().word()));
     text.append(rejected.isEmpty() ? "\n" : ", but some input was rejected\n");
+    if (!report.links().isEmpty()) {
+      text.append('\n').append(Link.markdown(report.links())).append('\n');
+    }
     List<Report.Point> points = report.points().stream().sorted(WORST_FIRST).toList();
     if (points.size() > 1) {
       lead(text, points);

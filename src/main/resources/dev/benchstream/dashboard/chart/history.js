@@ -155,8 +155,21 @@ export function historyChart(figure, points, incidents, height) {
     ],
     hrefOf: (i) => itemHref("runs", points[i].run),
   });
-  const better = figure.includes("put") ? "higher" : "lower";
-  return panelWith(figureTitle(figure), `${shortUnit(unit)} · ${better} is better`, element);
+  const better = betterSide(figure, held);
+  return panelWith(
+    figureTitle(figure),
+    [shortUnit(unit), better && ` · ${better} is better`],
+    element,
+  );
+}
+
+// Which way a declared figure gets worse is the policy's to say, and shows only in its comparisons.
+function betterSide(figure, comparisons) {
+  if (!/^(custom|telemetry)\./.test(figure)) return figure.includes("put") ? "higher" : "lower";
+  const moved = comparisons.find((each) => each?.change_percent && each.direction !== "same");
+  return (
+    moved && (moved.change_percent > 0 === (moved.direction === "better") ? "higher" : "lower")
+  );
 }
 
 // An accepted incident has no closing run: it ends with the last run that was held against it.

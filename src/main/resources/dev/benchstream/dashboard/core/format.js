@@ -81,8 +81,10 @@ export function words(name) {
 
 /** `time_to_first_token.p99` as "TTFT p99". */
 export function figureTitle(figure) {
-  const [metric, stat] = figure.split(".");
-  return [TITLES.get(metric) ?? words(metric), stat].filter(Boolean).join(" ");
+  const [metric, stat] = figure.replace(/^(custom|telemetry)\./, "").split(".");
+  const title =
+    TITLES.get(metric) ?? words(metric).replace(/^(Gpu|Kv)\b/, (short) => short.toUpperCase());
+  return [title, stat].filter(Boolean).join(" ");
 }
 
 /** The reverse of `figureTitle`, in any case. Other text is left as it is. */

@@ -1,5 +1,5 @@
 // What one run keeps for clues and slices to be read from.
-import { amount, figureTitle, number, UNKNOWN, words } from "../core/format.js";
+import { amount, figureTitle, number, UNKNOWN } from "../core/format.js";
 import { panel, panelWith } from "./parts.js";
 import { table } from "./table.js";
 
@@ -17,7 +17,7 @@ export function telemetryPanel(telemetry) {
         {
           title: "Figure",
           kind: "text",
-          cell: (name) => words(name).replace(/^(Gpu|Kv)/, (short) => short.toUpperCase()),
+          cell: figureTitle,
         },
         { title: "Mean or total", kind: "number", cell: (name) => shown(name, "avg") },
         { title: "Highest", kind: "number", cell: (name) => shown(name, "max") },

@@ -94,7 +94,8 @@ public final class Compare {
                 .map(series -> "Only the baseline has " + series.name() + ".")
                 .toList(),
         missing.stream().map(MissingPoint::of).toList(),
-        Averages.of(sweeps.values().stream().flatMap(List::stream).toList()));
+        Averages.of(sweeps.values().stream().flatMap(List::stream).toList()),
+        List.of());
   }
 
   /** What two series must share to be compared. */

@@ -2,15 +2,21 @@ package dev.benchstream.analyze.compare;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.benchstream.analyze.compare.internal.Overall;
+import dev.benchstream.analyze.internal.link.Link;
+import dev.benchstream.analyze.internal.link.Links;
 import dev.benchstream.analyze.internal.sweep.MissingPoint;
+import dev.benchstream.analyze.internal.sweep.RunLabels;
 import dev.benchstream.analyze.internal.symptom.Clue;
 import dev.benchstream.analyze.internal.symptom.SliceLoss;
 import dev.benchstream.schemas.Comparison;
 import dev.benchstream.schemas.Difference;
 import dev.benchstream.schemas.Figure;
 import dev.benchstream.schemas.Ruling;
+import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Series;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,24 +32,27 @@ public record Report(
     List<Point> points,
     List<String> notes,
     List<MissingPoint> missing,
-    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Overall overall) {
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Overall overall,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Link> links) {
 
-  /** An older server names no missing points. */
+  /** An older server names no missing points and no links. */
   public Report(
       Ruling verdict,
       List<Point> points,
       List<String> notes,
       @Nullable List<MissingPoint> missing,
-      @Nullable Overall overall) {
+      @Nullable Overall overall,
+      @Nullable List<Link> links) {
     this.verdict = verdict;
     this.points = points;
     this.notes = notes;
     this.missing = missing == null ? List.of() : missing;
     this.overall = overall;
+    this.links = links == null ? List.of() : links;
   }
 
   public Report(Ruling verdict, List<Point> points, List<String> notes) {
-    this(verdict, points, notes, List.of(), null);
+    this(verdict, points, notes, List.of(), null, null);
   }
 
   /**
@@ -136,6 +145,32 @@ public record Report(
         points,
         notes,
         lacked,
-        overall);
+        overall,
+        links);
+  }
+
+  /** With links to the candidate's commit and job, and to the range if all points share one. */
+  public Report linked(Links templates, List<Run> candidate) {
+    if (candidate.stream().map(RunLabels::commit).distinct().count() != 1) {
+      return this;
+    }
+    Run last = Collections.max(candidate, Run.BY_TIME);
+    List<String> baselines =
+        points.stream()
+            .flatMap(point -> point.changes().stream())
+            .filter(change -> change.field().equals("commit"))
+            .flatMap(change -> Stream.ofNullable(change.before()))
+            .distinct()
+            .toList();
+    return new Report(
+        verdict,
+        points,
+        notes,
+        missing,
+        overall,
+        templates.ofRange(
+            baselines.size() == 1 ? baselines.get(0) : null,
+            RunLabels.commit(last),
+            last.fields()));
   }
 }

@@ -21,9 +21,15 @@ public final class Markdown {
 
   /** A heading that starts with {@code >} is that of a right-aligned column. */
   public static String table(List<String> headings, List<List<String>> rows) {
+    return table(headings, rows, Markdown::escaped);
+  }
+
+  /** {@code cell} makes Markdown of a cell's text. */
+  public static String table(
+      List<String> headings, List<List<String>> rows, UnaryOperator<String> cell) {
     return row(headings, heading -> escaped(heading.replaceFirst("^>", "")))
         + row(headings, heading -> heading.startsWith(">") ? "--:" : "---")
-        + rows.stream().map(cells -> row(cells, Markdown::escaped)).collect(Collectors.joining());
+        + rows.stream().map(cells -> row(cells, cell)).collect(Collectors.joining());
   }
 
   private static String row(List<String> cells, UnaryOperator<String> show) {

@@ -108,19 +108,17 @@ public record Links(
     return fill(Link.Kind.COMMIT, id, commit, fields, Map.of("commit", id));
   }
 
-  /** A waiver's ticket, which may be an address already. */
+  /** A waiver's ticket. */
   public Optional<Link> ofDecision(Decision decision) {
     return decision.action() instanceof Decision.Waive waiver
-        ? given(Link.Kind.TICKET, waiver.ticket(), waiver.ticket())
-            .or(
-                () ->
-                    fill(
-                        Link.Kind.TICKET,
-                        waiver.ticket(),
-                        ticket,
-                        Map.of(),
-                        Map.of("ticket", waiver.ticket())))
+        ? ofTicket(waiver.ticket())
         : Optional.empty();
+  }
+
+  /** It may be an address already. */
+  public Optional<Link> ofTicket(String name) {
+    return given(Link.Kind.TICKET, name, name)
+        .or(() -> fill(Link.Kind.TICKET, name, ticket, Map.of(), Map.of("ticket", name)));
   }
 
   private static Optional<Link> given(Link.Kind kind, String text, String url) {
