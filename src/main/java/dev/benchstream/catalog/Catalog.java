@@ -1,6 +1,7 @@
 package dev.benchstream.catalog;
 
 import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.catalog.internal.OnsetCache;
 import dev.benchstream.catalog.internal.ReaderPool;
 import dev.benchstream.catalog.internal.Sql;
 import dev.benchstream.internal.Unavailable;
@@ -59,6 +60,7 @@ public final class Catalog implements AutoCloseable {
   private final String stamp;
   private final String logId;
   private final Policy policy;
+  private final OnsetCache onsets = new OnsetCache();
 
   /** Held for writing only while the file is replaced or closed. */
   private final ReadWriteLock use = new ReentrantReadWriteLock();
@@ -160,7 +162,7 @@ public final class Catalog implements AutoCloseable {
           if (!ready) {
             throw new NotReady();
           }
-          return database.read(pool, sql -> questions.apply(new Snapshot(sql, policy)));
+          return database.read(pool, sql -> questions.apply(new Snapshot(sql, policy, onsets)));
         });
   }
 
@@ -187,7 +189,7 @@ public final class Catalog implements AutoCloseable {
   /** For the writer: where to go on from. A damaged file is replaced first. */
   public Map<Topic, Long> resume(Map<Topic, Long> ends) {
     if (!damaged) {
-      positions = using(() -> database.write(sql -> new Snapshot(sql, policy).positions()));
+      positions = using(() -> database.write(sql -> new Snapshot(sql, policy, onsets).positions()));
       // Ahead of the log: Kafka was restored from a backup, and the catalog was not.
       damaged =
           ends.entrySet().stream()
@@ -206,7 +208,7 @@ public final class Catalog implements AutoCloseable {
       LOG.warn("rebuilding the catalog from Kafka: it is damaged");
       database.close();
       database = Database.create(file, stamp);
-      positions = database.write(sql -> new Snapshot(sql, policy).positions());
+      positions = database.write(sql -> new Snapshot(sql, policy, onsets).positions());
       damaged = false;
     } finally {
       use.writeLock().unlock();

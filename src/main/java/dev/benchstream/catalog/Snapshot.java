@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.catalog.internal.CorrectionQueries;
 import dev.benchstream.catalog.internal.LeadQueries;
+import dev.benchstream.catalog.internal.OnsetCache;
 import dev.benchstream.catalog.internal.ProblemQueries;
 import dev.benchstream.catalog.internal.ReminderQueries;
 import dev.benchstream.catalog.internal.RunSelection;
@@ -27,9 +28,11 @@ import org.jspecify.annotations.Nullable;
 public final class Snapshot {
   private final Sql sql;
   private final Policy policy;
+  private final OnsetCache onsets;
   private @Nullable SweepQueries sweeps;
 
-  Snapshot(Sql sql, Policy policy) {
+  Snapshot(Sql sql, Policy policy, OnsetCache onsets) {
+    this.onsets = onsets;
     this.sql = sql;
     this.policy = policy;
   }
@@ -59,7 +62,7 @@ public final class Snapshot {
   }
 
   public ProblemQueries problems() {
-    return new ProblemQueries(sql);
+    return new ProblemQueries(sql, leads());
   }
 
   public CorrectionQueries corrections() {
@@ -71,7 +74,7 @@ public final class Snapshot {
   }
 
   public LeadQueries leads() {
-    return new LeadQueries(sql);
+    return new LeadQueries(sql, onsets);
   }
 
   public ReminderQueries reminders() {

@@ -48,11 +48,12 @@ class AlertToCulpritTest {
   @TempDir Path folder;
 
   /** The example runs, night after night. From the twelfth they preempt, on another GPU. */
-  private static Run night(Run example, int night, String commit) {
+  private static Run night(Run example, int night, String commit, int preemptions) {
     boolean bad = night >= 12;
     Map<String, Distribution> metrics = new HashMap<>(example.metrics());
     metrics.put(
-        Telemetry.PREEMPTIONS.key(), Distribution.outsideCatalogue("count", bad ? 40 : 0, null));
+        Telemetry.PREEMPTIONS.key(),
+        Distribution.outsideCatalogue("count", bad ? preemptions : 0, null));
     Run plain = Histories.day("east", night, 1).build();
     return new Run(
         plain.id(),
@@ -103,7 +104,7 @@ class AlertToCulpritTest {
                     folder.resolve("c.yaml"), SETTINGS.replace("%s", hook.uri("/").toString())))) {
       server.store(
           IntStream.range(0, 16)
-              .mapToObj(n -> night(n < 12 ? fast : slow, n, commits.get(n < 12 ? 0 : 4)))
+              .mapToObj(n -> night(n < 12 ? fast : slow, n, commits.get(n < 12 ? 0 : 4), 40))
               .toList());
       TestServer.until("both messages come", () -> hook.requests().size() >= 2);
       assertThat(hook.requests())
@@ -202,6 +203,12 @@ class AlertToCulpritTest {
           "--markdown",
           page);
       assertThat(page).content().contains("compare/" + commits.get(4) + "...abc>)");
+
+      // What is remembered of an onset must give way to a run that is published again.
+      server.store(
+          IntStream.range(12, 16).mapToObj(n -> night(slow, n, commits.get(4), 90)).toList());
+      server.awaitJson(
+          "/api/v1/incidents", list -> list.at("/incidents/0/clues/0/after").asInt() == 90);
 
       byte[] vague = "{\"outcome\": \"culprit\", \"runs\": 1, \"good\": \"main\"}".getBytes(UTF_8);
       assertThat(server.send("POST", "/api/v1/problems/" + id + "/bisections", vague).body())

@@ -2,7 +2,9 @@ package dev.benchstream.catalog.internal;
 
 import dev.benchstream.analyze.internal.link.Link;
 import dev.benchstream.analyze.internal.link.Links;
+import dev.benchstream.analyze.internal.symptom.Onset;
 import dev.benchstream.analyze.internal.symptom.Symptoms;
+import dev.benchstream.schemas.Ids;
 import dev.benchstream.schemas.Incident;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.avro.Codec;
@@ -19,14 +21,19 @@ import java.util.stream.Stream;
 /** What leads from a loss to its cause: symptoms, bisections and links. */
 public final class LeadQueries {
   private static final int MOST_BISECTIONS = 10;
+  private static final int FEW_RUNS = 5;
   private static final String RUNS =
-      "SELECT b.body, v.body AS verdict FROM runs r CROSS JOIN run_bodies b ON b.id = r.id"
-          + " LEFT JOIN latest_verdicts l ON l.run = r.id LEFT JOIN verdicts v ON v.position = l.position"
+      "SELECT r.id, json_array(r.position, r.commit_label, r.node, l.position) FROM runs r LEFT JOIN latest_verdicts l ON l.run = r.id"
           + " WHERE r.series = ? AND r.validity = 'valid' AND NOT r.pull_request";
 
-  private final Sql sql;
+  /** {@code version} changes when the run is completed, relabelled or judged anew. */
+  private record Listed(String id, String version) {}
 
-  public LeadQueries(Sql sql) {
+  private final Sql sql;
+  private final OnsetCache onsets;
+
+  public LeadQueries(Sql sql, OnsetCache onsets) {
+    this.onsets = onsets;
     this.sql = sql;
   }
 
@@ -36,29 +43,39 @@ public final class LeadQueries {
             Sql.body(Codec.LOSSES),
             "SELECT body FROM losses WHERE id = ?",
             Loss.idOf(incident.id(), 0))
-        .map(loss -> Symptoms.of(loss, runsAround(loss)))
+        .map(loss -> onset(loss).symptoms())
         .orElse(Symptoms.NONE);
   }
 
   Symptoms symptoms(List<Loss> worstFirst) {
-    return Symptoms.shared(worstFirst, this::runsAround);
+    return Symptoms.shared(worstFirst, this::onset);
   }
 
-  private List<Run> runsAround(Loss loss) {
-    // Many series have neither telemetry nor slices, which a few runs are enough to show.
-    if (runsUntil(loss, 3).stream().noneMatch(Symptoms::canShow)) {
-      return List.of();
-    }
-    List<Run> later =
-        runs(" AND r.time > ? ORDER BY r.time, r.id LIMIT ?", loss, Symptoms.RUNS_AFTER);
-    return Stream.concat(runsUntil(loss, Symptoms.RUNS_BEFORE).stream(), later.stream()).toList();
+  private Onset onset(Loss loss) {
+    List<Listed> earlier =
+        listed(" AND r.time <= ? ORDER BY r.time DESC, r.id DESC LIMIT ?", loss, Onset.RUNS_BEFORE);
+    List<Listed> later =
+        listed(" AND r.time > ? ORDER BY r.time, r.id LIMIT ?", loss, Onset.RUNS_AFTER);
+    List<Listed> all = Stream.concat(earlier.stream(), later.stream()).toList();
+    return onsets.get(
+        Ids.of(loss.toString(), all.toString()),
+        // Many series have neither telemetry nor slices, which a few runs are enough to show.
+        () ->
+            unexcluded(earlier.stream().limit(FEW_RUNS).toList()).stream().anyMatch(Onset::canShow)
+                ? Onset.of(loss, unexcluded(all))
+                : Onset.BLANK);
   }
 
-  private List<Run> runsUntil(Loss loss, int limit) {
-    return runs(" AND r.time <= ? ORDER BY r.time DESC, r.id DESC LIMIT ?", loss, limit);
+  private List<Listed> listed(String rest, Loss loss, int limit) {
+    return sql.list(
+        row -> new Listed(row.getString(1), row.getString(2)),
+        RUNS + rest,
+        loss.series().id(),
+        loss.confirmed(),
+        limit);
   }
 
-  private List<Run> runs(String rest, Loss loss, int limit) {
+  private List<Run> unexcluded(List<Listed> runs) {
     Sql.Row<Optional<Run>> unlessExcluded =
         row -> {
           byte[] verdict = row.getBytes("verdict");
@@ -67,7 +84,11 @@ public final class LeadQueries {
               : Optional.of(Codec.RUNS.decode(row.getBytes("body")));
         };
     return sql
-        .list(unlessExcluded, RUNS + rest, loss.series().id(), loss.confirmed(), limit)
+        .list(
+            unlessExcluded,
+            "SELECT b.body, v.body AS verdict FROM run_bodies b LEFT JOIN latest_verdicts l ON l.run = b.id"
+                + " LEFT JOIN verdicts v ON v.position = l.position WHERE b.id IN (SELECT value FROM json_each(?))",
+            Json.write(runs.stream().map(Listed::id).toList()))
         .stream()
         .flatMap(Optional::stream)
         .toList();

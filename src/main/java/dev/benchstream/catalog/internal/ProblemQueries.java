@@ -35,8 +35,10 @@ public final class ProblemQueries {
   private static final int MOST_UNMOVED = 2000;
 
   private final Sql sql;
+  private final LeadQueries leads;
 
-  public ProblemQueries(Sql sql) {
+  public ProblemQueries(Sql sql, LeadQueries leads) {
+    this.leads = leads;
     this.sql = sql;
   }
 
@@ -139,7 +141,7 @@ public final class ProblemQueries {
     if (members.isEmpty()) {
       return Optional.empty();
     }
-    LeadQueries leads = new LeadQueries(sql);
+
     // Those of problems that were merged into it count too.
     List<BisectResult> bisections = leads.bisections(problemsWith(problem.losses()));
     return Optional.of(

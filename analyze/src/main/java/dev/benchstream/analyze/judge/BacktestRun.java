@@ -6,6 +6,7 @@ import dev.benchstream.analyze.incident.Episode;
 import dev.benchstream.analyze.incident.Shapes;
 import dev.benchstream.analyze.internal.problem.PastProblem;
 import dev.benchstream.analyze.internal.sweep.MemoryFleet;
+import dev.benchstream.analyze.internal.symptom.Onset;
 import dev.benchstream.analyze.internal.symptom.Symptoms;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.series.SeriesKeys;
@@ -78,17 +79,19 @@ final class BacktestRun {
         all.stream().map(Told::outcome).toList(),
         PastProblem.of(
             all.stream().flatMap(told -> told.losses.stream()).toList(),
-            loss -> runsAround(loss, Symptoms.RUNS_AFTER, fleet)));
+            loss -> onset(loss, Onset.RUNS_AFTER, fleet)));
   }
 
-  /** Those of its series up to its confirmation, and this many more. */
-  private static List<Run> runsAround(Loss loss, int more, MemoryFleet fleet) {
-    return Stream.concat(
-            fleet.runsUntil(loss.series(), loss.confirmed(), Symptoms.RUNS_BEFORE).stream(),
-            fleet.runsOf(loss.series()).stream()
-                .filter(run -> run.time().isAfter(loss.confirmed()))
-                .limit(more))
-        .toList();
+  /** From its series' runs up to its confirmation, and this many more. */
+  private static Onset onset(Loss loss, int more, MemoryFleet fleet) {
+    return Onset.of(
+        loss,
+        Stream.concat(
+                fleet.runsUntil(loss.series(), loss.confirmed(), Onset.RUNS_BEFORE).stream(),
+                fleet.runsOf(loss.series()).stream()
+                    .filter(run -> run.time().isAfter(loss.confirmed()))
+                    .limit(more))
+            .toList());
   }
 
   private List<Told> judge(String sweep, MemoryFleet fleet) {
@@ -125,7 +128,7 @@ final class BacktestRun {
       for (int nth = 0; nth < episode.steps().size(); nth++) {
         Loss loss = episode.toLoss(incident, nth, series, episode.state(), null, true);
         losses.add(loss);
-        Symptoms symptoms = Symptoms.of(loss, runsAround(loss, 0, fleet));
+        Symptoms symptoms = onset(loss, 0, fleet).symptoms();
         notifications.add(
             notification(series, episode, notices.get(nth), loss.confirmed(), symptoms));
       }

@@ -10,8 +10,7 @@ import java.util.stream.Stream;
 
 /** Sums successful requests' latencies by input length and by turn, in constant memory. */
 final class Slicer {
-  private static final List<Metric> METRICS =
-      List.of(Metric.TIME_TO_FIRST_TOKEN, Metric.INTER_TOKEN_LATENCY, Metric.REQUEST_LATENCY);
+  private static final List<Metric> METRICS = Slice.METRICS;
 
   private final Dimension byLength = new Dimension(Slice.By.INPUT_TOKENS);
   private final Dimension byTurn = new Dimension(Slice.By.TURN);
@@ -50,8 +49,7 @@ final class Slicer {
       sums = new Sums[METRICS.size()][by.starts().size()];
     }
 
-    void add(int metric, double place, double log) {
-      int index = by.indexOf(place);
+    void add(int metric, int index, double log) {
       if (sums[metric][index] == null) {
         sums[metric][index] = new Sums();
       }
@@ -80,7 +78,9 @@ final class Slicer {
   }
 
   void add(Request request) {
-    Double length = request.inputSequenceLength();
+    Double tokens = request.inputSequenceLength();
+    int length = tokens == null ? -1 : Slice.By.INPUT_TOKENS.indexOf(tokens);
+    int turn = Slice.By.TURN.indexOf(request.turn() + 1.0);
     for (int metric = 0; metric < METRICS.size(); metric++) {
       Double millis = request.value(METRICS.get(metric));
       // The whole latency says no more than its two phases, where those are known.
@@ -88,8 +88,8 @@ final class Slicer {
           METRICS.get(metric) == Metric.REQUEST_LATENCY && request.timeToFirstToken() != null;
       if (millis != null && millis > 0 && Double.isFinite(millis) && !redundant) {
         double log = Math.log(millis);
-        byTurn.add(metric, request.turn() + 1.0, log);
-        if (length != null) {
+        byTurn.add(metric, turn, log);
+        if (length >= 0) {
           byLength.add(metric, length, log);
         }
       }

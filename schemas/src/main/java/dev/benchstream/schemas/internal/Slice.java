@@ -4,10 +4,10 @@ import dev.benchstream.schemas.Distribution;
 import dev.benchstream.schemas.Metric;
 import dev.benchstream.schemas.Stat;
 import dev.benchstream.schemas.Word;
-import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +28,10 @@ public record Slice(
     double geometricMean,
     double logDeviation) {
   public static final String KEY_PREFIX = "slice.";
+  public static final List<Metric> METRICS =
+      List.of(Metric.TIME_TO_FIRST_TOKEN, Metric.INTER_TOKEN_LATENCY, Metric.REQUEST_LATENCY);
+
+  private static final Map<String, Slice> EMPTY_BY_KEY = emptyByKey();
 
   /** What requests are sorted by. The bounds are fixed, so that any two runs can be compared. */
   public enum By implements Word {
@@ -70,31 +74,38 @@ public record Slice(
 
   /** Those among a run's stored metrics, in order. */
   public static List<Slice> among(Map<String, Distribution> metrics) {
-    return metrics.entrySet().stream()
-        .filter(entry -> entry.getKey().startsWith(KEY_PREFIX))
-        .flatMap(entry -> Stream.ofNullable(of(entry.getKey().split("\\.", -1), entry.getValue())))
-        .sorted(
-            Comparator.comparing(Slice::by).thenComparing(Slice::over).thenComparing(Slice::metric))
-        .toList();
+    List<Slice> slices = new ArrayList<>();
+    EMPTY_BY_KEY.forEach(
+        (key, empty) -> {
+          Distribution stored = metrics.get(key);
+          if (stored != null
+              && stored.count() != null
+              && stored.avg() != null
+              && stored.std() != null) {
+            slices.add(
+                new Slice(
+                    empty.by,
+                    empty.over,
+                    empty.upTo,
+                    empty.metric,
+                    stored.count(),
+                    stored.avg(),
+                    stored.std()));
+          }
+        });
+    return slices;
   }
 
-  /** Null for one that this version does not know. */
-  private static @Nullable Slice of(String[] key, Distribution stored) {
-    if (key.length != 4 || stored.count() == null || stored.avg() == null || stored.std() == null) {
-      return null;
+  private static Map<String, Slice> emptyByKey() {
+    Map<String, Slice> all = new LinkedHashMap<>();
+    for (By by : By.values()) {
+      for (int index = 0; index < by.starts.size(); index++) {
+        for (Metric metric : METRICS) {
+          Slice empty = new Slice(by, by.starts.get(index), by.endOf(index), metric, 0, 0, 0);
+          all.put(empty.key(), empty);
+        }
+      }
     }
-    By by = Word.parse(By.class, key[1]).orElse(null);
-    Metric metric = Metric.named(key[3]).orElse(null);
-    int index = by == null ? -1 : by.starts.stream().map(String::valueOf).toList().indexOf(key[2]);
-    return by == null || metric == null || index < 0
-        ? null
-        : new Slice(
-            by,
-            by.starts.get(index),
-            by.endOf(index),
-            metric,
-            stored.count(),
-            stored.avg(),
-            stored.std());
+    return all;
   }
 }

@@ -3,9 +3,9 @@ package dev.benchstream.analyze.internal.problem;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.benchstream.analyze.internal.symptom.Onset;
 import dev.benchstream.analyze.internal.symptom.Symptoms;
 import dev.benchstream.schemas.Incident;
-import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.internal.Bulletin;
 import dev.benchstream.schemas.internal.Loss;
 import dev.benchstream.schemas.internal.Problem;
@@ -40,12 +40,11 @@ public record PastProblem(
   /** {@code time} is that of the run that brought it about. */
   public record Message(Bulletin.Type type, Instant time) {}
 
-  /** {@code runsOf} gives the runs around a loss's onset. */
-  public static List<PastProblem> of(Collection<Loss> losses, Function<Loss, List<Run>> runsOf) {
-    return Grouping.of(losses, List.of()).stream().map(group -> of(group, runsOf)).toList();
+  public static List<PastProblem> of(Collection<Loss> losses, Function<Loss, Onset> onsetOf) {
+    return Grouping.of(losses, List.of()).stream().map(group -> of(group, onsetOf)).toList();
   }
 
-  private static PastProblem of(Group group, Function<Loss, List<Run>> runsOf) {
+  private static PastProblem of(Group group, Function<Loss, Onset> onsetOf) {
     String id = ProblemLedger.newId(group, taken -> false);
     Problem last = group.toProblem(id);
     return new PastProblem(
@@ -59,7 +58,7 @@ public record PastProblem(
             .map(loss -> new Member(loss.series().name(), loss.series().id(), loss.confirmed()))
             .toList(),
         messages(group, id),
-        Symptoms.shared(group.losses().stream().sorted(Diagnosis.WORST_FIRST).toList(), runsOf));
+        Symptoms.shared(group.losses().stream().sorted(Diagnosis.WORST_FIRST).toList(), onsetOf));
   }
 
   // Losses are grouped in the order of their confirmation, so each moment's group is a prefix.

@@ -148,10 +148,17 @@ final class SliceSearch {
   /** With the same weights in every run, so that another mix of requests is no change. */
   private double level(Run run, IntPredicate part) {
     double[] own = logs.get(run.id());
-    return own == null
-        ? Double.NaN
-        : indices(part).mapToDouble(index -> usual.get(index).count() * own[index]).sum()
-            / requests(part);
+    if (own == null) {
+      return Double.NaN;
+    }
+    double sum = 0;
+    double weights = 0;
+    for (int index = 0; index < own.length; index++) {
+      double weight = part.test(index) ? usual.get(index).count() : 0;
+      sum += weight * own[index];
+      weights += weight;
+    }
+    return sum / weights;
   }
 
   /** The standard error of a {@link #level}. */

@@ -20,24 +20,11 @@ import java.util.stream.Stream;
 public record Symptoms(List<Clue> clues, List<SliceLoss> slices) {
   public static final Symptoms NONE = new Symptoms(List.of(), List.of());
 
-  /**
-   * How many of a series' runs up to a loss's confirmation are worth reading, and how many after
-   * it.
-   */
-  public static final int RUNS_BEFORE = 100;
-
-  public static final int RUNS_AFTER = 25;
-
   /** A problem's symptoms are those of this many of its worst losses. */
   private static final int MOST_LOSSES = 24;
 
   /** What fewer than one in this many series show may be chance. */
-  private static final int RAREST = 6;
-
-  /** Whether a run holds anything that a symptom could be read from. */
-  public static boolean canShow(Run run) {
-    return !run.telemetry().isEmpty() || !run.slices().isEmpty();
-  }
+  private static final long RAREST = 6;
 
   /** Between two sets of one workload's sound runs, each in order. */
   public static Symptoms between(List<Run> baseline, List<Run> candidate) {
@@ -46,41 +33,29 @@ public record Symptoms(List<Clue> clues, List<SliceLoss> slices) {
             baseline.stream().map(List::of).toList(), candidate.stream().map(List::of).toList()));
   }
 
-  /** At a loss's onset, from runs of its series. */
-  public static Symptoms of(Loss loss, List<Run> runs) {
-    return runs.stream().anyMatch(Symptoms::canShow) ? of(Sides.around(loss, runs)) : NONE;
-  }
-
-  private static Symptoms of(Sides sides) {
+  static Symptoms of(Sides sides) {
     return new Symptoms(Clue.between(sides), SliceSearch.between(sides));
   }
 
   /**
    * What a problem's losses show, the most widespread first. Each symptom has the figures of the
    * series in which it is the median.
-   *
-   * @param runsOf a loss's runs; none if they {@link #canShow} nothing
    */
-  public static Symptoms shared(List<Loss> worstFirst, Function<Loss, List<Run>> runsOf) {
-    List<Symptoms> each = new ArrayList<>();
-    int withTelemetry = 0;
-    int withSlices = 0;
-    for (Loss loss : worstFirst.subList(0, Math.min(MOST_LOSSES, worstFirst.size()))) {
-      List<Run> runs = runsOf.apply(loss);
-      each.add(of(loss, runs));
-      withTelemetry += runs.stream().anyMatch(run -> !run.telemetry().isEmpty()) ? 1 : 0;
-      withSlices += runs.stream().anyMatch(run -> !run.slices().isEmpty()) ? 1 : 0;
-    }
+  public static Symptoms shared(List<Loss> worstFirst, Function<Loss, Onset> onsetOf) {
+    List<Onset> each = worstFirst.stream().limit(MOST_LOSSES).map(onsetOf).toList();
+    String which = each.size() < worstFirst.size() ? "its worst " : "";
     return new Symptoms(
         typical(
-            each.stream().flatMap(one -> one.clues.stream()),
-            withTelemetry,
+            each.stream().flatMap(one -> one.symptoms().clues.stream()),
+            which,
+            each.stream().filter(Onset::hasTelemetry).count(),
             clue -> List.of(clue.figure(), clue.after() > clue.before()),
             Clue::strength,
             Clue::remarking),
         typical(
-            each.stream().flatMap(one -> one.slices.stream()),
-            withSlices,
+            each.stream().flatMap(one -> one.symptoms().slices.stream()),
+            which,
+            each.stream().filter(Onset::hasSlices).count(),
             slice -> List.of(slice.by(), slice.metric()),
             SliceLoss::changePercent,
             SliceLoss::remarking));
@@ -88,7 +63,8 @@ public record Symptoms(List<Clue> clues, List<SliceLoss> slices) {
 
   private static <T> List<T> typical(
       Stream<T> found,
-      int series,
+      String which,
+      long series,
       Function<T, Object> kind,
       ToDoubleFunction<T> size,
       BiFunction<T, String, T> remarking) {
@@ -103,7 +79,9 @@ public record Symptoms(List<Clue> clues, List<SliceLoss> slices) {
             alike ->
                 remarking.apply(
                     alike.get((alike.size() - 1) / 2),
-                    series > 1 ? " (seen in " + alike.size() + " of " + series + " series)" : ""))
+                    series > 1
+                        ? " (seen in " + alike.size() + " of " + which + series + " series)"
+                        : ""))
         .toList();
   }
 
