@@ -27,6 +27,7 @@ import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.AfterEach;
@@ -86,7 +87,10 @@ class MemoryTest {
   }
 
   private List<Integer> atOnce(int count, String path, String body) {
-    byte[] bytes = body.getBytes(UTF_8);
+    return atOnce(count, path, body.getBytes(UTF_8));
+  }
+
+  private List<Integer> atOnce(int count, String path, byte[] bytes) {
     return Stream.generate(() -> CompletableFuture.supplyAsync(() -> post(path, bytes), callers))
         .limit(count)
         .toList()
@@ -134,6 +138,25 @@ class MemoryTest {
     Drain.await(kafka, api);
     assertThat(api.get("/api/v1/runs?cluster=east").at("/runs/0/requests/ok").asInt())
         .isEqualTo(1_500_000);
+  }
+
+  @Test
+  void uploadsOfTheLongestLinesAreNotReadFarAhead() throws IOException {
+    // Varied enough to stay within the limit on how far an upload may unpack.
+    String words =
+        IntStream.range(10_000, 15_000).mapToObj(n -> n + " ").collect(Collectors.joining());
+    String prompt = ",\"prompt\":\"" + words.repeat(260) + "\"}\n";
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (GZIPOutputStream file = new GZIPOutputStream(packed)) {
+      file.write(shortLines(0, 1).getBytes(UTF_8));
+      for (int line = 1; line < 30; line++) {
+        file.write(shortLines(line, 1).replace("}\n", prompt).getBytes(UTF_8));
+      }
+    }
+
+    assertThat(atOnce(4, "uploads?cluster=west", packed.toByteArray()))
+        .contains(200)
+        .isSubsetOf(200, 503);
   }
 
   @Test

@@ -190,9 +190,10 @@ public final class FoundRun {
             in -> {
               LineChunks chunks = new LineChunks(in);
               return Normalizer.spread(
-                      Flux.fromStream(chunks.stream()), chunk -> chunk.read(purpose))
+                      Flux.fromStream(chunks.paced()), chunk -> chunk.read(purpose))
                   // What follows is serial, and on a parsing thread would hold up its next chunks.
                   .publishOn(Schedulers.boundedElastic(), 4)
+                  .filter(batch -> batch.lineCount() > 0)
                   .doOnComplete(() -> chunks.failure().ifPresent(failed));
             })
         .doOnError(IOException.class, failed)

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class LineChunks {
   // Under half of the smallest G1 region, so that a chunk is an ordinary short-lived object.
   private static final int CHUNK_BYTES = 256 << 10;
+  private static final Chunk EMPTY = new Chunk(new byte[0], 0);
 
   /** The first {@code length} bytes are whole lines, but for the stream's last. */
   @SuppressWarnings("ArrayRecordComponent") // Passed along and never compared.
@@ -38,6 +39,19 @@ public final class LineChunks {
   /** Read as they are asked for, until the end or a {@link #failure}. */
   public Stream<Chunk> stream() {
     return Stream.generate(this::next).takeWhile(Objects::nonNull);
+  }
+
+  /**
+   * As {@link #stream}, with empty chunks after one that a long line has enlarged. A reader that is
+   * so many chunks ahead is then ahead by a bounded number of bytes.
+   */
+  public Stream<Chunk> paced() {
+    return stream()
+        .flatMap(
+            chunk ->
+                Stream.concat(
+                    Stream.of(chunk),
+                    Stream.generate(() -> EMPTY).limit(chunk.bytes.length / (2 * CHUNK_BYTES))));
   }
 
   private @Nullable Chunk next() {
