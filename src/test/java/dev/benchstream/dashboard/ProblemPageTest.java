@@ -6,11 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.schemas.Ids;
 import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.TestRuns;
 import dev.benchstream.server.Histories;
 import dev.benchstream.server.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -41,7 +45,12 @@ class ProblemPageTest {
               range: https://git.example.com/compare/{good}...{bad}
               ticket: https://bugs.example.com/{ticket}
             """);
-    server = TestServer.start(folder.resolve("data"), "--config", settings);
+    // Reruns are wanted only for a week.
+    Clock clock =
+        Clock.offset(
+            Clock.systemUTC(),
+            Duration.between(Instant.now(), TestRuns.DAY_ZERO.plus(Duration.ofDays(16))));
+    server = TestServer.start(folder.resolve("data"), clock, "--config", settings);
     browser = new Browser();
   }
 
@@ -126,10 +135,19 @@ class ProblemPageTest {
   }
 
   @Test
-  void aProblemIsSplitAndMergedAgain() {
+  void aProblemListsWantedRerunsAndIsSplitAndMergedAgain() {
     server.store(sweep("west", "B", 12, 0.7));
+    server.store(
+        List.of(
+            Histories.day("west", 15, 0.9)
+                .model("B")
+                .concurrency(2)
+                .label("branch", "west")
+                .label("node", "west-7")
+                .build()));
     String id = problems("west").at("/0/id").asText();
     browser.open(server.url(), "problems/" + id);
+    browser.awaitText("main", "Use another node than west-7");
 
     decide(
         "Split", () -> browser.script("document.querySelector('dialog [type=checkbox]').click()"));

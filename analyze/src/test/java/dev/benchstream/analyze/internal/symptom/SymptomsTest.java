@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.benchstream.analyze.compare.Compare;
 import dev.benchstream.analyze.compare.Report;
+import dev.benchstream.analyze.internal.problem.PastProblem;
 import dev.benchstream.analyze.internal.sweep.RunCopies;
 import dev.benchstream.analyze.judge.Backtest;
 import dev.benchstream.analyze.policy.Policy;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.ToDoubleBiFunction;
@@ -98,6 +100,35 @@ class SymptomsTest {
     assertThat(clues(Telemetry.GPU_CLOCK, night -> night < ONSET ? 1980 : 1975)).isEmpty();
   }
 
+  @Test
+  void anOlderCommitThatIsMeasuredLaterCountsForItsOwnSide() {
+    BiFunction<TestRuns, Integer, TestRuns> committed =
+        (run, hour) ->
+            run.label("commit_time", TestRuns.DAY_ZERO.plus(Duration.ofHours(hour)).toString());
+    List<Run> runs = new ArrayList<>();
+    for (int night = 0; night < 18; night++) {
+      runs.add(
+          with(
+              committed.apply(night(night, 0), 24 * night),
+              reading(Telemetry.PREEMPTIONS, night < ONSET ? 0 : 40)));
+    }
+    for (int step = 1; step <= 4; step++) {
+      TestRuns older =
+          night(0, step)
+              .at(TestRuns.DAY_ZERO.plus(Duration.ofDays(17).plusHours(4L * step)))
+              .label("commit", "mid" + step);
+      runs.add(
+          with(committed.apply(older, 24 * (ONSET - 1) + step), reading(Telemetry.PREEMPTIONS, 0)));
+    }
+
+    PastProblem problem = Backtest.of(runs, Policy.DEFAULT).problems().get(0);
+
+    assertThat(problem.lastGood().commit()).isEqualTo("mid4");
+    assertThat(problem.symptoms().clues())
+        .extracting(Clue::text)
+        .containsExactly("preemptions went from 0 to 40 a run");
+  }
+
   private int clear(int before, int after, double move) {
     int clear = 0;
     for (int trial = 0; trial < 10_000; trial++) {
@@ -114,17 +145,6 @@ class SymptomsTest {
   void noiseIsSeldomAChangeAndTenDeviationsMostlyAre(int before, int after, int found) {
     int wobbles = clear(before, after, 0);
     int moves = clear(before, after, 10);
-    System.out.println(
-        "RATE "
-            + before
-            + " "
-            + after
-            + " "
-            + wobbles
-            + " "
-            + moves
-            + " "
-            + clear(before, after, 6));
     assertThat(wobbles).isLessThan(50);
     assertThat(moves).isGreaterThan(found);
   }
