@@ -4,18 +4,23 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.benchstream.access.Grant;
 import dev.benchstream.analyze.compare.Compare;
 import dev.benchstream.analyze.compare.Report;
+import dev.benchstream.analyze.compare.internal.LearnedNoise;
 import dev.benchstream.analyze.internal.link.Links;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.catalog.Snapshot;
+import dev.benchstream.catalog.internal.SweepQueries;
 import dev.benchstream.http.Call;
 import dev.benchstream.http.Reply;
 import dev.benchstream.http.Route;
 import dev.benchstream.schemas.Difference;
 import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.Selector;
+import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.SeriesStatus;
 import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.internal.WorkloadSetting;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +33,7 @@ import java.util.stream.Stream;
 /** Holds two selections of stored runs against each other. */
 final class CompareRoutes {
   private static final int MOST_CHOICES = 200;
+  private static final int RUNS_FOR_NOISE = 30;
 
   private final Catalog catalog;
   private final Links links;
@@ -78,10 +84,7 @@ final class CompareRoutes {
     }
     Set<String> ignored = ignored(call, before.selector(), after.selector(), snapshot.policy());
     Report report =
-        new Compare(
-                snapshot.policy(),
-                ignored,
-                series -> Optional.ofNullable(snapshot.sweeps().statusOf(series)))
+        new Compare(snapshot.policy(), ignored, series -> learned(series, snapshot.sweeps()))
             .judge(before.runs(), after.runs());
     List<String> notes =
         Stream.of(report.notes(), before.notes(), after.notes()).flatMap(List::stream).toList();
@@ -97,6 +100,14 @@ final class CompareRoutes {
         before.summary(),
         after.summary(),
         ignored);
+  }
+
+  private static Optional<SeriesStatus> learned(Series series, SweepQueries history) {
+    return Optional.ofNullable(history.statusOf(series))
+        .map(
+            status ->
+                LearnedNoise.of(
+                    status, () -> history.runsUntil(series, Instant.MAX, RUNS_FOR_NOISE)));
   }
 
   /** Those that were asked for, and those in which the two sides were chosen to differ. */

@@ -7,8 +7,10 @@ import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import dev.benchstream.access.Grant;
 import dev.benchstream.analyze.internal.link.Links;
 import dev.benchstream.analyze.internal.sweep.Waivers;
+import dev.benchstream.catalog.Catalog;
 import dev.benchstream.catalog.Page;
 import dev.benchstream.catalog.Snapshot;
+import dev.benchstream.catalog.internal.CorrectionQueries;
 import dev.benchstream.http.Call;
 import dev.benchstream.http.HttpError;
 import dev.benchstream.http.Reply;
@@ -105,13 +107,14 @@ final class DecisionRoutes {
   }
 
   private Reply correct(Correction correction) {
-    send(Codec.CORRECTIONS, List.of(correction), Correction::id);
+    try {
+      send(Codec.CORRECTIONS, List.of(correction), Correction::id);
+    } catch (Catalog.NotReady e) {
+      // Kafka has it, and thousands of runs take a while to move. Nobody is to send it again.
+    }
     DecisionView view =
-        wiring
-            .catalog()
-            .read(
-                catalog ->
-                    DecisionView.of(catalog.corrections().get(correction.id()).orElseThrow()));
+        DecisionView.of(
+            new CorrectionQueries.Entry(correction.abridged(), correction.runs().size(), false));
     return Reply.json(new Recorded(view, List.of(correction.id()), List.of())).withStatus(201);
   }
 

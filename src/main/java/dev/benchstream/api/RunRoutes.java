@@ -28,6 +28,9 @@ import reactor.core.scheduler.Schedulers;
 
 /** Runs: ended, arriving, and what could not be read. */
 final class RunRoutes {
+  private static final int EXPORT_PAGE = 500;
+  private static final int LINES_A_CHUNK = 10;
+
   private final Catalog catalog;
   private final LiveRuns live;
   private final Links links;
@@ -91,32 +94,34 @@ final class RunRoutes {
   }
 
   private Reply csv(Call call) {
-    return Reply.streamed(
-            "text/csv; charset=utf-8",
-            RunsCsv.lines(pages(filter(call), call).concatMapIterable(runs -> runs, 1)))
+    return Reply.streamed("text/csv; charset=utf-8", RunsCsv.lines(runs(filter(call), call)))
         .withHeader("Content-Disposition", "attachment; filename=\"runs.csv\"");
   }
 
   private Reply jsonLines(Call call) {
     RunFilter filter = filter(call, "figure");
-    List<Figure> figures = RunsJsonLines.figures(call.queries("figure"));
+    List<Figure> figures = RunsJsonLines.figures(call.queries("figure"), catalog.policy());
     RunsJsonLines format =
         new RunsJsonLines(
             catalog.read(
                 snapshot -> snapshot.runs().labelNames(filter, RunsJsonLines.MOST_LABEL_COLUMNS)),
             figures);
-    return Reply.streamed("application/jsonl", pages(filter, call).map(format::lines))
+    return Reply.streamed(
+            "application/jsonl", runs(filter, call).buffer(LINES_A_CHUNK).map(format::lines))
         .withHeader("Content-Disposition", "attachment; filename=\"runs.jsonl\"");
   }
 
   /** Every matching run unless a limit is given, read a page at a time as the client takes them. */
-  private Flux<List<StoredRun>> pages(RunFilter filter, Call call) {
+  private Flux<StoredRun> runs(RunFilter filter, Call call) {
     Page.Request first = call.page();
     boolean all = call.query("limit") == null;
     Function<@Nullable String, Page<StoredRun>> pageAfter =
         cursor ->
             catalog.read(
-                snapshot -> snapshot.runs().list(filter, new Page.Request(first.limit(), cursor)));
+                snapshot ->
+                    snapshot
+                        .runs()
+                        .list(filter, new Page.Request(all ? EXPORT_PAGE : first.limit(), cursor)));
     return Mono.just(pageAfter.apply(first.cursor()))
         .expand(
             page ->
@@ -124,7 +129,7 @@ final class RunRoutes {
                     ? Mono.empty()
                     : Mono.fromSupplier(() -> pageAfter.apply(page.next()))
                         .subscribeOn(Schedulers.boundedElastic()))
-        .map(Page::items);
+        .concatMapIterable(Page::items, 1);
   }
 
   private Reply detail(Call call) {

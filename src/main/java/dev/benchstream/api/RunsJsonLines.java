@@ -3,6 +3,7 @@ package dev.benchstream.api;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.catalog.StoredRun;
 import dev.benchstream.schemas.Figure;
 import dev.benchstream.schemas.Run;
@@ -12,6 +13,7 @@ import dev.benchstream.schemas.text.Json;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Runs as flat JSON objects for data frames, one a line, with every value as it is stored. */
 final class RunsJsonLines {
@@ -29,8 +31,11 @@ final class RunsJsonLines {
     this.figures = figures;
   }
 
-  /** Names may be repeated, or separated by commas; none stands for the usual figures. */
-  static List<Figure> figures(List<String> names) {
+  /**
+   * Names may be repeated, or separated by commas; none stands for the usual and the declared
+   * figures.
+   */
+  static List<Figure> figures(List<String> names, Policy policy) {
     List<Figure> chosen =
         names.stream()
             .flatMap(name -> Arrays.stream(name.split(",")))
@@ -41,7 +46,11 @@ final class RunsJsonLines {
     if (chosen.size() > MOST_FIGURES) {
       throw new UserError("an export takes up to " + MOST_FIGURES + " figures");
     }
-    return chosen.isEmpty() ? UsualFigures.ALL : chosen;
+    return chosen.isEmpty()
+        ? Stream.concat(UsualFigures.ALL.stream(), policy.figures().all().stream())
+            .distinct()
+            .toList()
+        : chosen;
   }
 
   byte[] lines(List<StoredRun> runs) {

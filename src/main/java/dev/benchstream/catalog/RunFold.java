@@ -27,8 +27,6 @@ import java.util.stream.Stream;
  * listed as the standing corrections leave it, whether those came before it or after.
  */
 final class RunFold {
-  private static final int MOST_NAMED_RUNS = 10;
-
   private final Sql sql;
   private final Policy policy;
   private final RunQueries stored;
@@ -97,7 +95,7 @@ final class RunFold {
             message.offset(),
             correction.id(),
             runs.size(),
-            Codec.CORRECTIONS.encode(correction.of(runs.stream().limit(MOST_NAMED_RUNS).toList())))
+            Codec.CORRECTIONS.encode(correction.abridged()))
         == 0) {
       return Optional.empty();
     }

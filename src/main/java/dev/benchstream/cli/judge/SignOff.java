@@ -26,6 +26,8 @@ final class SignOff {
       List.of(
           "Workload", "Cluster", "Metric", ">Baseline", ">Candidate", "Unit", "Change", ">Noise");
 
+  private static final int MOST_UNCHANGED = 30;
+
   private SignOff() {}
 
   /** {@code answer} is the server's, which also says what the two sides are. */
@@ -100,8 +102,16 @@ final class SignOff {
           List.of("Metric", ">Change", "95% interval", "Direction", ">Workloads"),
           overall.figures().stream().map(SignOff::figure).toList());
     }
-    moved(document, "Unchanged", report, Ruling.PASS);
+    long unchanged =
+        report.points().stream().filter(point -> point.verdict() == Ruling.PASS).count();
+    if (unchanged <= MOST_UNCHANGED) {
+      moved(document, "Unchanged", report, Ruling.PASS);
+    } else {
+      document.paragraph(
+          unchanged + " workloads show no change beyond noise; the JSON report lists them.");
+    }
     report.notes().forEach(document::paragraph);
+    document.paragraph("Verdict: " + report.verdict().word());
     return document;
   }
 

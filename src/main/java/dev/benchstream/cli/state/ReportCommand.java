@@ -105,7 +105,12 @@ final class ReportCommand implements Subcommand {
         review.closed(),
         List.of("Problem", "State", "Closed", "Range", "Where", "Worst"),
         line -> row(line, line.closed()));
-    section(document, "Still open", review.stillOpen(), problem, line -> row(line, line.opened()));
+    section(
+        document,
+        "Still open from before",
+        openFromBefore(review),
+        problem,
+        line -> row(line, line.opened()));
     section(
         document,
         "Confirmed gains",
@@ -157,6 +162,13 @@ final class ReportCommand implements Subcommand {
                 Objects.requireNonNullElse(line.run(), "-"),
                 line.what()));
     return document;
+  }
+
+  private static Review.Section<Review.ProblemLine> openFromBefore(Review review) {
+    Review.Section<Review.ProblemLine> open = review.stillOpen();
+    List<Review.ProblemLine> older =
+        open.items().stream().filter(line -> !review.opened().items().contains(line)).toList();
+    return new Review.Section<>(open.total() - open.items().size() + older.size(), older);
   }
 
   private static <T> void section(

@@ -186,6 +186,16 @@ export function chart(spec) {
   return element;
 }
 
+/** A chart's `nearest`, for points `{x, y}` of which several may share an x. */
+export function nearestOf(spots) {
+  return (plot, left, top) => {
+    const distances = spots.map(({ x, y }) =>
+      Math.hypot(plot.valToPos(x, "x") - left, plot.valToPos(y, "y") - top),
+    );
+    return distances.indexOf(Math.min(...distances));
+  };
+}
+
 /** An entry is `{text, colour}` with a `sign`, or else the `dash` of its line or `area`. */
 export function legend(entries) {
   const key = ({ sign, dash, area, colour: name }) => {

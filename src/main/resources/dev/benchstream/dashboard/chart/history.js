@@ -21,9 +21,9 @@ const CHANGE = { text: "Label change", colour: "violet", dash: [2, 3] };
 const UNSOUND = { text: "Unsound run (no value)", colour: "warn", dash: [6, 3] };
 
 const seconds = (time) => Date.parse(time) / 1000;
-const isAside = (point) => point.excluded || Boolean(point.labels.pr);
+export const isAside = (point) => point.excluded || Boolean(point.labels.pr);
 
-function unitOf(figure, points) {
+export function unitOf(figure, points) {
   const judged = points
     .flatMap((point) => point.comparisons)
     .find((each) => each.metric === figure);

@@ -3,7 +3,7 @@ import { h } from "../core/dom.js";
 import { amount, load, number } from "../core/format.js";
 import { itemHref } from "../core/route.js";
 import { empty } from "../ui/parts.js";
-import { chart, legend } from "./chart.js";
+import { chart, legend, nearestOf } from "./chart.js";
 
 const COLOURS = ["accent", "orange", "violet", "good", "bad"];
 const SIGNS = ["●", "■", "▲", "◆"];
@@ -54,12 +54,6 @@ export function paretoChart(curves, divisor) {
       caption: !isCrowded(spots, i) && number(spots[i].point.load),
     }),
   });
-  const nearest = (plot, left, top) => {
-    const distances = spots.map(({ x, y }) =>
-      Math.hypot(plot.valToPos(x, "x") - left, plot.valToPos(y, "y") - top),
-    );
-    return distances.indexOf(Math.min(...distances));
-  };
   const describe = (i) => {
     const { curve, point, x, y } = spots[i];
     return [
@@ -79,7 +73,7 @@ export function paretoChart(curves, divisor) {
       x: spots.map((spot) => spot.x),
       xRange: [0.85 * spots[0].x, 1.06 * spots.at(-1).x],
       lines: curves.flatMap((_curve, c) => [line(c, true), line(c, false)]),
-      nearest,
+      nearest: nearestOf(spots),
       describe,
       hrefOf: (i) => itemHref("runs", spots[i].point.runs[0]),
     }),

@@ -13,6 +13,12 @@ const KINDS = {
     "Exclude",
     "An excluded run stays visible but enters no baseline and no incident. Its series is judged again.",
   ],
+  withdraw: ["Withdraw", "The runs leave every list and baseline, until the decision is revoked."],
+  relabel: [
+    "Relabel",
+    "The runs are judged again, in the series that their new cluster and labels put them in.",
+  ],
+  pin: ["Pin", "Also holds the series against the pinned runs, which catches slow drift."],
   retire: ["Retire", "The series is no longer expected to report, so its silence is not flagged."],
   merge: ["Merge", "The other problem takes this one's series over, and keeps its id."],
   split: ["Split", "The chosen series become a problem of their own."],
@@ -54,7 +60,7 @@ function warn(dialog, warnings) {
   dialog.querySelector("button").focus();
 }
 
-function ask(kind, target, { title, subject }, extraFields) {
+function ask(kind, target, { title, subject, shape = (request) => request, onward }, extraFields) {
   const fault = h("p.fault", { role: "alert", hidden: true });
   const confirm = h("button.primary", KINDS[kind][0]);
   const cancel = h("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
@@ -67,10 +73,11 @@ function ask(kind, target, { title, subject }, extraFields) {
     // What has been sent cannot be taken back, so nothing may offer to.
     confirm.disabled = cancel.disabled = true;
     try {
-      const { warnings = [] } = await post("decisions", { kind, ...target, ...values });
+      const { warnings = [] } = await post("decisions", shape({ kind, ...target, ...values }));
       if (values.author) session.author = values.author;
       if (warnings.length) warn(dialog, warnings);
       else dialog.close();
+      if (onward) location.hash = onward;
       dispatchEvent(new Event("decided"));
     } catch (error) {
       fault.textContent = error.message;
@@ -104,11 +111,14 @@ function ask(kind, target, { title, subject }, extraFields) {
   dialog.showModal();
 }
 
-/** `target` is the part of the request that says what the decision is about; `subject` names it. */
+/**
+ * `target` is the part of the request that says what the decision is about; `subject` names it.
+ * `shape(request)` may rework what the `fields` hold, and `onward` is an address to go to after.
+ */
 export function decisionButton(
   kind,
   target,
-  { subject, title = KINDS[kind][0], fields = () => [], primary } = {},
+  { subject, title = KINDS[kind][0], fields = () => [], primary, shape, onward } = {},
 ) {
   const allowed = session.grant.decide;
   return h(
@@ -117,7 +127,7 @@ export function decisionButton(
       type: "button",
       disabled: !allowed,
       title: allowed ? KINDS[kind][1] : "Your token lacks the scope decide.",
-      onclick: () => ask(kind, target, { title, subject }, fields()),
+      onclick: () => ask(kind, target, { title, subject, shape, onward }, fields()),
     },
     title,
   );

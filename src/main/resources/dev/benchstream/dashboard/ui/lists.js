@@ -124,6 +124,25 @@ export function comparisonTable(comparisons, whenEmpty) {
   );
 }
 
+function correctedRuns({
+  kind,
+  run_count: howMany,
+  runs,
+  scope,
+  cluster,
+  labels,
+  remove_labels: removed,
+}) {
+  const one = kind === "relabel" ? link("runs", runs[0], "a run") : ["run ", h("code", runs[0])];
+  return [
+    scope || howMany > 1 ? count(howMany, "run") : one,
+    scope && [" with ", chips(scope)],
+    cluster && [" to the cluster ", h("bdi", cluster)],
+    labels && [" setting ", chips(labels)],
+    removed && [" removing ", h("bdi", removed.join(", "))],
+  ];
+}
+
 export function subjectOf({ action, subject, links, alongside = [] }) {
   const others = alongside.length > 0 && ` and ${number(alongside.length)} more`;
   const named = (fallback) => h("bdi", subject ?? fallback);
@@ -137,8 +156,7 @@ export function subjectOf({ action, subject, links, alongside = [] }) {
       outward(links, "ticket", action.ticket),
     ];
   }
-  if (action.run_count != null)
-    return [count(action.run_count, "run"), action.scope && [" with ", chips(action.scope)]];
+  if (action.run_count != null) return correctedRuns(action);
   if (action.incident) return [link("incidents", action.incident, named("an incident")), others];
   if (action.run) return [link("runs", action.run, named("a run")), others];
   if (action.losses) return count(action.losses.length, "series", "series");

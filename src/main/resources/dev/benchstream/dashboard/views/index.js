@@ -1,5 +1,6 @@
 // Which view answers which address. A new view is one file and one line here.
 import { ApiError } from "../core/api.js";
+import compare from "./compare.js";
 import decisions from "./decisions.js";
 import fleet from "./fleet.js";
 import incident from "./incident.js";
@@ -23,6 +24,7 @@ const VIEWS = new Map([
   ["runs", runs],
   ["runs/id", run],
   ["sweep", sweep],
+  ["compare", compare],
   ["decisions", decisions],
 ]);
 

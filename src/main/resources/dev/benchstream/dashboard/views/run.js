@@ -5,6 +5,7 @@ import { find, get, getOne } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { amount, byProminence, dateTime, figureTitle, number, shortUnit } from "../core/format.js";
 import { itemHref } from "../core/route.js";
+import { correctionButtons, pinRun } from "../ui/corrections.js";
 import { decisionButton } from "../ui/decide.js";
 import { commitAt, linksOf } from "../ui/leads.js";
 import { comparisonTable, decisionList } from "../ui/lists.js";
@@ -118,10 +119,13 @@ function ended(run, exclusions) {
       details: [dateTime(run.time), [run.tool, run.tool_version].filter(Boolean).join(" ")],
       actions: [
         !run.excluded && decisionButton("exclude", { run: run.id }, { subject: runTitle(run) }),
+        pinRun(run, runTitle(run)),
+        correctionButtons({ series: run.series, cluster: run.cluster, run }, runTitle(run)),
         h("a.button", { href: itemHref("series", run.series) }, "Series"),
       ],
     }),
     exclusions.length > 0 && panel("Excluded", decisionList(exclusions)),
+    run.corrections.length > 0 && panel("Relabelled", decisionList(run.corrections.toReversed())),
     run.findings.length > 0 && panel("Findings", findings(run.findings)),
     tiles(run),
     h(

@@ -6,11 +6,13 @@ import {
   historyLegend,
   labelChanges,
 } from "../chart/history.js";
-import { get, getOne } from "../core/api.js";
-import { h, joined } from "../core/dom.js";
+import { overlayChart, overlayLegend } from "../chart/overlay.js";
+import { find, get, getOne } from "../core/api.js";
+import { h } from "../core/dom.js";
 import { amount, count, figureTitle, noise, number, UNKNOWN } from "../core/format.js";
 import { now } from "../core/live.js";
 import { listHref } from "../core/route.js";
+import { correctionButtons, pinSeries } from "../ui/corrections.js";
 import { decisionButton } from "../ui/decide.js";
 import { choice, filters } from "../ui/filters.js";
 import { decisionList, incidentList } from "../ui/lists.js";
@@ -26,6 +28,7 @@ import {
   panelWith,
   verdictBadge,
 } from "../ui/parts.js";
+import { distinctions, overlaid, siblingList } from "../ui/siblings.js";
 import { seriesTitle, withSubjects } from "../ui/subjects.js";
 import { table } from "../ui/table.js";
 
@@ -38,7 +41,7 @@ const RANGES = [
   ["90", "Last 90 days"],
 ];
 
-function header(series) {
+function header({ series, points }) {
   const { status } = series;
   return heading({
     kind: "Series",
@@ -59,6 +62,8 @@ function header(series) {
         h("a.button", { href: listHref("sweep", { model: series.identity.model }) }, "Sweep"),
       !status?.retired &&
         decisionButton("retire", { series: series.id }, { subject: seriesTitle(series) }),
+      pinSeries(series, points.at(-1)?.labels ?? {}, seriesTitle(series)),
+      correctionButtons({ series: series.id, cluster: series.cluster }, seriesTitle(series)),
     ],
   });
 }
@@ -78,22 +83,6 @@ function levels(status) {
     status?.levels ?? [],
     "There are too few sound runs for a baseline.",
   );
-}
-
-function siblings(list) {
-  const item = ({ series, differences }) =>
-    h(
-      "li",
-      link(
-        "series",
-        series.id,
-        joined(
-          differences.map(({ field, before }) => h("bdi", `${field} ${before ?? "not set"}`)),
-          ", ",
-        ),
-      ),
-    );
-  return list.length ? h("ul.links", list.map(item)) : empty("This model has no other series.");
 }
 
 function latestRuns(points, incidents) {
@@ -127,18 +116,32 @@ function latestRuns(points, incidents) {
   );
 }
 
-function charts({ series, points }, figure) {
+function charts({ series, points, others }, figure, relative) {
   const incidents = series.incidents.filter((incident) => incident.state !== "superseded");
-  const figures = figure ? [figure] : figuresOf(points);
-  if (!points.length || !figures.length)
+  const all = [{ series, points }, ...others];
+  const drawn = all.flatMap((each) => each.points);
+  const figures = figure ? [figure] : figuresOf(drawn);
+  if (!drawn.length || !figures.length)
     return h("section.panel", empty("There is nothing to chart in this range."));
+  const names = distinctions(all.map((each) => each.series));
+  const traces = all.map((each, i) => ({ text: names[i], points: each.points }));
+  const height = figure ? 420 : undefined;
+  const draw = (each) =>
+    others.length
+      ? overlayChart(each, traces, { relative, height })
+      : historyChart(each, points, incidents, height);
   return [
-    historyLegend(points, incidents),
-    h(
-      figure ? "div" : "div.grid.halves",
-      figures.map((each) => historyChart(each, points, incidents, figure ? 420 : undefined)),
-    ),
+    others.length ? overlayLegend(traces) : historyLegend(points, incidents),
+    h(figure ? "div" : "div.grid.halves", figures.map(draw)),
   ];
+}
+
+async function withHistory(series, since) {
+  const page = await get(`series/${encodeURIComponent(series.id)}/history`, {
+    since,
+    limit: MOST_RUNS,
+  });
+  return { series, points: page.history.reverse(), cut: Boolean(page.next) };
 }
 
 export default {
@@ -146,29 +149,41 @@ export default {
     const days = Number(route.query.get("days"));
     const since =
       days > 0 && days < 10_000 ? new Date(now() - days * 86_400_000).toISOString() : null;
-    const [series, page] = await Promise.all([
+    const [series, ...siblings] = await Promise.all([
       getOne("series", route.id),
-      get(`series/${encodeURIComponent(route.id)}/history`, { since, limit: MOST_RUNS }),
+      ...overlaid(route).map((id) => find("series", id)),
     ]);
     series.decisions = await withSubjects(series.decisions);
-    return { series, points: page.history.reverse(), cut: Boolean(page.next) };
+    const [own, ...others] = await Promise.all(
+      [series, ...siblings.filter(Boolean)].map((each) => withHistory(each, since)),
+    );
+    return { ...own, others };
   },
 
   title: ({ series }) => series.name,
-  concerns: (_type, event, { series }) => event.series === series.id,
+  concerns: (_type, event, data) =>
+    [data, ...data.others].some(({ series }) => series.id === event.series),
 
   draw(data, route) {
     const { series, points } = data;
     const figure = route.query.get("figure");
     return [
-      header(series),
+      header(data),
       filters(route, [
         choice("Range", "days", route.query.get("days"), RANGES),
         choice("Figure", "figure", figure, [
           ["", "All"],
           ...figuresOf(points).map((each) => [each, figureTitle(each)]),
         ]),
-        data.cut && h("p.muted", `The latest ${number(MOST_RUNS)} runs are drawn.`),
+        data.others.length > 0 && [
+          choice("Scale", "scale", route.query.get("scale"), [
+            ["", "As measured"],
+            ["relative", "Relative to each one's start"],
+          ]),
+          h("a.button", { href: route.with({ with: null, scale: null }) }, "Remove the overlay"),
+        ],
+        [data, ...data.others].some((each) => each.cut) &&
+          h("p.muted", `The latest ${number(MOST_RUNS)} runs are drawn.`),
       ]),
       series.status?.notes.length > 0 &&
         panel("What limits this series", findings(series.status.notes)),
@@ -178,7 +193,7 @@ export default {
           incidentList(series.incidents.slice(0, 3)),
           more(series.incidents.length - 3, listHref("incidents", { series: series.id })),
         ),
-      charts(data, figure),
+      charts(data, figure, route.query.get("scale") === "relative"),
       h(
         "div.grid.halves.ragged",
         h(
@@ -192,7 +207,11 @@ export default {
         h(
           "div.stack",
           panel("Baseline", levels(series.status)),
-          panel("Sibling series", siblings(series.siblings)),
+          panelWith(
+            "Sibling series",
+            series.siblings.length > 0 && "Tick one to overlay it on the charts",
+            siblingList(series, route),
+          ),
           panel("Decisions", decisionList(series.decisions, "Nothing has been decided.")),
         ),
       ),

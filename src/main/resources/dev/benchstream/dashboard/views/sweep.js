@@ -64,6 +64,12 @@ function curvePanel(curve, sweep) {
     title: "SLO",
     cell: ({ meets }) => badge(meets == null ? "unknown" : meets ? "met" : "broken"),
   };
+  const goodput = sweep.goodput_limits.length > 0 && {
+    title: "Goodput (req/s)",
+    kind: "number.minor",
+    cell: ({ goodput: known }) =>
+      [...new Set([number(known?.low), number(known?.high)])].join(" to "),
+  };
   const frontier = {
     title: "Frontier",
     kind: "minor",
@@ -94,7 +100,9 @@ function curvePanel(curve, sweep) {
           cell: (point) => number(point.tokens_per_user),
         },
         { title: words(divisor.unit), kind: "number", cell: (point) => number(divisor.of(point)) },
-        ...(sweep.slos.length ? [...sweep.slos.map(sloColumn), outcome] : [frontier]),
+        ...(sweep.slos.length
+          ? [...sweep.slos.map(sloColumn), goodput, outcome].filter(Boolean)
+          : [frontier]),
       ],
       curve.points,
     ),

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -56,6 +57,11 @@ class CompareStoredTest {
             .label("release", "1.1")
             .label("pr", "7")
             .build());
+    Random random = new Random(3);
+    for (int day = 0; day < 30; day++) {
+      boolean slow = day == 29 || (day < 28 && random.nextInt(3) == 0);
+      runs.add(Histories.day("moody", day, slow ? 0.9 : 1).build());
+    }
     server = TestServer.start(data);
     server.store(runs);
     server.drain();
@@ -123,6 +129,12 @@ class CompareStoredTest {
     assertThat(points(runs)).containsExactly("east 2 regression");
     assertThat(runs.at("/points/0/comparisons/0/noise_percent").asDouble()).isLessThan(0.7);
     assertThat(points(commits)).contains("east 2 regression", "west 2 pass");
+  }
+
+  @Test
+  void aSeriesKnownSlowModeIsNoRegression() {
+    assertThat(compare("moody-28", "moody-29", "--json").json().get("verdict").asText())
+        .isIn("pass", "suspect");
   }
 
   @Test

@@ -44,7 +44,11 @@ final class Averages {
       samples.stream()
           .filter(one -> paced && one.test.gauge().figure().metric() == Metric.REQUEST_LATENCY)
           .findFirst()
-          .or(() -> samples.stream().findFirst())
+          .or(
+              () ->
+                  samples.stream()
+                      .filter(one -> one.test.gauge().figure().metric() != null)
+                      .findFirst())
           .ifPresent(speeds::add);
     }
     if (speeds.isEmpty()) {
@@ -54,8 +58,7 @@ final class Averages {
     figures.forEach(
         (figure, samples) -> {
           Gauge gauge = samples.get(0).test.gauge();
-          each.add(
-              new Overall.OfFigure(figure, mean(samples, loss -> 100 * (gauge.value(loss) - 1))));
+          each.add(new Overall.OfFigure(figure, mean(samples, gauge::changePercent)));
         });
     return new Overall(mean(speeds, loss -> 100 * Math.expm1(-loss)), each);
   }

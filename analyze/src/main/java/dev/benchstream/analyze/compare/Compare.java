@@ -74,7 +74,18 @@ public final class Compare {
                         .computeIfAbsent(Sweeps.idOf(series), id -> new ArrayList<>())
                         .add(matched)));
     for (List<Matched> sweep : sweeps.values()) {
-      Candidate.Trial trial = new Candidate.Trial(more -> Matched.assess(sweep, more));
+      long sound =
+          sweep.stream()
+              .filter(point -> !Candidate.sound(point.candidate().runs()).isEmpty())
+              .count();
+      Significance ofPoint =
+          history == null
+              ? Significance.inSweepOf((int) sound)
+              : Significance.amongAll(after.size());
+      Significance ofSweep =
+          history == null ? Significance.inSweepOf(1) : Significance.amongAll(sweeps.size());
+      Candidate.Trial trial =
+          new Candidate.Trial(more -> Matched.assess(sweep, more, ofPoint, ofSweep));
       sweep.forEach(
           point ->
               points.put(

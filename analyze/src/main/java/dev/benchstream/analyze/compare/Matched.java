@@ -68,7 +68,8 @@ record Matched(
   }
 
   /** Judges a sweep's points together, as if each side had {@code more} further runs of each. */
-  static Map<Series, Assessment> assess(List<Matched> sweep, int more) {
+  static Map<Series, Assessment> assess(
+      List<Matched> sweep, int more, Significance ofPoint, Significance ofSweep) {
     List<Sides> points =
         sweep.stream()
             .filter(point -> !Candidate.sound(point.candidate.runs()).isEmpty())
@@ -88,7 +89,7 @@ record Matched(
         .collect(
             Collectors.toMap(
                 point -> point.matched.candidate.series(),
-                point -> point.assess(pooled, points.size())));
+                point -> point.assess(pooled, points.size(), ofPoint, ofSweep)));
   }
 
   private Sides sides(int more) {
@@ -137,21 +138,22 @@ record Matched(
       @Nullable String otherWork,
       List<TwoSamples> speed) {
 
-    Assessment assess(Map<Gauge, TwoSamples> pooled, int points) {
+    Assessment assess(
+        Map<Gauge, TwoSamples> pooled, int points, Significance ofPoint, Significance ofSweep) {
       if (failing) {
         return Assessment.of(errors, matched.baseline, null);
       }
       List<Comparison> comparisons = new ArrayList<>(errors);
       Map<Ruling, String> because = new EnumMap<>(Ruling.class);
       for (TwoSamples own : speed) {
-        Ruling ruling = own.ruling(points);
+        Ruling ruling = own.ruling(ofPoint);
         TwoSamples sweep = pooled.get(own.gauge());
         if (sweep != null
             && sweep.loss() > 0
             && own.loss() > Math.max(own.gauge().minEffect(), sweep.loss() / 2)) {
-          ruling = Ruling.worst(List.of(ruling, sweep.ruling(1)));
+          ruling = Ruling.worst(List.of(ruling, sweep.ruling(ofSweep)));
           because.putIfAbsent(
-              sweep.ruling(1),
+              sweep.ruling(ofSweep),
               "Over the sweep's "
                   + points
                   + " points, "

@@ -15,8 +15,6 @@ import org.apache.commons.math3.distribution.TDistribution;
  */
 record TwoSamples(
     Gauge gauge, double before, double after, double noise, double error, int degrees) {
-  private static final double CERTAIN = 0.002;
-  private static final double DOUBTFUL = 0.05;
   private static final double FREAK_DEVIATIONS = 3;
 
   /**
@@ -61,18 +59,15 @@ record TwoSamples(
     return after - before;
   }
 
-  /**
-   * {@code tests} is how many like it are made at once, each of them a chance of a needless rerun.
-   */
-  Ruling ruling(int tests) {
+  Ruling ruling(Significance bars) {
     double chance =
         Math.abs(loss()) < gauge.minEffect()
             ? 1
             : new TDistribution(null, degrees).cumulativeProbability(-Math.abs(loss()) / error);
-    if (chance < CERTAIN) {
+    if (chance < bars.certain()) {
       return loss() > 0 ? Ruling.REGRESSION : Ruling.IMPROVED;
     }
-    return loss() > 0 && chance < DOUBTFUL / Math.sqrt(tests) ? Ruling.SUSPECT : Ruling.PASS;
+    return loss() > 0 && chance < bars.doubtful() ? Ruling.SUSPECT : Ruling.PASS;
   }
 
   Comparison comparison(Ruling ruling) {

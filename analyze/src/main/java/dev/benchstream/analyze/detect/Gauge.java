@@ -98,7 +98,12 @@ public record Gauge(Figure figure, double minEffect, double priorNoise, double h
 
   /** The size of a loss, as a percentage of the baseline. */
   public double percent(double loss) {
-    return 100 * Math.abs(Math.expm1(sign(figure) * loss));
+    return Math.abs(changePercent(loss));
+  }
+
+  /** The same, signed as the figure moves. */
+  public double changePercent(double loss) {
+    return 100 * Math.expm1(sign(figure) * loss);
   }
 
   /** Costs in, a comparison in the figure's unit out. */

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 class StoredCompareTest {
   private static final double NOISE = 0.02;
 
-  private static List<Run> release(Random random, int firstDay, double speed) {
+  private static List<Run> release(Random random, String model, int firstDay, double speed) {
     List<Run> runs = new ArrayList<>();
     for (int day = firstDay; day < firstDay + 3; day++) {
       double night = Math.sqrt(0.4) * random.nextGaussian();
@@ -30,7 +30,8 @@ class StoredCompareTest {
         double level = night + Math.sqrt(0.6) * random.nextGaussian();
         for (int repeat = 0; repeat < 2; repeat++) {
           runs.add(
-              TestRuns.run(day + "-" + load + "-" + repeat)
+              TestRuns.run(model + day + "-" + load + "-" + repeat)
+                  .model(model)
                   .day(day)
                   .concurrency(load)
                   .label("build", "b" + day)
@@ -43,30 +44,33 @@ class StoredCompareTest {
     return runs;
   }
 
-  private static List<Report> trials(double speed) {
+  private static Compare compare() {
     SeriesStatus.Level level =
         new SeriesStatus.Level(
             Figure.parse("output_token_throughput"), "tokens/sec", 100, 100 * NOISE, 5);
-    Compare compare =
-        new Compare(
-            Policy.DEFAULT,
-            Set.of(),
-            series ->
-                Optional.of(
-                    new SeriesStatus(
-                        series,
-                        60,
-                        null,
-                        null,
-                        null,
-                        List.of(level),
-                        List.of(),
-                        null,
-                        false,
-                        false,
-                        "")));
+    return new Compare(
+        Policy.DEFAULT,
+        Set.of(),
+        series ->
+            Optional.of(
+                new SeriesStatus(
+                    series,
+                    60,
+                    null,
+                    null,
+                    null,
+                    List.of(level),
+                    List.of(),
+                    null,
+                    false,
+                    false,
+                    "")));
+  }
+
+  private static List<Report> trials(double speed) {
     Random random = new Random(1);
-    return Stream.generate(() -> compare.judge(release(random, 0, 1), release(random, 3, speed)))
+    return Stream.generate(
+            () -> compare().judge(release(random, "m", 0, 1), release(random, "m", 3, speed)))
         .limit(300)
         .toList();
   }
@@ -82,6 +86,25 @@ class StoredCompareTest {
         .isBetween(280L, 298L);
     assertThat(reports.stream().filter(report -> report.verdict() == Ruling.REGRESSION).count())
         .isLessThan(6);
+  }
+
+  @Test
+  void inAFleetOfFourHundredWorkloadsOnlyTheRealLossIsOne() {
+    Random random = new Random(2);
+    for (int trial = 0; trial < 5; trial++) {
+      List<Run> before = new ArrayList<>();
+      List<Run> after = new ArrayList<>();
+      for (int model = 0; model < 50; model++) {
+        before.addAll(release(random, "m" + model + "-", 0, 1));
+        after.addAll(release(random, "m" + model + "-", 3, model == 7 ? 0.88 : 1));
+      }
+
+      assertThat(compare().judge(before, after).points())
+          .filteredOn(
+              point -> point.verdict() == Ruling.REGRESSION || point.verdict() == Ruling.IMPROVED)
+          .hasSize(8)
+          .allMatch(point -> point.series().name().startsWith("m7-"));
+    }
   }
 
   @Test

@@ -66,6 +66,11 @@ public record Correction(
             run.profile()));
   }
 
+  /** With only the first ten of its runs. */
+  public Correction abridged() {
+    return of(runs.stream().limit(10).toList());
+  }
+
   /** The same decision about these runs. */
   public Correction of(List<String> others) {
     return new Correction(

@@ -1,2 +1,2 @@
-/** The parts of a comparison's report that other modules show. */
+/** The parts of a comparison that other modules supply or show. */
 package dev.benchstream.analyze.compare.internal;
