@@ -81,6 +81,9 @@ final class Database implements AutoCloseable {
     // A power cut may cost the last transactions, which are then read from Kafka again.
     sql.script(
         "PRAGMA synchronous = NORMAL; PRAGMA busy_timeout = 10000; PRAGMA cache_size = -16000");
+    // Ids are random, so a batch of runs touches more pages than the default, and each would be
+    // copied at once.
+    sql.script("PRAGMA wal_autocheckpoint = 16000");
     sql.list(row -> row.getString(1), "SELECT value FROM stamp");
     return sql;
   }

@@ -273,6 +273,20 @@ class PlainEventsTest {
   }
 
   @Test
+  void aFileOfBadEventsIsRejectedAndATraceIsNot() throws IOException {
+    Files.writeString(
+        folder.resolve("trace.jsonl"), "{\"id\": 1, \"start_ns\": 5, \"metadata\": {}}\n");
+    Files.writeString(
+        folder.resolve("events.jsonl"),
+        "{\"id\": 1, \"start_ns\": 5, \"request_latency_ms\": 3}\n");
+    Files.writeString(folder.resolve("list.json"), "[" + event(1) + "]");
+    JsonNode rejected = Cli.run("check", folder, "--json").json().get("rejected");
+    assertThat(rejected).hasSize(2);
+    assertThat(rejected.toString())
+        .contains("events.jsonl", "start_ns is too small", "list.json", "must be one line");
+  }
+
+  @Test
   void damagedAvroIsAUsersErrorAndKeepsTheEventsBeforeIt() throws IOException {
     byte[] whole = container();
     JsonNode cut =

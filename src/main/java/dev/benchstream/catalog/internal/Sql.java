@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteConfig;
 
 /**
  * One connection, with prepared statements that are kept. Values are always bound, never pasted.
@@ -50,9 +51,10 @@ public final class Sql implements AutoCloseable {
 
   public Sql(Path file) {
     try {
-      connection =
-          new org.sqlite.SQLiteConfig()
-              .createConnection("jdbc:sqlite:" + file.toAbsolutePath().toUri());
+      SQLiteConfig config = new SQLiteConfig();
+      // Else the driver follows each insert with a query for its row id.
+      config.setGetGeneratedKeys(false);
+      connection = config.createConnection("jdbc:sqlite:" + file.toAbsolutePath().toUri());
     } catch (SQLException e) {
       throw new Fault(e);
     }

@@ -47,7 +47,10 @@ public final class HistoryImport {
     HistoryFile.Options options =
         new HistoryFile.Options(renames, common(like), HistoryImport::isIdentity);
     // A shell's wildcard names a benchmark's side files too, and some of those have a time column.
-    boolean meant = finds.runs().isEmpty() || !renames.isEmpty() || !like.isEmpty();
+    boolean meant =
+        (finds.runs().isEmpty() && finds.attempts().isEmpty())
+            || !renames.isEmpty()
+            || !like.isEmpty();
     for (Finds.Named other : finds.others()) {
       try {
         HistoryFile.open(other, options).ifPresent(files::add);

@@ -27,7 +27,7 @@ public record Gauge(Figure figure, double minEffect, double priorNoise, double h
 
   static Gauge of(Figure figure, MinEffects minEffects) {
     boolean prefill = isPrefill(figure.metric());
-    boolean telemetry = figure.metric() == null && !figure.quantity().isCustom();
+    boolean telemetry = figure.quantity().isTelemetry();
     double usualPercent = isTail(figure) ? 10 : prefill || telemetry ? 5 : 1.5;
     double minPercent = Objects.requireNonNullElse(minEffects.of(figure), usualPercent);
     // Nothing else says how steady a team's own figure is.

@@ -81,8 +81,8 @@ public record Slo(Figure figure, Relation relation, double limit) {
 
   // Telemetry may be held either way, as by a floor on power that shows idle GPUs.
   private Slo checked(String text) {
-    boolean telemetry = figure.metric() == null && !figure.quantity().isCustom();
-    if (!telemetry && figure.worse() == (isCeiling() ? Metric.Worse.LOWER : Metric.Worse.HIGHER)) {
+    if (!figure.quantity().isTelemetry()
+        && figure.worse() == (isCeiling() ? Metric.Worse.LOWER : Metric.Worse.HIGHER)) {
       throw new UserError(
           Text.quote(text)
               + " forbids good values of "

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.benchstream.schemas.Metric;
 import dev.benchstream.schemas.Stat;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -34,11 +35,24 @@ public record Quantity(
               Collectors.toUnmodifiableMap(
                   m -> m, m -> new Quantity(m.word(), m.title(), m.unit(), m.worse(), m)));
 
+  // Every figure of every verdict is parsed when it is read.
+  private static final Map<String, Quantity> BUILT_IN = builtIn();
+
+  private static Map<String, Quantity> builtIn() {
+    Map<String, Quantity> byName = new HashMap<>();
+    OF_METRICS.values().forEach(metric -> byName.put(metric.key, metric));
+    for (Telemetry figure : Telemetry.values()) {
+      byName.put(figure.key(), of(figure));
+      byName.put(figure.word(), of(figure));
+    }
+    return Map.copyOf(byName);
+  }
+
   public static Quantity of(Metric metric) {
     return requireNonNull(OF_METRICS.get(metric));
   }
 
-  public static Quantity of(Telemetry figure) {
+  private static Quantity of(Telemetry figure) {
     Metric.Worse worse =
         switch (figure) {
           case GPU_CLOCK, SPECULATIVE_ACCEPTANCE -> Metric.Worse.LOWER;
@@ -68,14 +82,7 @@ public record Quantity(
           .filter(Quantity::isName)
           .map(unused -> new Quantity(name, own.replace('_', ' '), "", Metric.Worse.NEITHER, null));
     }
-    return Metric.named(name)
-        .map(Quantity::of)
-        .or(
-            () ->
-                Arrays.stream(Telemetry.values())
-                    .filter(figure -> figure.key().equals(name) || figure.word().equals(name))
-                    .findFirst()
-                    .map(Quantity::of));
+    return Optional.ofNullable(BUILT_IN.get(name));
   }
 
   /** Whether a team's own figure can be called this. */
@@ -92,9 +99,13 @@ public record Quantity(
     return key.startsWith(CUSTOM);
   }
 
+  public boolean isTelemetry() {
+    return key.startsWith(Telemetry.KEY_PREFIX);
+  }
+
   /** The telemetry's digest keeps only a mean and a maximum. */
   public boolean has(Stat stat) {
-    return metric != null || isCustom() || stat == Stat.AVG || stat == Stat.MAX;
+    return !isTelemetry() || stat == Stat.AVG || stat == Stat.MAX;
   }
 
   public Quantity declared(String declaredUnit, Metric.Worse direction) {

@@ -19,6 +19,7 @@ public final class Head {
 
   public static final String MANIFEST_NAME = "phase_manifest.json";
   private static final String EVENT_KEY = "\"request_latency_ms\"";
+  private static final Pattern EVENT_FIELD = Pattern.compile(EVENT_KEY + " ?: ?[-\\d]");
   private static final Pattern DATA_NAME =
       ignoringCase(".*\\.(jsonl?|ndjson|csv|tsv|zip|tar|tgz|tzst)(\\.gz|\\.zst)?");
   private static final Pattern JSON_NAME = ignoringCase(".*\\.(jsonl?|ndjson)(\\.gz|\\.zst)?");
@@ -104,6 +105,11 @@ public final class Head {
     String header = text.lines().findFirst().orElse("");
     return HISTORY_HEADER.matcher(header).lookingAt()
         && name.toLowerCase(Locale.ROOT).matches(".*\\.[ct]sv.*");
+  }
+
+  /** Traces and data sets have a start_ns too, but no latency of this name. */
+  public boolean namesEventField() {
+    return EVENT_FIELD.matcher(text).find() && text.contains("\"start_ns\"");
   }
 
   public boolean mayBeRecords() {

@@ -100,12 +100,16 @@ public final class Classifier {
   }
 
   private void json(SourceFile file, Head head) throws IOException {
-    if (head.mayBeRecords() && records(file)) {
+    if (head.mayBeRecords()
+        && records(file, head.namesEventField() || named.contains(file.shown()))) {
       return;
     }
     Map<Candidate, ToolDocument> found = new LinkedHashMap<>();
     if (new JsonResults(file, head, spool, ledger).read(found::put)) {
       addInOrder(found);
+    } else if (head.namesEventField()) {
+      throw new UserError(
+          "each event must be one line that ends in LF or CRLF; jq -c '.[]' makes such lines of a list");
     } else {
       other(file, head);
     }
@@ -148,8 +152,11 @@ public final class Classifier {
     return duration == null ? 1 : Math.ceil(Math.max(1, Math.min(duration, LONGEST_RUN_SECONDS)));
   }
 
-  /** False if no line near the top is a request, or is meant as a plain event. */
-  private boolean records(SourceFile file) throws IOException {
+  /**
+   * False if no line near the top is a request, or is meant as a plain event in a file that may
+   * hold some.
+   */
+  private boolean records(SourceFile file, boolean mayBeEvents) throws IOException {
     RecordBatch.Fault badEvent = null;
     try (InputStream in = file.openText()) {
       for (Iterator<LineChunks.Chunk> chunks =
@@ -166,11 +173,7 @@ public final class Classifier {
                       file, first.isPlainEvent() ? RecordLine.UNNAMED_TOOL : "aiperf", first)));
           return true;
         }
-        // Other tools' side files have a start_ns too, so one that has no id is not taken for
-        // events.
-        if (badEvent == null
-            && batch.hasPlainEvents()
-            && (named.contains(file.shown()) || !batch.faults().get(0).reason().endsWith(" id"))) {
+        if (badEvent == null && mayBeEvents && batch.hasPlainEvents()) {
           badEvent = batch.faults().get(0);
         }
       }
@@ -191,7 +194,7 @@ public final class Classifier {
       // As a cut last line, so that the events before the fault make an incomplete run.
       spool.write('{');
     }
-    if (!records(file.withContent(spool.since(from)))) {
+    if (!records(file.withContent(spool.since(from)), true)) {
       ledger.skip(file.shown(), "it holds no event");
     }
   }
