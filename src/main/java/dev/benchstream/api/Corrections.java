@@ -1,6 +1,7 @@
 package dev.benchstream.api;
 
 import dev.benchstream.access.Grant;
+import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.catalog.Snapshot;
 import dev.benchstream.http.HttpError;
 import dev.benchstream.schemas.Ids;
@@ -17,36 +18,17 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 
 /** Turns a request to withdraw or relabel into a correction of the runs that it names now. */
 final class Corrections {
   /** Their ids fit the smallest message that a topic may be set to take. */
   private static final int MOST_RUNS = 25_000;
 
-  /** Fields that a selector would take from the run itself, and never from a label. */
-  private static final Set<String> NO_LABELS =
-      Set.of(
-          "cluster",
-          "tool",
-          "series",
-          "run",
-          "model",
-          "endpoint_type",
-          "streaming",
-          "load",
-          "concurrency",
-          "request_rate",
-          "input_tokens",
-          "output_tokens",
-          "length_spread",
-          "dataset");
-
   private Corrections() {}
 
   static Correction of(DecisionRequest request, Snapshot catalog, Grant grant, Instant now) {
     boolean withdraws = DecisionRequest.text("kind", request.kind()).equals("withdraw");
-    Map<String, String> labels = labels(request);
+    Map<String, String> labels = labels(request, catalog.policy());
     List<String> removed =
         Objects.requireNonNullElse(request.removeLabels(), List.<String>of()).stream()
             .map(name -> DecisionRequest.text("remove_labels", name))
@@ -76,12 +58,14 @@ final class Corrections {
     return withdraws ? correction : correction.of(changedBy(correction, catalog));
   }
 
-  private static Map<String, String> labels(DecisionRequest request) {
+  private static Map<String, String> labels(DecisionRequest request, Policy policy) {
     Map<String, String> labels = Objects.requireNonNullElse(request.labels(), Map.of());
     labels.forEach(
         (key, value) -> {
           DecisionRequest.text("the value of label " + Text.quote(key), value);
-          if (NO_LABELS.contains(key)) {
+          if (Policy.isBuiltIn(key)
+              && !key.equals("branch")
+              && !policy.allIdentityLabels().contains(key)) {
             throw new UserError(
                 key
                     + " is not a label; "
