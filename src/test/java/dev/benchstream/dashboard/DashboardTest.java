@@ -282,6 +282,8 @@ class DashboardTest {
           });
       browser.open(url, "problems/" + problem);
       browser.awaitText("main", "GPU utilisation went from", "Prompts over 2,000 tokens");
+      browser.open(url, "compare?by=commit");
+      browser.awaitText("main", "Clues and slices (8)", "GPU utilisation went from");
       browser.awaitText("#sample:not([hidden])", "Sample data");
 
       browser.open(url, "");

@@ -1,6 +1,16 @@
 // The answer of a comparison: its overall change, and its workloads by what became of them.
 import { h } from "../core/dom.js";
-import { amount, count, date, figureTitle, noise, number, signedPercent } from "../core/format.js";
+import {
+  amount,
+  count,
+  date,
+  figureTitle,
+  noise,
+  number,
+  sentence,
+  signedPercent,
+} from "../core/format.js";
+import { linksOf } from "./leads.js";
 import { change } from "./lists.js";
 import { badge, link, panel, panelWith, tile } from "./parts.js";
 import { table } from "./table.js";
@@ -11,10 +21,16 @@ const UNJUDGED = ["invalid", "incomplete", "no_baseline"];
 // The form has a field for it.
 const FLAG_HINT = / \(--ignore [^)]*\)/;
 
-export function sideDetails({ baseline, candidate }) {
+export function sideDetails({ baseline, candidate, links = [] }) {
   const side = ({ runs, from, to }) =>
     `${count(runs, "run")} of ${[...new Set([date(from), date(to)])].join(" to ")}`;
-  return [`${side(candidate)}, against ${side(baseline)}`];
+  return [
+    `${side(candidate)}, against ${side(baseline)}`,
+    ...["range", "job"]
+      .map((kind) => linksOf(links, kind))
+      .filter((found) => found.length)
+      .map((found) => h("span", found)),
+  ];
 }
 
 function interval(mean) {
@@ -116,6 +132,7 @@ export function comparison({ points, missing, overall, notes }) {
   const [losses, doubts, gains] = ["regression", "suspect", "improved"].map((verdict) =>
     those(verdict).sort((one, other) => size(other) - size(one)),
   );
+  const symptomsOf = ({ clues, slices }) => [...clues, ...slices];
   const counted = (title, { length }, tone) =>
     tile({ title, value: length, tone: length > 0 && tone });
   return [
@@ -130,6 +147,17 @@ export function comparison({ points, missing, overall, notes }) {
     overall && means(overall),
     measured("Losses", losses),
     measured("Possible losses, which more runs would settle", doubts),
+    listed(
+      "Clues and slices",
+      [
+        {
+          title: "What moved, which need not be the cause",
+          kind: "text",
+          cell: (point) => symptomsOf(point).map((each) => h("p", sentence(each.text))),
+        },
+      ],
+      points.filter((point) => symptomsOf(point).length),
+    ),
     measured("Gains", gains),
     listed("Missing from the candidate", [], missing),
     listed(

@@ -85,12 +85,7 @@ function explanation(problem) {
     "What happened",
     h("p.lead", sentence(problem.summary)),
     problem.members.length > 1 &&
-      h(
-        "p.body.muted",
-        "That is in ",
-        h("bdi", seriesTitle(problem.worst.series)),
-        ". The others are below.",
-      ),
+      h("p.body.muted", "In ", h("bdi", seriesTitle(problem.worst.series)), "."),
     ending(problem),
     facts([
       ["Points to", [h("strong", SUSPECTS[problem.points_to]), `: ${problem.why}`]],

@@ -116,7 +116,10 @@ record Candidate(Series series, List<Run> runs) {
         notCompared,
         more,
         worst.waiver(),
-        symptoms.clues(),
+        // Where speed held, a move whose noise is unknown is most likely that noise.
+        symptoms.clues().stream()
+            .filter(clue -> ruling != Ruling.PASS || clue.noise() != null)
+            .toList(),
         symptoms.slices());
   }
 

@@ -244,6 +244,16 @@ class SymptomsTest {
     assertThat(alike.slices()).isEmpty();
   }
 
+  @Test
+  void aWorkloadThatPassedHasNoClueOfUnknownNoise() {
+    List<Run> cool = List.of(with(night(0, 0), reading(Telemetry.GPU_TEMPERATURE, 55)));
+    List<Run> warm = List.of(with(night(1, 0), reading(Telemetry.GPU_TEMPERATURE, 70)));
+
+    assertThat(Symptoms.between(cool, warm).clues()).hasSize(1);
+    assertThat(new Compare(Policy.DEFAULT, Set.of()).judge(cool, warm).points().get(0).clues())
+        .isEmpty();
+  }
+
   private static Request request(int id, double tokens, double millis) {
     return Request.builder(id)
         .set(Metric.INPUT_SEQUENCE_LENGTH, tokens)
