@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -43,6 +44,7 @@ final class ServerDestination implements Destination {
   private final Map<String, byte[]> waiting = new HashMap<>();
 
   private final ByteArrayOutputStream rows = new ByteArrayOutputStream();
+  private CompletableFuture<?> postedRows = CompletableFuture.completedFuture(null);
   private @Nullable Batch batch;
   private volatile boolean reached;
 
@@ -64,7 +66,7 @@ final class ServerDestination implements Destination {
       rows.writeBytes(value);
       rows.write('\n');
       if (rows.size() >= ROWS_BYTES) {
-        flush();
+        postRows();
       }
       return;
     }
@@ -101,11 +103,25 @@ final class ServerDestination implements Destination {
     if (full != null) {
       post("records", full.key, full.firstIndex + 1, full.lines.toByteArray());
     }
+    postRows();
+    awaitRows();
+  }
+
+  /** One call is under way while the next is made up, so that neither side waits for the other. */
+  private void postRows() {
     if (rows.size() > 0) {
       byte[] body = rows.toByteArray();
       rows.reset();
-      post("summaries", null, null, body);
+      awaitRows();
+      postedRows =
+          Mono.<Void>fromRunnable(() -> post("summaries", null, null, body))
+              .subscribeOn(Schedulers.boundedElastic())
+              .toFuture();
     }
+  }
+
+  private void awaitRows() {
+    Mono.fromFuture(postedRows).block();
   }
 
   private void post(String route, @Nullable RunKey key, @Nullable Long line, byte[] body) {

@@ -182,6 +182,23 @@ class HistoryImportTest {
   }
 
   @Test
+  void aRefusedBatchFailsTheImport() throws IOException {
+    Cli done =
+        Cli.run(
+            with(
+                COLUMNS,
+                "publish",
+                file(nights(1000)),
+                "--cluster",
+                "x",
+                "--server",
+                server.url() + "/elsewhere"));
+    assertThat(done.exit()).isEqualTo(2);
+    assertThat(done.out()).doesNotContain("Imported");
+    assertThat(done.err()).doesNotContain("Exception");
+  }
+
+  @Test
   void aBatchCannotNameAnotherCluster() {
     byte[] record =
         "{\"benchstream\":\"finish\",\"cluster\":\"b\",\"summary\":{\"history_row\":{\"id\":\"1\"}}}"

@@ -36,6 +36,13 @@ public enum Field implements Word {
    */
   public static final String MIXED_LOAD = "mixed";
 
+  private final String word = name().toLowerCase(Locale.ROOT);
+
+  @Override
+  public String word() {
+    return word;
+  }
+
   public static Optional<Field> named(String word) {
     return Word.parse(Field.class, word);
   }
