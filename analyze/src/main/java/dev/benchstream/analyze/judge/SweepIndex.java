@@ -175,10 +175,14 @@ final class SweepIndex implements Serializable {
       return Math.PI / 2 * scatter * scatter / witnesses;
     }
 
-    /** How many times noisier the index is with fewer witnesses than usual. */
+    /**
+     * How many times noisier the index is than it has seemed. It may have fewer witnesses than
+     * usual; and its own few values can hide noise that their scatter shows.
+     */
     double wideningFor(int present) {
       double extra = Math.max(0, ownVariance(present) - ownVariance(witnesses));
-      return Math.sqrt(1 + extra / (level.noise() * level.noise()));
+      double seen = level.noise() * level.noise();
+      return Math.sqrt(Math.max(seen + extra, ownVariance(present)) / seen);
     }
 
     /** How many times noisier the index is than independent witnesses would make it. */

@@ -145,6 +145,26 @@ class SweepEvidenceTest {
   }
 
   @Test
+  void sweepsOfVeryNoisyPointsRaiseFewFalseProblems() {
+    Random random = new Random(5);
+    List<Run> unchanged =
+        IntStream.range(0, 12)
+            .boxed()
+            .flatMap(
+                i ->
+                    nights
+                        .sweep(
+                            "c" + i,
+                            "m" + i,
+                            50,
+                            (night, load) -> Math.exp(0.07 * random.nextGaussian()))
+                        .stream())
+            .toList();
+
+    assertThat(judged(unchanged).problems()).as("in 600 builds").hasSizeLessThan(4);
+  }
+
+  @Test
   void repeatsAreOneObservation() {
     Random random = new Random(3);
     List<Run> unchanged =
