@@ -226,6 +226,7 @@
       <id>bench</id>
       <properties>
         <bench.parts>all</bench.parts>
+        <bench.nights>100</bench.nights>
         <maven.compiler.proc>full</maven.compiler.proc>
       </properties>
       <dependencies>
@@ -261,6 +262,7 @@
                   <classpathScope>test</classpathScope>
                   <arguments>
                     <argument>-Dproject.root=${maven.multiModuleProjectDirectory}</argument>
+                    <argument>-Dbench.nights=${bench.nights}</argument>
                     <argument>-classpath</argument>
                     <classpath/>
                     <argument>dev.benchstream.bench.Benchmarks</argument>

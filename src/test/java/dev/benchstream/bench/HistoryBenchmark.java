@@ -49,6 +49,7 @@ final class HistoryBenchmark {
           "another, of which a twentieth is 20% slower",
           Bench.seconds(() -> fill(server, model, NIGHTS + 1, NIGHTS + 2)), "s");
       Bench.report("catalog", Files.size(server.data().resolve("catalog.db")) / 1e6, "MB");
+      queries(api);
 
       server.process().signal("TERM");
       server.process().awaitExit();
@@ -56,15 +57,18 @@ final class HistoryBenchmark {
           "restart to ready", Bench.seconds(() -> server.process().startServing(api)), "s");
       Bench.report(
           "then reviewing every series, in the background",
-          Bench.seconds(() -> Drain.await(server.kafka(), api)),
+          Bench.seconds(() -> drain(server)),
           "s");
-      queries(api);
 
       server.process().kill();
       Bench.report(
           "restart to ready after SIGKILL",
           Bench.seconds(() -> server.process().startServing(api)),
           "s");
+      // Rebuilding a larger one outlasts the wait for a server to start.
+      if (NIGHTS > 100) {
+        return;
+      }
       server.process().kill();
       Files.delete(server.data().resolve("catalog.db"));
       Bench.report(
@@ -135,6 +139,18 @@ final class HistoryBenchmark {
         .atMost(Duration.ofHours(1))
         .ignoreExceptions()
         .until(() -> server.api().get(last).get("verdict").isTextual());
+    drain(server);
+  }
+
+  private static void drain(Bench.Served server) {
+    await()
+        .atMost(Duration.ofHours(1))
+        .pollInterval(Duration.ofMillis(500))
+        .ignoreExceptions()
+        .until(
+            () ->
+                Drain.metric(server.api(), "benchstream_judge_in_charge") == 1
+                    && Drain.metric(server.api(), "benchstream_judge_backlog_series") == 0);
     Drain.await(server.kafka(), server.api());
   }
 
