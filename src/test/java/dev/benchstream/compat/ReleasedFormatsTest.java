@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.alert.StubReceiver;
 import dev.benchstream.cli.Cli;
+import dev.benchstream.client.ApiClient;
 import dev.benchstream.kafka.KafkaSettings;
 import dev.benchstream.schemas.TestRuns;
 import dev.benchstream.schemas.Topic;
@@ -199,6 +200,12 @@ class ReleasedFormatsTest {
     JsonNode west = server.get("/api/v1/incidents?cluster=west").at("/incidents/0");
     server.drain();
     String problem = server.get("/api/v1/problems").at("/problems/0/id").asText();
+    new ApiClient(server.url(), null, null)
+        .post(
+            "/api/v1/problems/" + problem + "/bisections",
+            Map.of(
+                "author", "oncall", "outcome", "culprit", "good", "3f9c2ab", "bad", "77d01e4",
+                "runs", 12, "reason", "sample"));
     decide(server, "split " + problem + " " + west.get("id").asText());
     decide(server, "acknowledge " + east.get("id").asText());
     decide(server, "waive " + east.get("id").asText() + " --bound 25 --ticket PERF-1 --expires 7d");
