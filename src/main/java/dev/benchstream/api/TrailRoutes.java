@@ -18,7 +18,7 @@ import java.util.Objects;
 /** The recent windows of runs that are arriving, so that a live chart does not open empty. */
 final class TrailRoutes {
   private static final int MOST_RUNS = 100;
-  private static final int MOST_STEPS = 300;
+  private static final int MOST_STEPS = 500;
 
   private record Step(Instant time, Activity activity) {}
 

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * up.
  */
 public final class Following {
-  private static final Duration POLL = Duration.ofMillis(500);
+  private static final Duration POLL = Duration.ofMillis(300);
   private static final Duration AFTER_FAILURE = Duration.ofSeconds(2);
 
   /** Refusals that waiting will not mend. */

@@ -86,7 +86,7 @@ final class HistoryBenchmark {
   }
 
   private static void queries(ApiClient api) throws Exception {
-    String series = api.get("/api/v1/runs?limit=1").at("/runs/0/series").asText();
+    String series = api.get("/api/v1/runs?cluster=c7&limit=1").at("/runs/0/series").asText();
     for (String query :
         List.of(
             "runs",

@@ -27,7 +27,7 @@ public final class LogAggregator {
   // Their results are held until they are sent.
   private static final int MOST_ENDED_AT_ONCE = 200;
   // Just under a follower's polling interval, so that what it sends need not wait.
-  private static final long WINDOW_GAP_NANOS = Duration.ofMillis(400).toNanos();
+  private static final long WINDOW_GAP_NANOS = Duration.ofMillis(250).toNanos();
 
   /**
    * What an aggregator may hold, and for how long.
