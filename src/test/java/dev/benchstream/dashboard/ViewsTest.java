@@ -155,6 +155,39 @@ class ViewsTest {
   }
 
   @Test
+  void aTimeAxisNamesTheRightDaysWhenNightlyRunsStartAMillisecondApart() {
+    Instant first = Instant.parse("2026-03-10T02:00:00Z");
+    server.store(
+        days(
+            6,
+            day ->
+                Histories.day("axis", day, 1)
+                    .at(first.plus(Duration.ofDays(day)).plusMillis(day / 5))));
+    String series =
+        server
+            .awaitJson("/api/v1/runs?cluster=axis", runs -> runs.get("runs").size() == 6)
+            .at("/runs/0/series")
+            .asText();
+    open("decisions");
+    browser.awaitText("h1", "Decisions");
+    browser.script(
+        """
+        window.drawn = new Set();
+        const canvas = CanvasRenderingContext2D.prototype, fill = canvas.fillText;
+        canvas.fillText = function (text, ...at) { drawn.add(text); fill.call(this, text, ...at) };
+        location.hash = "#/series/" + arguments[0];
+        """,
+        series);
+
+    Browser.patiently()
+        .untilAsserted(
+            () ->
+                assertThat((String) browser.script("return [...drawn].join()"))
+                    .contains("Mar")
+                    .doesNotContain("9 Mar", ":59"));
+  }
+
+  @Test
   void theFleetForgetsAnAcceptedLossAndFollowsItsFilters() {
     // Recent, or the cells would only say that they are silent.
     Instant now = Instant.now().minusSeconds(60);

@@ -103,7 +103,11 @@ function tooltips(spec) {
   return { hooks: { ready: attach, setCursor: show } };
 }
 
+// If a range starts just short of a whole second, uPlot ticks at 23:59:59, and dates are a day early.
+const wholeSeconds = ([from, to]) => [Math.floor(from), Math.ceil(to)];
+
 function options(spec, width) {
+  const xRange = spec.time && spec.xRange ? wholeSeconds(spec.xRange) : spec.xRange;
   return {
     width,
     height: spec.height ?? 210,
@@ -116,7 +120,7 @@ function options(spec, width) {
       sync: spec.group && { key: spec.group },
     },
     scales: {
-      x: { time: Boolean(spec.time), ...(spec.xRange && { range: spec.xRange }) },
+      x: { time: Boolean(spec.time), ...(xRange && { range: xRange }) },
       y: { range: range(spec.fromZero) },
     },
     axes: [
