@@ -1,9 +1,9 @@
 package dev.benchstream.cli;
 
-import dev.benchstream.ingest.find.FailedAttempt;
 import dev.benchstream.ingest.find.FindOptions;
 import dev.benchstream.ingest.find.Finds;
 import dev.benchstream.ingest.find.RunFinder;
+import dev.benchstream.ingest.find.internal.FailedAttempt;
 import dev.benchstream.publish.Destination;
 import dev.benchstream.publish.Publication;
 import dev.benchstream.publish.internal.HistoryImport;

@@ -1,7 +1,7 @@
 package dev.benchstream.live;
 
-import dev.benchstream.ingest.find.FailedAttempt;
 import dev.benchstream.ingest.find.FindOptions;
+import dev.benchstream.ingest.find.internal.FailedAttempt;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.schemas.Source;

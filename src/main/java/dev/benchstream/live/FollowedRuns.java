@@ -2,8 +2,8 @@ package dev.benchstream.live;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchstream.ingest.find.FailedAttempt;
 import dev.benchstream.ingest.find.FoundRun;
+import dev.benchstream.ingest.find.internal.FailedAttempt;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.publish.Destination;
 import dev.benchstream.publish.SentRun;

@@ -2,9 +2,9 @@ package dev.benchstream.publish;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchstream.ingest.find.FailedAttempt;
 import dev.benchstream.ingest.find.Finds;
 import dev.benchstream.ingest.find.FoundRun;
+import dev.benchstream.ingest.find.internal.FailedAttempt;
 import dev.benchstream.ingest.history.internal.HistoryFile;
 import dev.benchstream.schemas.Rejection;
 import java.time.Clock;

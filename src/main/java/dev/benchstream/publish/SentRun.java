@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.benchstream.ingest.find.FailedAttempt;
 import dev.benchstream.ingest.find.FoundRun;
+import dev.benchstream.ingest.find.internal.FailedAttempt;
 import dev.benchstream.ingest.normalize.Normalizer;
 import dev.benchstream.schemas.Description;
 import dev.benchstream.schemas.Finding;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.client.ApiClient;
-import dev.benchstream.ingest.find.FailedAttempt;
+import dev.benchstream.ingest.find.internal.FailedAttempt;
 import dev.benchstream.ingest.history.internal.HistoryFile;
 import dev.benchstream.ingest.raw.Envelope;
 import dev.benchstream.ingest.raw.RunEncoder;

@@ -3,8 +3,8 @@ package dev.benchstream.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.benchstream.ingest.find.FailedAttempt;
 import dev.benchstream.ingest.find.FindOptions;
+import dev.benchstream.ingest.find.internal.FailedAttempt;
 import dev.benchstream.publish.Results;
 import dev.benchstream.server.TestServer;
 import java.io.IOException;

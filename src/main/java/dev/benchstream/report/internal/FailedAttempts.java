@@ -1,7 +1,7 @@
 package dev.benchstream.report.internal;
 
 import dev.benchstream.analyze.internal.sweep.MissingPoint;
-import dev.benchstream.ingest.find.FailedAttempt;
+import dev.benchstream.ingest.find.internal.FailedAttempt;
 import dev.benchstream.schemas.Rejection;
 import dev.benchstream.schemas.Run;
 import java.util.ArrayList;

@@ -1,5 +1,6 @@
 package dev.benchstream.ingest.find;
 
+import dev.benchstream.ingest.find.internal.FailedAttempt;
 import dev.benchstream.ingest.internal.files.Folder;
 import dev.benchstream.ingest.internal.files.Head;
 import dev.benchstream.ingest.internal.files.SourceFile;

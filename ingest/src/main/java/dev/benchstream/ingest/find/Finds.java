@@ -1,5 +1,6 @@
 package dev.benchstream.ingest.find;
 
+import dev.benchstream.ingest.find.internal.FailedAttempt;
 import dev.benchstream.ingest.internal.files.Ledger;
 import dev.benchstream.ingest.internal.files.SourceFile;
 import dev.benchstream.ingest.internal.files.Spool;

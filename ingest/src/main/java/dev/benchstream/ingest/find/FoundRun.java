@@ -2,6 +2,7 @@ package dev.benchstream.ingest.find;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.benchstream.ingest.find.internal.Guesses;
 import dev.benchstream.ingest.format.ToolDocument;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
@@ -86,7 +87,7 @@ public final class FoundRun {
 
   /** The same run, with more said about it. */
   public FoundRun knowing(Settings more) {
-    return new FoundRun(parts, WorkloadGuess.refine(context, more), findings);
+    return new FoundRun(parts, Guesses.refine(context, more), findings);
   }
 
   /** For a caller that reads the run's lines itself, as they are written. It knows no summary. */

@@ -2,6 +2,7 @@ package dev.benchstream.ingest.find;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.benchstream.ingest.find.internal.Guesses;
 import dev.benchstream.ingest.identity.DirectoryName;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
@@ -13,7 +14,6 @@ import dev.benchstream.ingest.internal.parts.RecordFile;
 import dev.benchstream.ingest.json.AllowList;
 import dev.benchstream.ingest.json.LenientJson;
 import dev.benchstream.ingest.json.Node;
-import dev.benchstream.ingest.raw.RunContext;
 import dev.benchstream.schemas.Source;
 import dev.benchstream.schemas.UserError;
 import java.io.IOException;
@@ -33,10 +33,9 @@ import org.jspecify.annotations.Nullable;
 final class WorkloadGuess {
   static final String PROMPTS = "inputs.json";
 
-  private static final String GUESSED = "guessed from ";
-  private static final Source NEIGHBOURS = guessedFrom("the other points of its sweep");
-  private static final Source PAYLOADS = guessedFrom(PROMPTS);
-  private static final Source FAILURES = guessedFrom("the failed requests");
+  private static final Source NEIGHBOURS = Guesses.from("the other points of its sweep");
+  private static final Source PAYLOADS = Guesses.from(PROMPTS);
+  private static final Source FAILURES = Guesses.from("the failed requests");
   private static final Set<Field> OF_ONE_POINT =
       EnumSet.of(Field.LOAD, Field.CONCURRENCY, Field.REQUEST_RATE, Field.TIME, Field.TIMEZONE);
   private static final int SAMPLE = 20;
@@ -63,20 +62,6 @@ final class WorkloadGuess {
             .add(run);
       }
     }
-  }
-
-  private static Source guessedFrom(String place) {
-    return new Source(Source.Kind.TOOL_DEFAULT, GUESSED + place);
-  }
-
-  /** Settings that name the data set are complete, so no guess may fill their gaps. */
-  static RunContext refine(RunContext known, Settings more) {
-    boolean complete = more.get(Field.DATASET).isPresent();
-    Settings all =
-        known
-            .settings()
-            .filtered((name, said) -> !complete || !said.source().place().startsWith(GUESSED));
-    return new RunContext(known.cluster(), all.offerAll(more), known.directory(), known.backfill());
   }
 
   /**
@@ -126,7 +111,7 @@ final class WorkloadGuess {
     if (settings.get(Field.DATASET).isEmpty()) {
       settings.offer(Field.INPUT_TOKENS, inputTokens, FAILURES);
       if (settings.get(Field.INPUT_TOKENS).isPresent()) {
-        settings.offer(Field.DATASET, "synthetic", guessedFrom("the prompts' fixed length"));
+        settings.offer(Field.DATASET, "synthetic", Guesses.from("the prompts' fixed length"));
       }
     }
   }

@@ -1,4 +1,4 @@
-package dev.benchstream.ingest.find;
+package dev.benchstream.ingest.find.internal;
 
 import dev.benchstream.ingest.identity.DirectoryName;
 import dev.benchstream.ingest.identity.Field;
@@ -49,7 +49,7 @@ public record FailedAttempt(String folder, String evidence, String identity, Run
 
   /** The same attempt, with more said about it. */
   public FailedAttempt knowing(Settings more) {
-    return new FailedAttempt(folder, evidence, identity, WorkloadGuess.refine(context, more));
+    return new FailedAttempt(folder, evidence, identity, Guesses.refine(context, more));
   }
 
   public FailedAttempt shownBy(String other) {
