@@ -225,7 +225,7 @@
   </properties>
 
   <profiles>
-    <!-- mvn -Pbench -Dquick -DskipTests test; see docs/performance.md. -->
+    <!-- mvn -Pbench -Dquick -DskipTests test; see docs/internals/performance.md. -->
     <profile>
       <id>bench</id>
       <properties>

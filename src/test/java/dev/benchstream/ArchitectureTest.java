@@ -4,12 +4,13 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.library.dependencies.SliceAssignment;
-import com.tngtech.archunit.library.dependencies.SliceIdentifier;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -56,70 +57,44 @@ class ArchitectureTest {
         .check(MAIN);
   }
 
-  /** Every package at any depth. One named {@code internal} is part of the package around it. */
-  private static final SliceAssignment PACKAGES =
-      new SliceAssignment() {
-        @Override
-        public SliceIdentifier getIdentifierOf(JavaClass type) {
-          String name = type.getPackageName();
-          return !name.startsWith("dev.benchstream.") || isForwarder(type)
-              ? SliceIdentifier.ignore()
-              : SliceIdentifier.of(name.replaceFirst("(?<!benchstream)\\.internal$", ""));
-        }
-
-        @Override
-        public String getDescription() {
-          return "packages";
-        }
-      };
-
-  /** A released class that has moved, and is kept only for programs that name it. */
-  private static boolean isForwarder(JavaClass type) {
-    return type.isAnnotatedWith(Deprecated.class)
-        || type.getEnclosingClass().filter(ArchitectureTest::isForwarder).isPresent();
+  @Test
+  void packagesFormNoCycles() {
+    slices().matching("dev.benchstream.(**)").should().beFreeOfCycles().check(MAIN);
   }
 
   @Test
-  void packagesFormNoCycles() {
-    slices().assignedFrom(PACKAGES).should().beFreeOfCycles().check(MAIN);
+  void everyPackageSaysItsJob() throws IOException {
+    Path root = Path.of(System.getProperty("project.root"));
+    for (String module : List.of("schemas/src", "ingest/src", "analyze/src", "src")) {
+      try (Stream<Path> files = Files.walk(root.resolve(module).resolve("main/java"))) {
+        files
+            .filter(file -> file.toString().endsWith(".java"))
+            .forEach(file -> assertThat(file.resolveSibling("package-info.java")).exists());
+      }
+    }
   }
 
-  // Two released signatures pin an arrow each, and nothing else may follow them.
   @ParameterizedTest
-  @CsvSource({
-    "catalog,alert,",
-    "kafka,alert,",
-    "kafka,config,TopicSettings",
-    "http,catalog,Page",
-    "internal,*,"
-  })
-  void noArrowPointsBackward(String from, String to, String pinned) {
-    List<String> arrows =
-        MAIN.stream()
-            .filter(
-                type -> (type.getPackageName() + ".").startsWith("dev.benchstream." + from + "."))
-            .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
-            .map(arrow -> arrow.getTargetClass().getName())
-            .filter(
-                name ->
-                    name.matches(
-                        "dev\\.benchstream\\."
-                            + to.replace("*", "(?!schemas|internal)\\w+")
-                            + "\\..*"))
-            .filter(name -> !name.matches(".*\\." + pinned + "(\\$.*)?"))
-            .toList();
-
-    assertThat(arrows).isEmpty();
+  @CsvSource({"kafka", "http", "catalog", "alert"})
+  void thePartsOfAServerKnowNothingOfWhatDrivesThem(String part) {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.benchstream." + part + "..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            Stream.of("http", "catalog", "alert", "config", "pipeline", "api", "server", "cli")
+                .filter(other -> !other.equals(part))
+                .map(other -> "dev.benchstream." + other + "..")
+                .toArray(String[]::new))
+        .check(MAIN);
   }
 
   @Test
   void noChainWaitsForAnother() {
     List<String> waits =
         MAIN.stream()
-            .filter(
-                type ->
-                    type.getPackageName()
-                        .matches("dev\\.benchstream\\.(pipeline.*|kafka\\.internal)"))
+            .filter(type -> type.getPackageName().matches("dev\\.benchstream\\.pipeline.*"))
             .flatMap(type -> type.getMethodCallsFromSelf().stream())
             .filter(
                 call ->

@@ -1,7 +1,7 @@
 package dev.benchstream.access;
 
-import dev.benchstream.schemas.Selector;
-import dev.benchstream.schemas.Word;
+import dev.benchstream.schemas.run.Selector;
+import dev.benchstream.schemas.text.Word;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -2,10 +2,10 @@ package dev.benchstream.access;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.benchstream.schemas.Ids;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.run.Ids;
 import dev.benchstream.schemas.text.Encodings;
 import dev.benchstream.schemas.text.Faults;
+import dev.benchstream.schemas.text.UserError;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

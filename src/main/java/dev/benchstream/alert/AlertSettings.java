@@ -1,7 +1,10 @@
 package dev.benchstream.alert;
 
-import dev.benchstream.schemas.Ids;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.alert.channel.ChannelSettings;
+import dev.benchstream.alert.channel.ChannelType;
+import dev.benchstream.alert.message.Urls;
+import dev.benchstream.schemas.run.Ids;
+import dev.benchstream.schemas.text.UserError;
 import java.net.URI;
 import java.time.Duration;
 import java.util.HashSet;

@@ -1,11 +1,15 @@
 package dev.benchstream.alert;
 
-import dev.benchstream.schemas.Selector;
-import dev.benchstream.schemas.internal.Bulletin;
-import dev.benchstream.schemas.internal.Delivery.Standing;
-import dev.benchstream.schemas.internal.Problem;
-import dev.benchstream.schemas.internal.Reruns;
-import dev.benchstream.schemas.internal.Silence;
+import dev.benchstream.alert.message.AlertEvent;
+import dev.benchstream.alert.message.Announcement;
+import dev.benchstream.alert.message.EventKind;
+import dev.benchstream.alert.message.Notification;
+import dev.benchstream.schemas.problem.Delivery.Standing;
+import dev.benchstream.schemas.problem.Problem;
+import dev.benchstream.schemas.problem.ProblemEvent;
+import dev.benchstream.schemas.problem.Reruns;
+import dev.benchstream.schemas.problem.Silence;
+import dev.benchstream.schemas.run.Selector;
 import java.net.URI;
 import java.time.Instant;
 import java.util.List;
@@ -27,7 +31,7 @@ record Audience(
     URI dashboard) {
 
   /** Empty if the channel need not be told. */
-  Optional<Notification> notification(Event event, Standing heard) {
+  Optional<Notification> notification(AlertEvent event, Standing heard) {
     if (!kinds.contains(event.kind())) {
       return Optional.empty();
     }
@@ -36,7 +40,7 @@ record Audience(
       // A split can take all of this channel's series out of a problem that goes on.
       boolean ends = event.standing() == Standing.OVER || event.kind() == EventKind.PROBLEM;
       return knows && ends
-          ? worded(event, Bulletin.Type.RESOLVED, heard, event.time())
+          ? worded(event, ProblemEvent.Type.RESOLVED, heard, event.time())
           : Optional.empty();
     }
     return opening(event)
@@ -46,7 +50,7 @@ record Audience(
                     .flatMap(change -> worded(event, change, heard, opening.time())));
   }
 
-  private Optional<Bulletin.Type> toOneWhoKnows(Event event, Standing heard) {
+  private Optional<ProblemEvent.Type> toOneWhoKnows(AlertEvent event, Standing heard) {
     if (!event.quiet() && previous(event).filter(one -> one.id().equals(event.id())).isEmpty()) {
       return Optional.of(event.change());
     }
@@ -55,43 +59,43 @@ record Audience(
     }
     return Optional.of(
         switch (event.standing()) {
-          case OPEN -> Bulletin.Type.OPENED;
-          case ACKNOWLEDGED -> Bulletin.Type.ACKNOWLEDGED;
-          case WAIVED -> Bulletin.Type.WAIVED;
-          case OVER -> Bulletin.Type.RESOLVED;
+          case OPEN -> ProblemEvent.Type.OPENED;
+          case ACKNOWLEDGED -> ProblemEvent.Type.ACKNOWLEDGED;
+          case WAIVED -> ProblemEvent.Type.WAIVED;
+          case OVER -> ProblemEvent.Type.RESOLVED;
         });
   }
 
-  private static Optional<Bulletin.Type> toOneWhoDoesNot(Event event, Event opening) {
+  private static Optional<ProblemEvent.Type> toOneWhoDoesNot(AlertEvent event, AlertEvent opening) {
     if (event.position() == opening.position()) {
       return Optional.of(event.change());
     }
     return event.standing() == Standing.WAIVED
         ? Optional.empty()
-        : Optional.of(Bulletin.Type.OPENED);
+        : Optional.of(ProblemEvent.Type.OPENED);
   }
 
   /** Whether the channel has cause to know of the subject after this event. */
-  boolean isAnnounced(Event event) {
+  boolean isAnnounced(AlertEvent event) {
     return kinds.contains(event.kind()) && concerns(event) && opening(event).isPresent();
   }
 
   /** Whether the subject has since been found to be an error. */
-  boolean isWithdrawn(Event event) {
+  boolean isWithdrawn(AlertEvent event) {
     return event.standing() != Standing.OVER
         && kinds.contains(event.kind())
         && log.milestones(event.subject()).stream()
             .filter(one -> one.position() > event.position() && one.standing() == Standing.OVER)
             .limit(1)
-            .anyMatch(Event::withdraws);
+            .anyMatch(AlertEvent::withdraws);
   }
 
   /**
    * The event that announced the subject, if it is open after this one. It may have ended before.
    */
-  private Optional<Event> opening(Event event) {
-    Event opening = null;
-    for (Event one : log.milestones(event.subject())) {
+  private Optional<AlertEvent> opening(AlertEvent event) {
+    AlertEvent opening = null;
+    for (AlertEvent one : log.milestones(event.subject())) {
       if (one.position() > event.position()) {
         break;
       }
@@ -104,19 +108,19 @@ record Audience(
     return Optional.ofNullable(opening);
   }
 
-  private Optional<Event> previous(Event event) {
+  private Optional<AlertEvent> previous(AlertEvent event) {
     return log.lastBefore(event.subject(), event.position());
   }
 
-  private boolean concerns(Event event) {
+  private boolean concerns(AlertEvent event) {
     return match.terms().isEmpty() || seriesOf(event).stream().anyMatch(match::matches);
   }
 
-  private List<Map<String, String>> seriesOf(Event event) {
-    if (event instanceof Event.OfIncident one) {
+  private List<Map<String, String>> seriesOf(AlertEvent event) {
+    if (event instanceof AlertEvent.OfIncident one) {
       return List.of(one.event().incident().fields());
     }
-    Bulletin.Subject subject = ((Event.OfBulletin) event).bulletin().subject();
+    ProblemEvent.Subject subject = ((AlertEvent.OfProblem) event).problemEvent().subject();
     if (subject instanceof Silence silence) {
       return silence.series().stream().map(one -> one.series().fields()).toList();
     }
@@ -127,18 +131,18 @@ record Audience(
   }
 
   private Optional<Notification> worded(
-      Event event, Bulletin.Type change, Standing heard, Instant since) {
+      AlertEvent event, ProblemEvent.Type change, Standing heard, Instant since) {
     return words(event, change).map(words -> new Notification(event, change, heard, since, words));
   }
 
-  private Optional<Announcement> words(Event event, Bulletin.Type change) {
+  private Optional<Announcement> words(AlertEvent event, ProblemEvent.Type change) {
     boolean wasWaived =
         previous(event).filter(one -> one.standing() == Standing.WAIVED).isPresent();
-    if (event instanceof Event.OfIncident one) {
+    if (event instanceof AlertEvent.OfIncident one) {
       return Optional.of(
           log.report(one.event().incident()).announcement(change, wasWaived, dashboard));
     }
-    Bulletin.Subject subject = ((Event.OfBulletin) event).bulletin().subject();
+    ProblemEvent.Subject subject = ((AlertEvent.OfProblem) event).problemEvent().subject();
     if (subject instanceof Silence all) {
       List<Silence.Silent> own = own(all.series(), one -> one.series().fields());
       return Optional.of(

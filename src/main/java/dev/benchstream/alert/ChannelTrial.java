@@ -2,16 +2,22 @@ package dev.benchstream.alert;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchstream.schemas.Ids;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.alert.channel.Channel;
+import dev.benchstream.alert.channel.ChannelSettings;
+import dev.benchstream.alert.channel.ChannelType;
+import dev.benchstream.alert.channel.Post;
+import dev.benchstream.alert.message.EventKind;
+import dev.benchstream.alert.message.SampleProblem;
+import dev.benchstream.schemas.run.Ids;
 import dev.benchstream.schemas.text.Faults;
+import dev.benchstream.schemas.text.UserError;
 import java.net.URI;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Tries a channel with a {@link Sample}, which it opens and at once resolves. */
+/** Tries a channel with a {@link SampleProblem}, which it opens and at once resolves. */
 public final class ChannelTrial {
   private static final int RESOLVE_RETRIES = 2;
 
@@ -44,8 +50,8 @@ public final class ChannelTrial {
     try {
       Channel channel = settings.open(environment);
       Receiver receiver = new Receiver(channel, pacing.timeout(), clock);
-      Sample sample =
-          new Sample(
+      SampleProblem sample =
+          new SampleProblem(
               Ids.of(settings.name(), clock.instant().toString()), clock.instant(), dashboard);
       fault =
           triedKinds(settings.events()).stream()
@@ -78,18 +84,18 @@ public final class ChannelTrial {
   }
 
   private Optional<String> openAndResolve(Channel channel, Receiver receiver, List<Post> posts) {
-    Reply opened = requireNonNull(receiver.send(posts.get(0)).block());
+    Attempt opened = requireNonNull(receiver.send(posts.get(0)).block());
     if (posts.size() == 1) {
       return opened.delivered() ? Optional.empty() : Optional.of(opened.reason());
     }
     // Even after a failure: a receiver can act on a post and yet not answer it.
-    Reply resolved =
+    Attempt resolved =
         requireNonNull(
             pacing
                 .pause(channel.spacing())
                 .then(receiver.send(posts.get(1)))
                 .repeat(opened.delivered() ? RESOLVE_RETRIES : 0)
-                .takeUntil(Reply::delivered)
+                .takeUntil(Attempt::delivered)
                 .blockLast());
     if (!opened.delivered()) {
       return Optional.of(opened.reason());

@@ -1,10 +1,14 @@
 package dev.benchstream.alert;
 
-import dev.benchstream.schemas.internal.Delivery.Failure;
-import dev.benchstream.schemas.internal.Delivery.Place;
-import dev.benchstream.schemas.internal.Delivery.Receipt;
-import dev.benchstream.schemas.internal.Delivery.Refusal;
-import dev.benchstream.schemas.internal.Delivery.Standing;
+import dev.benchstream.alert.channel.Post;
+import dev.benchstream.alert.message.AlertEvent;
+import dev.benchstream.alert.message.EventKind;
+import dev.benchstream.alert.message.Notification;
+import dev.benchstream.schemas.problem.Delivery.Failure;
+import dev.benchstream.schemas.problem.Delivery.Place;
+import dev.benchstream.schemas.problem.Delivery.Receipt;
+import dev.benchstream.schemas.problem.Delivery.Refusal;
+import dev.benchstream.schemas.problem.Delivery.Standing;
 import dev.benchstream.schemas.text.Text;
 import java.time.Duration;
 import java.time.Instant;
@@ -43,14 +47,14 @@ public final class Courier {
   private final Audience audience;
   private final IncidentLog log;
   private final Pacing pacing;
-  private final Journal journal;
+  private final DeliveryJournal journal;
   private final Place takenOverAt;
   private final Map<String, Retry> retries = new HashMap<>();
   private Instant lastPost = Instant.EPOCH;
   private Instant nextRepeat = Instant.MIN;
 
   /** An earlier owner may have been sending any event before {@code takenOverAt}. */
-  public Courier(Notifier notifier, Journal journal, Place takenOverAt) {
+  public Courier(Notifier notifier, DeliveryJournal journal, Place takenOverAt) {
     this.notifier = notifier;
     this.audience = notifier.audience;
     this.log = notifier.context.log();
@@ -65,7 +69,7 @@ public final class Courier {
    * @param told it was in use before deliveries were recorded, so it knows all up to its place
    */
   public Mono<Void> enrol(boolean told) {
-    return (told ? open().filter(audience::isAnnounced) : Flux.<Event>empty())
+    return (told ? open().filter(audience::isAnnounced) : Flux.<AlertEvent>empty())
         .map(event -> new Receipt(event.subject(), event.standing(), null))
         .collectList()
         .flatMap(receipts -> journal.write(journal.place(), null, receipts));
@@ -88,7 +92,7 @@ public final class Courier {
    *
    * @param next the place after the batch
    */
-  public Mono<Void> deliver(List<Event> batch, Place next) {
+  public Mono<Void> deliver(List<AlertEvent> batch, Place next) {
     return Flux.fromIterable(batch)
         .concatMap(
             event ->
@@ -102,7 +106,7 @@ public final class Courier {
     return Mono.defer(this::retryRefused).then(Mono.defer(this::repeat));
   }
 
-  private Flux<Event> open() {
+  private Flux<AlertEvent> open() {
     return ask(() -> log.openAt(journal.place()))
         .flatMapIterable(events -> events)
         .publishOn(Schedulers.boundedElastic())
@@ -110,13 +114,13 @@ public final class Courier {
   }
 
   /** Gives the receiver's last reply, if there was anything to send. */
-  private Mono<Reply> tell(Event event) {
+  private Mono<Attempt> tell(AlertEvent event) {
     return ask(() -> notification(event))
         .flatMap(
             found -> found.map(this::send).orElseGet(() -> dropIfMoot(event).then(Mono.empty())));
   }
 
-  private Optional<Notification> notification(Event event) {
+  private Optional<Notification> notification(AlertEvent event) {
     Standing heard = journal.receipt(event.subject()).heard();
     // If the opening may have gone out unrecorded, it is repeated, so that its end follows.
     boolean mayBeUnrecorded = heard == Standing.OVER && event.isBefore(takenOverAt);
@@ -126,7 +130,7 @@ public final class Courier {
   }
 
   /** A kept message outlives a later event that needs none only if it is news of its own. */
-  private Mono<Void> dropIfMoot(Event event) {
+  private Mono<Void> dropIfMoot(AlertEvent event) {
     Receipt receipt = journal.receipt(event.subject());
     Refusal kept = receipt.refused();
     if (kept == null) {
@@ -140,8 +144,8 @@ public final class Courier {
                     : settle(event, receipt.heard(), null));
   }
 
-  private Mono<Reply> send(Notification notification) {
-    Event event = notification.event();
+  private Mono<Attempt> send(Notification notification) {
+    AlertEvent event = notification.event();
     Post post = notifier.channel.render(notification).orElse(null);
     if (post == null) {
       return settle(event, notification.standing(), null).then(Mono.empty());
@@ -156,11 +160,11 @@ public final class Courier {
                     ? pacing.pause(backOff(notification, reply, failures.incrementAndGet()))
                     : Mono.empty())
         .repeat()
-        .skipWhile(Reply::holdsUpAll)
+        .skipWhile(Attempt::holdsUpAll)
         .next();
   }
 
-  private Mono<Reply> attempt(Post post) {
+  private Mono<Attempt> attempt(Post post) {
     return Mono.defer(
             () -> {
               Duration spacing = notifier.channel.spacing();
@@ -173,8 +177,8 @@ public final class Courier {
         .doOnNext(reply -> lastPost = now());
   }
 
-  private Mono<Void> note(Notification notification, Reply reply) {
-    Event event = notification.event();
+  private Mono<Void> note(Notification notification, Attempt reply) {
+    AlertEvent event = notification.event();
     if (reply.holdsUpAll()) {
       return noteOutage(reply.reason());
     }
@@ -195,7 +199,7 @@ public final class Courier {
     return settle(event, notification.heard(), new Refusal(event.position(), failure));
   }
 
-  private Duration backOff(Notification notification, Reply reply, long failures) {
+  private Duration backOff(Notification notification, Attempt reply, long failures) {
     Duration wait = pacing.backOff(failures, reply);
     LOG.warn(
         "{}: {} is not delivered yet ({}); trying again in {} s",
@@ -207,7 +211,7 @@ public final class Courier {
   }
 
   // The log is kept for ever, so here and below an attempt that changes nothing writes nothing.
-  private Mono<Void> settle(Event event, Standing heard, @Nullable Refusal refused) {
+  private Mono<Void> settle(AlertEvent event, Standing heard, @Nullable Refusal refused) {
     Receipt receipt = new Receipt(event.subject(), heard, refused);
     if (refused == null) {
       retries.remove(event.subject());
@@ -249,7 +253,7 @@ public final class Courier {
     return retries.getOrDefault(subject, Retry.AT_ONCE);
   }
 
-  private Optional<Event> eventOf(Receipt receipt) {
+  private Optional<AlertEvent> eventOf(Receipt receipt) {
     return Optional.ofNullable(receipt.refused())
         .flatMap(kept -> log.lastBefore(receipt.subject(), kept.position() + 1));
   }
@@ -271,7 +275,7 @@ public final class Courier {
             event -> ask(() -> reminder(event)).flatMap(Mono::justOrEmpty).flatMap(this::attempt),
             0)
         .doOnNext(notifier::count)
-        .takeUntil(Reply::holdsUpAll)
+        .takeUntil(Attempt::holdsUpAll)
         .filter(reply -> !reply.delivered())
         .map(reply -> Optional.of(reply.reason()))
         .last(Optional.empty())
@@ -283,7 +287,7 @@ public final class Courier {
             });
   }
 
-  private Optional<Post> reminder(Event event) {
+  private Optional<Post> reminder(AlertEvent event) {
     return journal.receipt(event.subject()).heard() == Standing.OVER
         ? Optional.empty()
         : audience.notification(event, Standing.OVER).flatMap(notifier.channel::render);

@@ -1,6 +1,8 @@
 package dev.benchstream.alert;
 
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.alert.channel.Channel;
+import dev.benchstream.alert.channel.ChannelSettings;
+import dev.benchstream.schemas.text.UserError;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.net.URI;
@@ -85,7 +87,7 @@ public final class Notifier {
     return context.settle();
   }
 
-  void count(Reply reply) {
+  void count(Attempt reply) {
     (reply.delivered() ? delivered : reply.holdsUpAll() ? failed : refused).increment();
   }
 

@@ -28,7 +28,7 @@ record Pacing(Duration timeout, Function<Duration, Mono<Void>> timer, DoubleSupp
   }
 
   /** The wait after a post's n-th failure, counting from 1. */
-  Duration backOff(long failures, Reply reply) {
+  Duration backOff(long failures, Attempt reply) {
     double doubled = Math.pow(2, failures - 1.0);
     double seconds =
         switch (reply.kind()) {

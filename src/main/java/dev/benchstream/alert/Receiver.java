@@ -2,6 +2,8 @@ package dev.benchstream.alert;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.benchstream.alert.channel.Channel;
+import dev.benchstream.alert.channel.Post;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
@@ -50,7 +52,7 @@ final class Receiver {
   }
 
   /** Makes one attempt for each subscription. A failure is a reply too. */
-  Mono<Reply> send(Post post) {
+  Mono<Attempt> send(Post post) {
     // Not fromFuture, which would log the client's wrapped cancellation as a dropped error.
     return Mono.<HttpResponse<InputStream>>create(
             sink -> {
@@ -70,7 +72,7 @@ final class Receiver {
                       });
             })
         .flatMap(response -> Mono.using(response::body, body -> reply(response, body)))
-        .onErrorResume(IOException.class, fault -> Mono.just(Reply.none(describe(fault))));
+        .onErrorResume(IOException.class, fault -> Mono.just(Attempt.none(describe(fault))));
   }
 
   private HttpRequest request(Post post) {
@@ -91,16 +93,16 @@ final class Receiver {
   }
 
   // Only a refusal's body is read, and only its start: a body may never end.
-  private Mono<Reply> reply(HttpResponse<?> response, InputStream body) {
-    Reply reply =
-        Reply.ofStatus(
+  private Mono<Attempt> reply(HttpResponse<?> response, InputStream body) {
+    Attempt reply =
+        Attempt.ofStatus(
             response.statusCode(),
             response
                 .headers()
                 .firstValue("Retry-After")
                 .map(this::retryAfter)
                 .orElse(Duration.ZERO));
-    return reply.kind() != Reply.Kind.REFUSED
+    return reply.kind() != Attempt.Kind.REFUSED
         ? Mono.just(reply)
         : Mono.fromCallable(() -> startOf(body))
             .subscribeOn(Schedulers.boundedElastic())

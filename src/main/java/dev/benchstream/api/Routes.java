@@ -1,6 +1,26 @@
 package dev.benchstream.api;
 
-import dev.benchstream.analyze.internal.link.Links;
+import dev.benchstream.analyze.link.Links;
+import dev.benchstream.api.compare.CompareRoutes;
+import dev.benchstream.api.decision.DecisionRoutes;
+import dev.benchstream.api.event.EventRoutes;
+import dev.benchstream.api.gate.GateFileRoutes;
+import dev.benchstream.api.gate.GateRoutes;
+import dev.benchstream.api.node.NodeRoutes;
+import dev.benchstream.api.operation.DashboardRoutes;
+import dev.benchstream.api.operation.OperationRoutes;
+import dev.benchstream.api.problem.IncidentRoutes;
+import dev.benchstream.api.problem.ProblemRoutes;
+import dev.benchstream.api.publish.FilingRoutes;
+import dev.benchstream.api.publish.LiveRunRoutes;
+import dev.benchstream.api.publish.UploadRoutes;
+import dev.benchstream.api.publish.UploadSpool;
+import dev.benchstream.api.report.ReportRoutes;
+import dev.benchstream.api.run.RunRoutes;
+import dev.benchstream.api.run.TrailRoutes;
+import dev.benchstream.api.series.FleetRoutes;
+import dev.benchstream.api.series.SeriesRoutes;
+import dev.benchstream.api.sweep.SweepRoutes;
 import dev.benchstream.config.Config;
 import dev.benchstream.http.Route;
 import dev.benchstream.pipeline.LiveRuns;
@@ -14,7 +34,11 @@ public final class Routes {
   private Routes() {}
 
   public static List<Route> all(
-      Wiring wiring, LiveRuns live, Inbox inbox, PrometheusMeterRegistry meters, Config config) {
+      Wiring wiring,
+      LiveRuns live,
+      UploadSpool inbox,
+      PrometheusMeterRegistry meters,
+      Config config) {
     Links links = config.links();
     return Stream.of(
             new OperationRoutes(wiring, meters, config.alerts().channels()).routes(),

@@ -1,14 +1,11 @@
 package dev.benchstream.catalog;
 
 import dev.benchstream.analyze.policy.Policy;
-import dev.benchstream.catalog.internal.OnsetCache;
-import dev.benchstream.catalog.internal.ReaderPool;
-import dev.benchstream.catalog.internal.Sql;
-import dev.benchstream.internal.Unavailable;
 import dev.benchstream.kafka.Message;
-import dev.benchstream.schemas.Ids;
-import dev.benchstream.schemas.Topic;
+import dev.benchstream.limit.Unavailable;
 import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.avro.Topic;
+import dev.benchstream.schemas.run.Ids;
 import dev.benchstream.schemas.text.Faults;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -65,7 +62,7 @@ public final class Catalog implements AutoCloseable {
   /** Held for writing only while the file is replaced or closed. */
   private final ReadWriteLock use = new ReentrantReadWriteLock();
 
-  private final Sinks.Many<Change> changes = Sinks.many().multicast().directBestEffort();
+  private final Sinks.Many<CatalogChange> changes = Sinks.many().multicast().directBestEffort();
 
   /** Signals that {@link #ready} or {@link #positions} may have changed. */
   private final Sinks.Many<Boolean> progress = Sinks.many().replay().latestOrDefault(false);
@@ -116,7 +113,7 @@ public final class Catalog implements AutoCloseable {
    * so. It comes on the writer's thread, which must not be blocked. A subscriber that falls far
    * behind gets an error, never a gap.
    */
-  public Flux<Change> changes() {
+  public Flux<CatalogChange> changes() {
     return changes.asFlux().onBackpressureBuffer(MOST_UNTAKEN_CHANGES);
   }
 
@@ -127,7 +124,7 @@ public final class Catalog implements AutoCloseable {
    */
   @Deprecated
   @SuppressWarnings("InlineMeSuggester")
-  public Disposable listen(Consumer<Change> listener) {
+  public Disposable listen(Consumer<CatalogChange> listener) {
     return changes().subscribe(listener);
   }
 
@@ -223,7 +220,8 @@ public final class Catalog implements AutoCloseable {
     if (messages.isEmpty()) {
       return;
     }
-    List<Change> found = using(() -> database.write(sql -> new Fold(sql, policy).all(messages)));
+    List<CatalogChange> found =
+        using(() -> database.write(sql -> new Fold(sql, policy).all(messages)));
     Map<Topic, Long> advanced = new EnumMap<>(positions);
     messages.forEach(message -> advanced.put(message.topic(), message.offset() + 1));
     // Changes first: whoever waits for these positions may then rely on having been told.
@@ -238,7 +236,7 @@ public final class Catalog implements AutoCloseable {
   public void caughtUp() {
     if (!ready && !damaged) {
       setReady(true);
-      changes.tryEmitNext(new Change.CaughtUp());
+      changes.tryEmitNext(new CatalogChange.CaughtUp());
     }
   }
 

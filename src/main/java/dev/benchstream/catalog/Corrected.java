@@ -1,7 +1,7 @@
 package dev.benchstream.catalog;
 
-import dev.benchstream.schemas.Decision;
-import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.run.Run;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

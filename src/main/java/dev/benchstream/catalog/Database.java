@@ -3,11 +3,9 @@ package dev.benchstream.catalog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.benchstream.catalog.internal.ReaderPool;
-import dev.benchstream.catalog.internal.Sql;
-import dev.benchstream.schemas.Ids;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.run.Ids;
 import dev.benchstream.schemas.text.Faults;
+import dev.benchstream.schemas.text.UserError;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

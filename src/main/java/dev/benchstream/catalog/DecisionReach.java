@@ -1,7 +1,7 @@
 package dev.benchstream.catalog;
 
-import dev.benchstream.schemas.Decision;
-import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.verdict.Series;
 import java.util.List;
 
 /** Which series a decision is about. */

@@ -1,8 +1,7 @@
 package dev.benchstream.catalog;
 
-import dev.benchstream.catalog.internal.Sql;
 import dev.benchstream.schemas.avro.Codec;
-import dev.benchstream.schemas.internal.Delivery;
+import dev.benchstream.schemas.problem.Delivery;
 import dev.benchstream.schemas.text.Json;
 import java.util.List;
 import java.util.Optional;
@@ -10,7 +9,7 @@ import java.util.Optional;
 /** Where the alert channels stand, and the events that they go by. */
 public final class Deliveries {
   private static final String INCIDENT_EVENTS = "SELECT position, body FROM incident_events WHERE ";
-  private static final String BULLETINS = "SELECT position, body FROM bulletins WHERE ";
+  private static final String BULLETINS = "SELECT position, body FROM problem_events WHERE ";
 
   private final Sql sql;
 
@@ -67,17 +66,17 @@ public final class Deliveries {
   }
 
   /** A subject's events, without most of those that are quiet. */
-  public List<Change> milestones(String subject) {
+  public List<CatalogChange> milestones(String subject) {
     return both(
         "incident = ?1 AND type <> 'updated' ORDER BY position",
         "subject = ?1 AND quiet = 0 ORDER BY position",
         subject);
   }
 
-  public Optional<Change> lastBefore(String subject, long position) {
+  public Optional<CatalogChange> lastBefore(String subject, long position) {
     return both(
             "position = (SELECT max(position) FROM incident_events WHERE incident = ?1 AND position < ?2)",
-            "position = (SELECT max(position) FROM bulletins WHERE subject = ?1 AND position < ?2)",
+            "position = (SELECT max(position) FROM problem_events WHERE subject = ?1 AND position < ?2)",
             subject,
             position)
         .stream()
@@ -85,8 +84,8 @@ public final class Deliveries {
   }
 
   /** The last event before this place of all that is active now, or has changed since. */
-  public List<Change> openAt(Delivery.Place place) {
-    List<Change> events =
+  public List<CatalogChange> openAt(Delivery.Place place) {
+    List<CatalogChange> events =
         sql.list(
             IncidentQueries::incidentChanged,
             INCIDENT_EVENTS
@@ -99,17 +98,17 @@ public final class Deliveries {
         sql.list(
             IncidentQueries::announced,
             BULLETINS
-                + "position IN (SELECT max(position) FROM bulletins WHERE position < ?1 AND subject IN"
+                + "position IN (SELECT max(position) FROM problem_events WHERE position < ?1 AND subject IN"
                 + " (SELECT id FROM problems WHERE state IN ('open', 'acknowledged')"
-                + " UNION SELECT id FROM silences UNION SELECT subject FROM bulletins WHERE position >= ?1)"
+                + " UNION SELECT id FROM silences UNION SELECT subject FROM problem_events WHERE position >= ?1)"
                 + " GROUP BY subject) ORDER BY position",
             place.problems()));
     return events;
   }
 
   // A subject's events are all in one of the two tables.
-  private List<Change> both(String ofIncident, String ofOthers, Object... values) {
-    List<Change> events =
+  private List<CatalogChange> both(String ofIncident, String ofOthers, Object... values) {
+    List<CatalogChange> events =
         sql.list(IncidentQueries::incidentChanged, INCIDENT_EVENTS + ofIncident, values);
     return events.isEmpty()
         ? sql.list(IncidentQueries::announced, BULLETINS + ofOthers, values)

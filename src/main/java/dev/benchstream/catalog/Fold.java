@@ -1,22 +1,21 @@
 package dev.benchstream.catalog;
 
-import dev.benchstream.analyze.internal.problem.ProblemLedger;
-import dev.benchstream.analyze.internal.sweep.Lineage;
-import dev.benchstream.analyze.internal.sweep.Sweeps;
 import dev.benchstream.analyze.policy.Policy;
-import dev.benchstream.catalog.internal.Sql;
+import dev.benchstream.analyze.problem.ProblemLedger;
+import dev.benchstream.analyze.series.Lineage;
+import dev.benchstream.analyze.series.Sweeps;
 import dev.benchstream.kafka.Message;
-import dev.benchstream.schemas.Commits;
-import dev.benchstream.schemas.Decision;
-import dev.benchstream.schemas.Ids;
-import dev.benchstream.schemas.Incident;
-import dev.benchstream.schemas.IncidentEvent;
-import dev.benchstream.schemas.Rejection;
-import dev.benchstream.schemas.SeriesStatus;
-import dev.benchstream.schemas.Topic;
-import dev.benchstream.schemas.Verdict;
 import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.avro.Topic;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.event.Rejection;
+import dev.benchstream.schemas.problem.Incident;
+import dev.benchstream.schemas.problem.IncidentEvent;
+import dev.benchstream.schemas.run.Commits;
+import dev.benchstream.schemas.run.Ids;
 import dev.benchstream.schemas.text.Faults;
+import dev.benchstream.schemas.verdict.SeriesStatus;
+import dev.benchstream.schemas.verdict.Verdict;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -33,7 +32,7 @@ final class Fold {
   private final Policy policy;
   private final RunFold runs;
   private final ProblemFold problems;
-  private final List<Change> changes = new ArrayList<>();
+  private final List<CatalogChange> changes = new ArrayList<>();
 
   Fold(Sql sql, Policy policy) {
     this.sql = sql;
@@ -42,7 +41,7 @@ final class Fold {
     problems = new ProblemFold(sql);
   }
 
-  List<Change> all(List<Message> messages) {
+  List<CatalogChange> all(List<Message> messages) {
     Map<Topic, Long> next = new EnumMap<>(Topic.class);
     for (Message message : messages) {
       one(message);
@@ -74,7 +73,7 @@ final class Fold {
               .ifPresent(changes::add);
       case PROBLEMS ->
           decoded(Codec.PROBLEMS, message)
-              .flatMap(bulletin -> problems.bulletin(bulletin, message))
+              .flatMap(problemEvent -> problems.problemEvent(problemEvent, message))
               .ifPresent(changes::add);
       case REGROUPINGS ->
           decoded(Codec.REGROUPINGS, message)
@@ -125,7 +124,7 @@ final class Fold {
             ProblemLedger.heeds(decision),
             Codec.DECISIONS.encode(listed))
         > 0) {
-      changes.add(new Change.Decided(listed));
+      changes.add(new CatalogChange.Decided(listed));
       if (action instanceof Decision.Revoke revoke) {
         runs.revoke(revoke.decision(), message).ifPresent(changes::add);
       } else if (action instanceof Decision.Correction correction) {
@@ -135,13 +134,13 @@ final class Fold {
   }
 
   private void verdict(Verdict verdict, Message message) {
-    long basis = Stamps.basisOf(message);
+    long basis = RecordHeaders.basisOf(message);
     // A repeat adds no verdict, but its basis counts: else an older, different one could follow it.
     sql.update(
         "UPDATE latest_verdicts SET basis = ?, runs_read = ? WHERE run = ? AND basis < ?"
             + " AND (SELECT body FROM verdicts v WHERE v.position = latest_verdicts.position) = ?",
         basis,
-        Stamps.runsReadOf(message),
+        RecordHeaders.runsReadOf(message),
         verdict.run(),
         basis,
         message.value());
@@ -167,17 +166,17 @@ final class Fold {
           verdict.run(),
           message.offset(),
           basis,
-          Stamps.runsReadOf(message),
+          RecordHeaders.runsReadOf(message),
           verdict.series(),
           verdict.verdict());
       changes.add(
           sql.first(
                   row ->
-                      new Change.Judged(
+                      new CatalogChange.Judged(
                           message.offset(), verdict, row.getString(1), row.getString(2)),
                   "SELECT cluster, model FROM runs WHERE id = ?",
                   verdict.run())
-              .orElseGet(() -> new Change.Judged(message.offset(), verdict, null, null)));
+              .orElseGet(() -> new CatalogChange.Judged(message.offset(), verdict, null, null)));
     }
   }
 
@@ -187,7 +186,7 @@ final class Fold {
             + " SET basis = ?2, published = ?5, policy = ?6, last_run = ?7, last_verdict = ?8, silent_after = ?9, body = ?10"
             + " WHERE ?2 >= basis",
         status.series().id(),
-        Stamps.basisOf(message),
+        RecordHeaders.basisOf(message),
         Sweeps.idOf(status.series()),
         Lineage.familyOf(status.series(), policy),
         message.time(),
@@ -200,7 +199,7 @@ final class Fold {
 
   private void incident(IncidentEvent event, Message message) {
     Incident incident = event.incident();
-    long basis = Stamps.basisOf(message);
+    long basis = RecordHeaders.basisOf(message);
     boolean staleOrRepeated =
         sql.first(
                 row -> true,
@@ -231,7 +230,7 @@ final class Fold {
           incident.firstBad().commit(),
           incident.confirmedBy().time(),
           Commits.keyOrNull(incident.firstBad().commit()));
-      changes.add(new Change.IncidentChanged(message.offset(), event));
+      changes.add(new CatalogChange.IncidentChanged(message.offset(), event));
     }
   }
 }

@@ -1,13 +1,11 @@
 package dev.benchstream.catalog;
 
-import dev.benchstream.catalog.internal.OnsetFilter;
-import dev.benchstream.catalog.internal.ProblemQueries;
-import dev.benchstream.catalog.internal.Sql;
-import dev.benchstream.schemas.Commits;
-import dev.benchstream.schemas.Incident;
-import dev.benchstream.schemas.IncidentEvent;
+import dev.benchstream.limit.Page;
 import dev.benchstream.schemas.avro.Codec;
-import dev.benchstream.schemas.internal.Problem;
+import dev.benchstream.schemas.problem.Incident;
+import dev.benchstream.schemas.problem.IncidentEvent;
+import dev.benchstream.schemas.problem.Problem;
+import dev.benchstream.schemas.run.Commits;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -36,13 +34,13 @@ public final class IncidentQueries {
     return Codec.INCIDENTS.decode(row.getBytes("body")).incident();
   }
 
-  static Change.IncidentChanged incidentChanged(ResultSet row) throws SQLException {
-    return new Change.IncidentChanged(
+  static CatalogChange.IncidentChanged incidentChanged(ResultSet row) throws SQLException {
+    return new CatalogChange.IncidentChanged(
         row.getLong("position"), Codec.INCIDENTS.decode(row.getBytes("body")));
   }
 
-  static Change.Announced announced(ResultSet row) throws SQLException {
-    return new Change.Announced(
+  static CatalogChange.Announced announced(ResultSet row) throws SQLException {
+    return new CatalogChange.Announced(
         row.getLong("position"), Codec.PROBLEMS.decode(row.getBytes("body")));
   }
 
@@ -89,7 +87,7 @@ public final class IncidentQueries {
     String hasLoss =
         "EXISTS (SELECT 1 FROM members m JOIN losses l ON l.id = m.loss WHERE m.problem = r.id AND ";
     return new Query(
-            "SELECT r.time, r.id, b.body FROM problems r JOIN bulletins b USING (position)")
+            "SELECT r.time, r.id, b.body FROM problems r JOIN problem_events b USING (position)")
         .among("r.state", states)
         .when(hasLoss + "l.cluster = ?)", cluster)
         .when(hasLoss + "l.model = ?)", model)
@@ -144,7 +142,7 @@ public final class IncidentQueries {
   }
 
   /** Events from this offset of their topic on. */
-  public List<Change.IncidentChanged> eventsFrom(long position, int limit) {
+  public List<CatalogChange.IncidentChanged> eventsFrom(long position, int limit) {
     return sql.list(
         IncidentQueries::incidentChanged,
         "SELECT position, body FROM incident_events WHERE position >= ? ORDER BY position LIMIT ?",
@@ -152,11 +150,11 @@ public final class IncidentQueries {
         limit);
   }
 
-  /** Bulletins from this offset of their topic on. */
-  public List<Change.Announced> bulletinsFrom(long position, int limit) {
+  /** Problem events from this offset of their topic on. */
+  public List<CatalogChange.Announced> problemEventsFrom(long position, int limit) {
     return sql.list(
         IncidentQueries::announced,
-        "SELECT position, body FROM bulletins WHERE position >= ? ORDER BY position LIMIT ?",
+        "SELECT position, body FROM problem_events WHERE position >= ? ORDER BY position LIMIT ?",
         position,
         limit);
   }

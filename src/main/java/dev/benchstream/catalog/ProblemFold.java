@@ -1,21 +1,22 @@
 package dev.benchstream.catalog;
 
-import dev.benchstream.catalog.internal.Sql;
 import dev.benchstream.kafka.Message;
-import dev.benchstream.schemas.Commits;
-import dev.benchstream.schemas.Series;
-import dev.benchstream.schemas.internal.BisectResult;
-import dev.benchstream.schemas.internal.Bulletin;
-import dev.benchstream.schemas.internal.Loss;
-import dev.benchstream.schemas.internal.Problem;
-import dev.benchstream.schemas.internal.Reruns;
-import dev.benchstream.schemas.internal.Silence;
+import dev.benchstream.schemas.problem.BisectResult;
+import dev.benchstream.schemas.problem.Loss;
+import dev.benchstream.schemas.problem.Problem;
+import dev.benchstream.schemas.problem.ProblemEvent;
+import dev.benchstream.schemas.problem.Reruns;
+import dev.benchstream.schemas.problem.Silence;
+import dev.benchstream.schemas.run.Commits;
 import dev.benchstream.schemas.text.Json;
+import dev.benchstream.schemas.verdict.Series;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Takes losses, bulletins and bisections into the tables. Each is empty if it changes nothing. */
+/**
+ * Takes losses, problem events and bisections into the tables. Each is empty if it changes nothing.
+ */
 final class ProblemFold {
   private final Sql sql;
 
@@ -23,8 +24,8 @@ final class ProblemFold {
     this.sql = sql;
   }
 
-  Optional<Change> loss(Loss loss, Message message) {
-    long basis = Stamps.basisOf(message);
+  Optional<CatalogChange> loss(Loss loss, Message message) {
+    long basis = RecordHeaders.basisOf(message);
     Series series = loss.series();
     if (exists("SELECT 1 FROM losses WHERE series = ? AND basis > ?", series.id(), basis)) {
       return Optional.empty();
@@ -43,32 +44,32 @@ final class ProblemFold {
         loss.oneJob(),
         loss.slowNode(),
         message.value());
-    return Optional.of(new Change.LossesChanged(List.of(loss.id())));
+    return Optional.of(new CatalogChange.LossesChanged(List.of(loss.id())));
   }
 
-  Optional<Change> bulletin(Bulletin bulletin, Message message) {
-    long basis = Stamps.basisOf(message);
-    Bulletin.Subject subject = bulletin.subject();
+  Optional<CatalogChange> problemEvent(ProblemEvent problemEvent, Message message) {
+    long basis = RecordHeaders.basisOf(message);
+    ProblemEvent.Subject subject = problemEvent.subject();
     if (exists(
-        "SELECT 1 FROM bulletins WHERE id = ? OR (subject = ? AND basis > ?)",
-        bulletin.id(),
+        "SELECT 1 FROM problem_events WHERE id = ? OR (subject = ? AND basis > ?)",
+        problemEvent.id(),
         subject.id(),
         basis)) {
       return Optional.empty();
     }
     long position = message.offset();
     sql.update(
-        "INSERT INTO bulletins VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO problem_events VALUES (?, ?, ?, ?, ?, ?)",
         position,
-        bulletin.id(),
+        problemEvent.id(),
         subject.id(),
         basis,
-        bulletin.quiet(),
+        problemEvent.quiet(),
         message.value());
     if (subject instanceof Problem problem) {
       problem(problem, position);
     } else if (subject instanceof Silence silence) {
-      silence(silence, bulletin.type(), position);
+      silence(silence, problemEvent.type(), position);
     } else if (subject instanceof Reruns wanted) {
       for (Reruns.Rerun rerun : wanted.reruns()) {
         sql.update(
@@ -78,7 +79,7 @@ final class ProblemFold {
             rerun.run());
       }
     }
-    return Optional.of(new Change.Announced(position, bulletin));
+    return Optional.of(new CatalogChange.Announced(position, problemEvent));
   }
 
   private void problem(Problem problem, long position) {
@@ -95,8 +96,8 @@ final class ProblemFold {
         Json.write(problem.losses()));
   }
 
-  private void silence(Silence silence, Bulletin.Type type, long position) {
-    if (type == Bulletin.Type.RESOLVED) {
+  private void silence(Silence silence, ProblemEvent.Type type, long position) {
+    if (type == ProblemEvent.Type.RESOLVED) {
       sql.update("DELETE FROM silences WHERE id = ?", silence.id());
       return;
     }

@@ -1,10 +1,9 @@
 package dev.benchstream.catalog;
 
 import dev.benchstream.analyze.aggregate.Copies;
-import dev.benchstream.catalog.internal.Sql;
-import dev.benchstream.schemas.Decision;
-import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.text.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;

@@ -1,9 +1,9 @@
 package dev.benchstream.catalog;
 
-import dev.benchstream.catalog.internal.Sql;
-import dev.benchstream.schemas.UserError;
-import dev.benchstream.schemas.Word;
+import dev.benchstream.limit.Page;
 import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.text.UserError;
+import dev.benchstream.schemas.text.Word;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.benchstream.catalog;
 
-import dev.benchstream.schemas.Ruling;
-import dev.benchstream.schemas.Validity;
+import dev.benchstream.schemas.run.Validity;
+import dev.benchstream.schemas.verdict.Ruling;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

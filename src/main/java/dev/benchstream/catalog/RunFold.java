@@ -1,19 +1,17 @@
 package dev.benchstream.catalog;
 
 import dev.benchstream.analyze.aggregate.Copies;
-import dev.benchstream.analyze.internal.sweep.RunLabels;
-import dev.benchstream.analyze.internal.sweep.Sweeps;
-import dev.benchstream.analyze.internal.sweep.Visit;
+import dev.benchstream.analyze.node.Visit;
 import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.analyze.series.RunLabels;
 import dev.benchstream.analyze.series.SeriesKeys;
-import dev.benchstream.catalog.internal.Sql;
-import dev.benchstream.catalog.internal.SweepQueries;
+import dev.benchstream.analyze.series.Sweeps;
 import dev.benchstream.kafka.Message;
-import dev.benchstream.schemas.Commits;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Series;
 import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.run.Commits;
+import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.text.Json;
+import dev.benchstream.schemas.verdict.Series;
 import java.time.Instant;
 import java.time.temporal.ChronoField;
 import java.util.Comparator;
@@ -40,14 +38,14 @@ final class RunFold {
     published = new PublishedRuns(sql);
   }
 
-  Optional<Change> store(Run result, Message message) {
+  Optional<CatalogChange> store(Run result, Message message) {
     if (isStale(result, message)) {
       return Optional.empty();
     }
     List<PublishedRuns.Form> forms = published.formsOf(result);
     List<Run> earlier = forms.stream().map(PublishedRuns.Form::run).toList();
     Run later =
-        earlier.isEmpty() || !Stamps.addsLabels(message)
+        earlier.isEmpty() || !RecordHeaders.addsLabels(message)
             ? result
             : Copies.withWhatWasGiven(earlier.get(earlier.size() - 1), result);
     Run merged =
@@ -77,11 +75,11 @@ final class RunFold {
     listed.ifPresent(one -> affected.add(one.series().id()));
     return Optional.of(
         listed
-            .<Change>map(
+            .<CatalogChange>map(
                 one ->
-                    new Change.RunStored(
+                    new CatalogChange.RunStored(
                         message.offset(), one.run().withProfile(null), one.series().id(), affected))
-            .orElseGet(() -> new Change.Corrected(affected)));
+            .orElseGet(() -> new CatalogChange.Corrected(affected)));
   }
 
   /** Returns whether there were any. */
@@ -92,7 +90,8 @@ final class RunFold {
   }
 
   /** Takes the runs of a correction that has been stored at this position. */
-  Optional<Change> correct(String decision, long position, List<String> runs, Message message) {
+  Optional<CatalogChange> correct(
+      String decision, long position, List<String> runs, Message message) {
     for (String run : runs) {
       sql.update(
           "INSERT OR IGNORE INTO corrected_runs VALUES (?, ?)", stored.publishedId(run), position);
@@ -101,7 +100,7 @@ final class RunFold {
   }
 
   /** Takes any decision's revocation, which may come before a correction that it names. */
-  Optional<Change> revoke(String decision, Message message) {
+  Optional<CatalogChange> revoke(String decision, Message message) {
     sql.update("INSERT OR IGNORE INTO revocations VALUES (?)", decision);
     return correctAll(runsOf(decision), message);
   }
@@ -113,7 +112,7 @@ final class RunFold {
         correction);
   }
 
-  private Optional<Change> correctAll(List<String> runs, Message message) {
+  private Optional<CatalogChange> correctAll(List<String> runs, Message message) {
     Set<String> affected = new HashSet<>();
     for (String id : runs) {
       // One that has yet to come is corrected when it does.
@@ -126,7 +125,9 @@ final class RunFold {
                     .ifPresent(listed -> noteMove(listed, message, affected));
               });
     }
-    return affected.isEmpty() ? Optional.empty() : Optional.of(new Change.Corrected(affected));
+    return affected.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new CatalogChange.Corrected(affected));
   }
 
   private record Listed(Run run, Series series) {}
@@ -173,13 +174,13 @@ final class RunFold {
 
   // A server that froze and came back may send a result that its successor has since overtaken.
   private boolean isStale(Run result, Message message) {
-    Optional<String> span = Stamps.spanOf(message);
+    Optional<String> span = RecordHeaders.spanOf(message);
     if (span.isEmpty()) {
       return false;
     }
     if (stored
         .spanText(result.id())
-        .filter(known -> Stamps.precedes(span.get(), known))
+        .filter(known -> RecordHeaders.precedes(span.get(), known))
         .isPresent()) {
       return !result.provenance().finished()
           || published

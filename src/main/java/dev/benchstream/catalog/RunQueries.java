@@ -1,13 +1,12 @@
 package dev.benchstream.catalog;
 
-import dev.benchstream.analyze.aggregate.Span;
-import dev.benchstream.catalog.internal.DecisionQueries;
-import dev.benchstream.catalog.internal.Sql;
-import dev.benchstream.schemas.Commits;
-import dev.benchstream.schemas.Decision;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Verdict;
+import dev.benchstream.analyze.aggregate.OffsetRange;
+import dev.benchstream.limit.Page;
 import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.run.Commits;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.verdict.Verdict;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -170,8 +169,8 @@ public final class RunQueries {
   }
 
   /** The events of the requests topic that this id's latest result was made from. */
-  public Optional<Span> span(String id, String topicId) {
-    return spanText(id).flatMap(text -> Stamps.parseSpan(text, topicId));
+  public Optional<OffsetRange> span(String id, String topicId) {
+    return spanText(id).flatMap(text -> RecordHeaders.parseSpan(text, topicId));
   }
 
   Optional<String> spanText(String id) {
@@ -179,10 +178,10 @@ public final class RunQueries {
   }
 
   /** Runs as they were last stored, from this offset of their topic on. */
-  public List<Change.News> storedFrom(long position, int limit) {
+  public List<CatalogChange.News> storedFrom(long position, int limit) {
     return sql.list(
         row ->
-            new Change.RunStored(
+            new CatalogChange.RunStored(
                 row.getLong("position"),
                 Codec.RUNS.decode(row.getBytes("body")),
                 row.getString("series"),
@@ -193,10 +192,10 @@ public final class RunQueries {
   }
 
   /** Verdicts, from this offset of their topic on. */
-  public List<Change.News> judgedFrom(long position, int limit) {
+  public List<CatalogChange.News> judgedFrom(long position, int limit) {
     return sql.list(
         row ->
-            new Change.Judged(
+            new CatalogChange.Judged(
                 row.getLong("position"),
                 Codec.VERDICTS.decode(row.getBytes("body")),
                 row.getString("cluster"),

@@ -1,9 +1,9 @@
 package dev.benchstream.catalog;
 
-import dev.benchstream.catalog.internal.Sql;
-import dev.benchstream.schemas.Series;
-import dev.benchstream.schemas.SeriesStatus;
+import dev.benchstream.limit.Page;
 import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.verdict.Series;
+import dev.benchstream.schemas.verdict.SeriesStatus;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;

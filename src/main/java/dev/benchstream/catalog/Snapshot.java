@@ -2,18 +2,11 @@ package dev.benchstream.catalog;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.benchstream.analyze.policy.Policy;
-import dev.benchstream.catalog.internal.DecisionQueries;
-import dev.benchstream.catalog.internal.LeadQueries;
-import dev.benchstream.catalog.internal.OnsetCache;
-import dev.benchstream.catalog.internal.ProblemQueries;
-import dev.benchstream.catalog.internal.ReminderQueries;
-import dev.benchstream.catalog.internal.RunSelection;
-import dev.benchstream.catalog.internal.Sql;
-import dev.benchstream.catalog.internal.SweepQueries;
-import dev.benchstream.schemas.Decision;
-import dev.benchstream.schemas.Rejection;
-import dev.benchstream.schemas.Topic;
+import dev.benchstream.limit.Page;
 import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.avro.Topic;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.event.Rejection;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.List;
@@ -96,7 +89,7 @@ public final class Snapshot {
   /** The headers for a judgement made from this moment. */
   public Map<String, String> stamp() {
     Map<Topic, Long> positions = positions();
-    return Stamps.judgement(
+    return RecordHeaders.judgement(
         positions.getOrDefault(Topic.RUNS, 0L),
         positions.getOrDefault(Topic.DECISIONS, 0L)
             + positions.getOrDefault(Topic.REGROUPINGS, 0L)

@@ -1,7 +1,7 @@
 package dev.benchstream.catalog;
 
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Verdict;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.verdict.Verdict;
 import org.jspecify.annotations.Nullable;
 
 /**

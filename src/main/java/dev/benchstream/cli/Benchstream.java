@@ -1,18 +1,20 @@
 package dev.benchstream.cli;
 
-import dev.benchstream.schemas.Figure;
-import dev.benchstream.schemas.Selector;
-import dev.benchstream.schemas.UserError;
+import static picocli.CommandLine.Model.UsageMessageSpec.SECTION_KEY_COMMAND_LIST;
+import static picocli.CommandLine.Model.UsageMessageSpec.SECTION_KEY_COMMAND_LIST_HEADING;
+
+import dev.benchstream.cli.command.Subcommand;
+import dev.benchstream.cli.command.Terminal;
+import dev.benchstream.schemas.metric.Figure;
+import dev.benchstream.schemas.run.Selector;
 import dev.benchstream.schemas.text.Durations;
 import dev.benchstream.schemas.text.Faults;
+import dev.benchstream.schemas.text.UserError;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.ServiceLoader;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -25,42 +27,19 @@ import picocli.CommandLine.Command;
     scope = CommandLine.ScopeType.INHERIT,
     versionProvider = Benchstream.Version.class)
 public final class Benchstream {
-  /** By name, and created only when needed: describing all of them would slow every start. */
-  private static Map<String, Supplier<Subcommand>> subcommands(String wanted) {
-    Map<String, Supplier<Subcommand>> all = new LinkedHashMap<>();
-    // Serving.
-    all.put("demo", DemoCommand::new);
-    all.put("serve", ServeCommand::new);
-
-    // Reading and publishing files.
-    all.put("check", CheckCommand::new);
-    all.put("publish", PublishCommand::new);
-    all.put("run", RunCommand::new);
-    all.put("bisect", BisectCommand::new);
-
-    all.put("capacity", CapacityCommand::new);
-    // Operating.
-    all.put("alerts", AlertsCommand::new);
-
-    // Looking for the groups opens every jar, which the commands above need not wait for.
-    if (!all.containsKey(wanted)) {
-      ServiceLoader.load(CommandGroup.class).forEach(group -> group.addTo(all));
-    }
-    return all;
-  }
 
   private Benchstream() {}
 
   public static int execute(Terminal terminal, String... args) {
     CommandLine line = new CommandLine(new Benchstream());
-    Map<String, Supplier<Subcommand>> all = subcommands(args.length > 0 ? args[0] : "");
-    boolean named = args.length > 0 && all.containsKey(args[0]);
-    all.forEach(
-        (name, command) -> {
-          if (!named || name.equals(args[0])) {
-            line.addSubcommand(name, command.get());
-          }
-        });
+    List<Commands.Entry> named =
+        Commands.all().stream()
+            .filter(entry -> args.length > 0 && entry.name().equals(args[0]))
+            .toList();
+    (named.isEmpty() ? Commands.all() : named)
+        .forEach(entry -> line.addSubcommand(entry.name(), entry.type()));
+    line.getHelpSectionMap().put(SECTION_KEY_COMMAND_LIST_HEADING, help -> "");
+    line.getHelpSectionMap().put(SECTION_KEY_COMMAND_LIST, Commands::help);
     line.setOut(terminal.out())
         .setErr(terminal.err())
         .setExpandAtFiles(false)

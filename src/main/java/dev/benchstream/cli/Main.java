@@ -2,6 +2,7 @@ package dev.benchstream.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.benchstream.cli.command.Terminal;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;

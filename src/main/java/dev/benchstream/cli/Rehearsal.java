@@ -1,5 +1,7 @@
 package dev.benchstream.cli;
 
+import dev.benchstream.cli.command.Terminal;
+import dev.benchstream.cli.serve.ServeOptions;
 import dev.benchstream.server.Server;
 import java.io.PrintWriter;
 import java.io.Writer;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.text.Faults;
 import dev.benchstream.schemas.text.Json;
+import dev.benchstream.schemas.text.UserError;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;

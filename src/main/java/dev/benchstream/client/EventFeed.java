@@ -1,6 +1,6 @@
 package dev.benchstream.client;
 
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.text.UserError;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;

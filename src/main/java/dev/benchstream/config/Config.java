@@ -1,8 +1,9 @@
 package dev.benchstream.config;
 
 import dev.benchstream.alert.AlertSettings;
-import dev.benchstream.analyze.internal.link.Links;
+import dev.benchstream.analyze.link.Links;
 import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.kafka.TopicSettings;
 import dev.benchstream.schemas.text.YamlFile;
 import java.net.URI;
 import java.nio.file.Path;

@@ -1,22 +1,22 @@
 package dev.benchstream.demo;
 
 import dev.benchstream.alert.AlertSettings;
-import dev.benchstream.alert.ChannelSettings;
-import dev.benchstream.alert.ChannelType;
-import dev.benchstream.alert.EventKind;
+import dev.benchstream.alert.channel.ChannelSettings;
+import dev.benchstream.alert.channel.ChannelType;
+import dev.benchstream.alert.message.EventKind;
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.config.Config;
-import dev.benchstream.ingest.find.Finds;
 import dev.benchstream.ingest.find.FoundRun;
+import dev.benchstream.ingest.find.FoundRuns;
 import dev.benchstream.ingest.find.RunFinder;
 import dev.benchstream.kafka.RawPublisher;
 import dev.benchstream.kafka.Sender;
-import dev.benchstream.schemas.Decision;
-import dev.benchstream.schemas.Rejection;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.event.Rejection;
+import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.text.UserError;
 import dev.benchstream.server.Server;
 import dev.benchstream.server.ServerSettings;
 import java.io.IOException;
@@ -36,7 +36,7 @@ import reactor.core.publisher.Flux;
 public final class Demo implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofMinutes(3);
 
-  private final Inbox inbox;
+  private final DemoReceiver inbox;
   private final Server server;
   private final Sender sender;
   private final Clock clock;
@@ -47,7 +47,7 @@ public final class Demo implements AutoCloseable {
   public Demo(ServerSettings settings) {
     clock = settings.clock();
     story = new Story(clock.instant());
-    inbox = new Inbox();
+    inbox = new DemoReceiver();
     Config config = settings.config();
     try {
       server = Server.start(settings.withConfig(withChannel(config, inbox.url())));
@@ -141,13 +141,13 @@ public final class Demo implements AutoCloseable {
     decide(story.waiver());
     try (RawPublisher publisher = RawPublisher.sharing(sender)) {
       for (Story.Entry entry : history) {
-        Benchmark benchmark = entry.benchmark();
+        SampleBenchmark benchmark = entry.benchmark();
         Path night =
             scratch
                 .resolve(benchmark.cluster())
                 .resolve(Long.toString(benchmark.start().getEpochSecond()));
         Path folder = new ResultFiles(benchmark).writeBelow(night, entry.withRecords());
-        try (Finds finds =
+        try (FoundRuns finds =
             RunFinder.find(List.of(folder), benchmark.publishOptions(!entry.news()))) {
           finds.rejections().forEach(Demo::fail);
           for (FoundRun run : finds.runs()) {

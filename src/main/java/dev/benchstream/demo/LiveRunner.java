@@ -1,8 +1,8 @@
 package dev.benchstream.demo;
 
-import dev.benchstream.ingest.format.ToolDocument;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.ingest.raw.RunEncoder;
+import dev.benchstream.ingest.read.ToolDocument;
 import dev.benchstream.kafka.RawPublisher;
 import dev.benchstream.schemas.text.Faults;
 import java.time.Clock;
@@ -57,7 +57,7 @@ final class LiveRunner implements AutoCloseable {
 
   /** One run on its way. */
   private final class Arrival {
-    private final Benchmark benchmark = story.liveRun(clock.instant().minus(HEAD_START));
+    private final SampleBenchmark benchmark = story.liveRun(clock.instant().minus(HEAD_START));
     private final ResultFiles files = new ResultFiles(benchmark);
     private final ToolDocument summary = ToolDocument.read(files.summary());
     private final RunEncoder encoder =
@@ -72,7 +72,7 @@ final class LiveRunner implements AutoCloseable {
     /** True once the run is over. */
     boolean sendWhatHasEnded() {
       Instant now = clock.instant();
-      List<Benchmark.Reply> ended =
+      List<SampleBenchmark.Reply> ended =
           files.replies().stream()
               .skip(sent)
               .takeWhile(reply -> !benchmark.at(reply.endMillis()).isAfter(now))

@@ -3,8 +3,8 @@ package dev.benchstream.demo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.benchstream.schemas.Metric;
-import dev.benchstream.schemas.Stat;
+import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.metric.Stat;
 import dev.benchstream.schemas.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,27 +23,27 @@ import org.apache.commons.math3.stat.descriptive.rank.Percentile;
 
 /** A made-up benchmark's results, laid out as its tool would write them. */
 final class ResultFiles {
-  private record Column(Metric metric, ToDoubleFunction<Benchmark.Reply> value) {}
+  private record Column(Metric metric, ToDoubleFunction<SampleBenchmark.Reply> value) {}
 
   private static final List<Column> COLUMNS =
       List.of(
-          new Column(Metric.TIME_TO_FIRST_TOKEN, Benchmark.Reply::firstTokenMillis),
-          new Column(Metric.INTER_TOKEN_LATENCY, Benchmark.Reply::betweenTokensMillis),
-          new Column(Metric.REQUEST_LATENCY, Benchmark.Reply::latencyMillis),
+          new Column(Metric.TIME_TO_FIRST_TOKEN, SampleBenchmark.Reply::firstTokenMillis),
+          new Column(Metric.INTER_TOKEN_LATENCY, SampleBenchmark.Reply::betweenTokensMillis),
+          new Column(Metric.REQUEST_LATENCY, SampleBenchmark.Reply::latencyMillis),
           new Column(
               Metric.OUTPUT_TOKEN_THROUGHPUT_PER_USER, reply -> 1000 / reply.betweenTokensMillis()),
-          new Column(Metric.INPUT_SEQUENCE_LENGTH, Benchmark.Reply::inputTokens),
-          new Column(Metric.OUTPUT_SEQUENCE_LENGTH, reply -> Benchmark.OUTPUT_TOKENS));
+          new Column(Metric.INPUT_SEQUENCE_LENGTH, SampleBenchmark.Reply::inputTokens),
+          new Column(Metric.OUTPUT_SEQUENCE_LENGTH, reply -> SampleBenchmark.OUTPUT_TOKENS));
 
-  private final Benchmark benchmark;
-  private final List<Benchmark.Reply> replies;
+  private final SampleBenchmark benchmark;
+  private final List<SampleBenchmark.Reply> replies;
 
-  ResultFiles(Benchmark benchmark) {
+  ResultFiles(SampleBenchmark benchmark) {
     this.benchmark = benchmark;
     replies = benchmark.simulate();
   }
 
-  List<Benchmark.Reply> replies() {
+  List<SampleBenchmark.Reply> replies() {
     return replies;
   }
 
@@ -54,7 +54,7 @@ final class ResultFiles {
   /** Returns the run's own folder. Only aiperf writes per-request records. */
   Path writeBelow(Path parent, boolean withRecords) throws IOException {
     Path folder = Files.createDirectories(parent.resolve(benchmark.directoryName()));
-    boolean aiperf = benchmark.tool() == Benchmark.Tool.AIPERF;
+    boolean aiperf = benchmark.tool() == SampleBenchmark.Tool.AIPERF;
     Files.write(
         folder.resolve(aiperf ? "profile_export_aiperf.json" : "profile_export_genai_perf.json"),
         summary());
@@ -64,14 +64,14 @@ final class ResultFiles {
     return folder;
   }
 
-  byte[] lines(List<Benchmark.Reply> some) {
+  byte[] lines(List<SampleBenchmark.Reply> some) {
     return some.stream()
         .map(reply -> Json.write(line(reply)) + "\n")
         .collect(Collectors.joining())
         .getBytes(UTF_8);
   }
 
-  private ObjectNode line(Benchmark.Reply reply) {
+  private ObjectNode line(SampleBenchmark.Reply reply) {
     ObjectNode line = Json.MAPPER.createObjectNode();
     line.putObject("metadata")
         .put("session_num", reply.number())
@@ -106,9 +106,9 @@ final class ResultFiles {
     summary
         .putObject("output_token_throughput")
         .put("unit", "tokens/sec")
-        .put("avg", replies.size() / seconds * Benchmark.OUTPUT_TOKENS);
+        .put("avg", replies.size() / seconds * SampleBenchmark.OUTPUT_TOKENS);
     COLUMNS.forEach(column -> describe(column, summary.putObject(column.metric().word())));
-    if (benchmark.tool() == Benchmark.Tool.AIPERF) {
+    if (benchmark.tool() == SampleBenchmark.Tool.AIPERF) {
       addAiperfParts(summary);
     } else {
       addGenaiPerfParts(summary);
@@ -152,8 +152,8 @@ final class ResultFiles {
     config.putObject("endpoint").put("type", "chat").put("streaming", true);
     ObjectNode prompts =
         config.putArray("datasets").addObject().put("type", "synthetic").putObject("prompts");
-    prompts.putObject("isl").put("mean", Benchmark.INPUT_TOKENS);
-    prompts.putObject("osl").put("mean", Benchmark.OUTPUT_TOKENS);
+    prompts.putObject("isl").put("mean", SampleBenchmark.INPUT_TOKENS);
+    prompts.putObject("osl").put("mean", SampleBenchmark.OUTPUT_TOKENS);
     config
         .putArray("phases")
         .addObject()
@@ -172,7 +172,7 @@ final class ResultFiles {
         .putObject("stimulus")
         .put("concurrency", benchmark.concurrency());
     ObjectNode input = config.putObject("input").put("prompt_source", "synthetic");
-    input.putObject("synthetic_tokens").put("mean", Benchmark.INPUT_TOKENS).put("stddev", 0);
-    input.putObject("output_tokens").put("mean", Benchmark.OUTPUT_TOKENS).put("stddev", 0);
+    input.putObject("synthetic_tokens").put("mean", SampleBenchmark.INPUT_TOKENS).put("stddev", 0);
+    input.putObject("output_tokens").put("mean", SampleBenchmark.OUTPUT_TOKENS).put("stddev", 0);
   }
 }

@@ -1,8 +1,8 @@
 package dev.benchstream.demo;
 
-import dev.benchstream.schemas.Decision;
-import dev.benchstream.schemas.Ids;
-import dev.benchstream.schemas.Selector;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.run.Ids;
+import dev.benchstream.schemas.run.Selector;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -32,7 +32,7 @@ final class Story {
   /** A model with its speed for one user on the east cluster. */
   private record Model(
       String name,
-      Benchmark.Tool tool,
+      SampleBenchmark.Tool tool,
       int gpus,
       double prefillMillis,
       double decodeMillis,
@@ -40,11 +40,16 @@ final class Story {
 
   private static final Model SMALL =
       new Model(
-          "acme/Demo-8B", Benchmark.Tool.AIPERF, 2, 45, 6.5, List.of(2, 8, 16, 24, 32, 48, 64));
+          "acme/Demo-8B",
+          SampleBenchmark.Tool.AIPERF,
+          2,
+          45,
+          6.5,
+          List.of(2, 8, 16, 24, 32, 48, 64));
   private static final Model LARGE =
-      new Model("acme/Demo-70B", Benchmark.Tool.GENAI_PERF, 8, 140, 17, List.of(8, 32));
+      new Model("acme/Demo-70B", SampleBenchmark.Tool.GENAI_PERF, 8, 140, 17, List.of(8, 32));
   private static final Model CODER =
-      new Model("acme/Demo-Coder-3B", Benchmark.Tool.AIPERF, 1, 25, 4, List.of(16));
+      new Model("acme/Demo-Coder-3B", SampleBenchmark.Tool.AIPERF, 1, 25, 4, List.of(16));
 
   /** One place in the nightly plan. */
   private record Slot(Model model, String cluster, int load, int night) {
@@ -85,7 +90,7 @@ final class Story {
    * @param news whether anyone is to be alerted; the rest is backfill
    * @param disturbed whether a person excludes it
    */
-  record Entry(Benchmark benchmark, boolean news, boolean withRecords, boolean disturbed) {}
+  record Entry(SampleBenchmark benchmark, boolean news, boolean withRecords, boolean disturbed) {}
 
   private final Instant now;
 
@@ -122,16 +127,16 @@ final class Story {
   }
 
   /** A further run of a healthy series, for as long as the demo lasts. */
-  Benchmark liveRun(Instant start) {
+  SampleBenchmark liveRun(Instant start) {
     return benchmark(new Slot(SMALL, WEST, 16, LAST_NIGHT), start, start.toEpochMilli());
   }
 
-  private static Benchmark benchmark(Slot slot, Instant start, long salt) {
+  private static SampleBenchmark benchmark(Slot slot, Instant start, long salt) {
     Model model = slot.model();
     double hardware = slot.cluster().equals(WEST) ? 0.84 : 1;
     double slowdown =
         (slot.hasBadDriver() && slot.load() == 32 ? 1.15 : 1) * (slot.isDisturbed() ? 1.22 : 1);
-    return new Benchmark(
+    return new SampleBenchmark(
         Long.parseUnsignedLong(
             Ids.of(model.name(), slot.cluster(), slot.load() + "/" + slot.night() + "/" + salt)
                 .substring(0, 15),
@@ -170,7 +175,8 @@ final class Story {
           Integer.toString(slot.night() < STEP_NIGHT ? GRAPH_BATCH_BEFORE : GRAPH_BATCH_AFTER));
       labels.put(
           "prefill_chunk",
-          Integer.toString((slot.night() < STEP_NIGHT ? 4 : 1) * Benchmark.SMALL_CHUNK_TOKENS));
+          Integer.toString(
+              (slot.night() < STEP_NIGHT ? 4 : 1) * SampleBenchmark.SMALL_CHUNK_TOKENS));
     } else if (slot.model().equals(CODER)) {
       labels.put("chunked_prefill", slot.hasWaivedLoss() ? "on" : "off");
     }

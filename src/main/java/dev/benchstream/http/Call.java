@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchstream.access.Grant;
-import dev.benchstream.catalog.Page;
-import dev.benchstream.internal.MemoryBudget;
-import dev.benchstream.schemas.UserError;
-import dev.benchstream.schemas.Word;
+import dev.benchstream.limit.MemoryBudget;
+import dev.benchstream.limit.Page;
 import dev.benchstream.schemas.text.Text;
 import dev.benchstream.schemas.text.Times;
+import dev.benchstream.schemas.text.UserError;
+import dev.benchstream.schemas.text.Word;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.time.Instant;
 import java.util.Arrays;

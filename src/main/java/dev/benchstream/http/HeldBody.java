@@ -1,7 +1,7 @@
 package dev.benchstream.http;
 
-import dev.benchstream.internal.MemoryBudget;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.limit.MemoryBudget;
+import dev.benchstream.schemas.text.UserError;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.benchstream.http;
 
-import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.text.UserError;
 
 /** A refusal with its status. Any other {@link UserError} from a route is a 400. */
 public final class HttpError extends UserError {

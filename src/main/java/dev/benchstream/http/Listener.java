@@ -1,9 +1,9 @@
 package dev.benchstream.http;
 
 import dev.benchstream.access.Tokens;
-import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.text.Faults;
 import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.text.UserError;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.benchstream.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.benchstream.catalog.Page;
+import dev.benchstream.limit.Page;
 import dev.benchstream.schemas.text.Json;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,10 +1,10 @@
 package dev.benchstream.http;
 
 import dev.benchstream.access.Grant;
-import dev.benchstream.internal.MemoryBudget;
-import dev.benchstream.internal.Unavailable;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.limit.MemoryBudget;
+import dev.benchstream.limit.Unavailable;
 import dev.benchstream.schemas.text.Faults;
+import dev.benchstream.schemas.text.UserError;
 import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.handler.codec.http.QueryStringDecoder;

@@ -1,7 +1,7 @@
 package dev.benchstream.kafka;
 
-import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.text.Faults;
+import dev.benchstream.schemas.text.UserError;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;

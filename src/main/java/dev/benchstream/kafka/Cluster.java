@@ -2,9 +2,9 @@ package dev.benchstream.kafka;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchstream.schemas.Topic;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.avro.Topic;
 import dev.benchstream.schemas.text.Faults;
+import dev.benchstream.schemas.text.UserError;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;

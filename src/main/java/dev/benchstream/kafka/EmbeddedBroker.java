@@ -2,8 +2,8 @@ package dev.benchstream.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.text.Faults;
+import dev.benchstream.schemas.text.UserError;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;

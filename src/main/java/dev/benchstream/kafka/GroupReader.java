@@ -1,7 +1,6 @@
 package dev.benchstream.kafka;
 
-import dev.benchstream.config.TopicSettings;
-import dev.benchstream.schemas.Topic;
+import dev.benchstream.schemas.avro.Topic;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;

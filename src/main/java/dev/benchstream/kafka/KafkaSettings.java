@@ -1,9 +1,8 @@
 package dev.benchstream.kafka;
 
-import dev.benchstream.config.TopicSettings;
-import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.text.Encodings;
 import dev.benchstream.schemas.text.Faults;
+import dev.benchstream.schemas.text.UserError;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package dev.benchstream.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.benchstream.schemas.Topic;
+import dev.benchstream.schemas.avro.Topic;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;

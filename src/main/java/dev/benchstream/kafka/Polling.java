@@ -1,6 +1,6 @@
 package dev.benchstream.kafka;
 
-import dev.benchstream.schemas.Topic;
+import dev.benchstream.schemas.avro.Topic;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;

@@ -1,9 +1,9 @@
 package dev.benchstream.kafka;
 
-import dev.benchstream.schemas.RawRecord;
-import dev.benchstream.schemas.Topic;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.avro.Topic;
+import dev.benchstream.schemas.event.RawRecord;
 import dev.benchstream.schemas.text.Faults;
+import dev.benchstream.schemas.text.UserError;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;

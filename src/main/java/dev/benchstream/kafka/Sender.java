@@ -2,9 +2,8 @@ package dev.benchstream.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.benchstream.config.TopicSettings;
-import dev.benchstream.schemas.Topic;
 import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.avro.Topic;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;

@@ -1,8 +1,7 @@
 package dev.benchstream.kafka;
 
-import dev.benchstream.config.TopicSettings;
-import dev.benchstream.schemas.Topic;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.avro.Topic;
+import dev.benchstream.schemas.text.UserError;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,5 +1,5 @@
 /**
- * The only package that uses Kafka's clients and broker: topics, readers and the sender. Its
- * readers block and serve one thread; {@code internal} turns them into streams for the pipeline.
+ * The only package that uses Kafka's clients and broker. Topics come out of it as Reactor streams
+ * with back-pressure, and each consumer has a thread of its own.
  */
 package dev.benchstream.kafka;

@@ -1,10 +1,10 @@
 package dev.benchstream.live;
 
+import dev.benchstream.ingest.find.FailedAttempt;
 import dev.benchstream.ingest.find.FindOptions;
-import dev.benchstream.ingest.find.internal.FailedAttempt;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
-import dev.benchstream.schemas.Source;
+import dev.benchstream.schemas.run.Source;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;

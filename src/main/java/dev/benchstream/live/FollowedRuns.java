@@ -2,14 +2,14 @@ package dev.benchstream.live;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.benchstream.ingest.find.FailedAttempt;
 import dev.benchstream.ingest.find.FoundRun;
-import dev.benchstream.ingest.find.internal.FailedAttempt;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.publish.Destination;
 import dev.benchstream.publish.SentRun;
-import dev.benchstream.schemas.RawRecord;
-import dev.benchstream.schemas.Rejection;
-import dev.benchstream.schemas.Summary;
+import dev.benchstream.schemas.event.RawRecord;
+import dev.benchstream.schemas.event.Rejection;
+import dev.benchstream.schemas.run.Summary;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;

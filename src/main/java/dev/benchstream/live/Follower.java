@@ -1,14 +1,14 @@
 package dev.benchstream.live;
 
+import dev.benchstream.ingest.find.FailedAttempt;
 import dev.benchstream.ingest.find.FindOptions;
-import dev.benchstream.ingest.find.Finds;
+import dev.benchstream.ingest.find.FoundRuns;
 import dev.benchstream.ingest.find.RunFinder;
-import dev.benchstream.ingest.find.internal.FailedAttempt;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.publish.Destination;
 import dev.benchstream.publish.Publication;
-import dev.benchstream.schemas.Rejection;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.event.Rejection;
+import dev.benchstream.schemas.text.UserError;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -26,10 +26,10 @@ import java.util.stream.Stream;
 public final class Follower implements AutoCloseable {
   private final Artifacts artifacts;
   private final FindOptions options;
-  private final Link link;
+  private final LazyDestination link;
   private final Clock clock;
   private final FollowedRuns runs;
-  private final Changes changes;
+  private final ChangedFolders changes;
   private final Settings early;
   private volatile Ending ending = Ending.UNKNOWN;
 
@@ -44,9 +44,9 @@ public final class Follower implements AutoCloseable {
     this.options = options;
     this.clock = clock;
     this.early = early;
-    link = new Link(connect);
+    link = new LazyDestination(connect);
     runs = new FollowedRuns(options.cluster(), early, clock);
-    changes = new Changes(clock.instant());
+    changes = new ChangedFolders(clock.instant());
   }
 
   /** Says that the benchmark was stopped on purpose, so what it left undone did not fail. */
@@ -99,7 +99,7 @@ public final class Follower implements AutoCloseable {
   }
 
   private Publication search(Map<Path, FileStamp> files, Phase phase) {
-    try (Finds finds = RunFinder.findAmong(artifacts.root(), files.keySet(), options)) {
+    try (FoundRuns finds = RunFinder.findAmong(artifacts.root(), files.keySet(), options)) {
       // A benchmark that was stopped, or is left running, has not failed.
       finds.runs().stream()
           .filter(run -> !run.isCrash() || ending != Ending.STOPPED)
@@ -116,7 +116,7 @@ public final class Follower implements AutoCloseable {
     }
   }
 
-  private List<FailedAttempt> failures(Finds finds) {
+  private List<FailedAttempt> failures(FoundRuns finds) {
     List<FailedAttempt> found =
         finds.attempts().stream().map(attempt -> attempt.knowing(early)).toList();
     if (!(ending instanceof Ending.Failed failed)) {

@@ -2,8 +2,8 @@ package dev.benchstream.live;
 
 import dev.benchstream.client.ApiClient;
 import dev.benchstream.publish.Publication;
-import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.text.Faults;
+import dev.benchstream.schemas.text.UserError;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Set;

@@ -1,7 +1,7 @@
 package dev.benchstream.live;
 
-import dev.benchstream.schemas.Labels;
-import dev.benchstream.schemas.Source;
+import dev.benchstream.schemas.run.Labels;
+import dev.benchstream.schemas.run.Source;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;

@@ -1,6 +1,6 @@
 package dev.benchstream.live;
 
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.text.UserError;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.HashMap;

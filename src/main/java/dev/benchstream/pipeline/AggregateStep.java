@@ -4,18 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import dev.benchstream.analyze.aggregate.EventLog;
 import dev.benchstream.analyze.aggregate.LogAggregator;
-import dev.benchstream.analyze.aggregate.Span;
-import dev.benchstream.catalog.Stamps;
-import dev.benchstream.catalog.internal.ReaderPool;
+import dev.benchstream.analyze.aggregate.OffsetRange;
+import dev.benchstream.catalog.ReaderPool;
+import dev.benchstream.catalog.RecordHeaders;
+import dev.benchstream.kafka.Batch;
 import dev.benchstream.kafka.LogReader;
 import dev.benchstream.kafka.Message;
-import dev.benchstream.kafka.internal.Batch;
-import dev.benchstream.schemas.Rejection;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.RunEvent;
-import dev.benchstream.schemas.Topic;
-import dev.benchstream.schemas.Window;
 import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.avro.Topic;
+import dev.benchstream.schemas.event.Rejection;
+import dev.benchstream.schemas.event.RunEvent;
+import dev.benchstream.schemas.event.Window;
+import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.text.Faults;
 import java.util.HashMap;
 import java.util.List;
@@ -35,11 +35,11 @@ final class AggregateStep implements LogAggregator.Output, EventLog {
   private static final Logger LOG = LoggerFactory.getLogger(AggregateStep.class);
 
   private final Wiring wiring;
-  private final Gauges gauges;
+  private final PipelineMetrics gauges;
   private final Stage stage;
   private final String topicId;
   private final Outbox outbox;
-  private final Repeats repeats;
+  private final RepublishFilter repeats;
   private final Expiry expiry;
   private final LogAggregator aggregator;
 
@@ -48,14 +48,14 @@ final class AggregateStep implements LogAggregator.Output, EventLog {
 
   private @Nullable LogReader rereader;
 
-  AggregateStep(Wiring wiring, Gauges gauges, Stage stage, LogAggregator.Limits limits) {
+  AggregateStep(Wiring wiring, PipelineMetrics gauges, Stage stage, LogAggregator.Limits limits) {
     this.wiring = wiring;
     this.gauges = gauges;
     this.stage = stage;
     topicId = requireNonNull(wiring.topicIds().get(Topic.REQUESTS));
     outbox = new Outbox(gauges);
     expiry = new Expiry(limits.silence());
-    repeats = new Repeats(wiring.catalog(), topicId);
+    repeats = new RepublishFilter(wiring.catalog(), topicId);
     aggregator = new LogAggregator(this, limits, wiring.clock(), this);
   }
 
@@ -108,9 +108,9 @@ final class AggregateStep implements LogAggregator.Output, EventLog {
   }
 
   @Override
-  public void run(Run run, Span span) {
+  public void run(Run run, OffsetRange span) {
     if (repeats.isNews(run, span)) {
-      outbox.add(Outgoing.of(Codec.RUNS, run.id(), run, Stamps.span(topicId, span)));
+      outbox.add(Outgoing.of(Codec.RUNS, run.id(), run, RecordHeaders.span(topicId, span)));
     }
   }
 
@@ -133,14 +133,14 @@ final class AggregateStep implements LogAggregator.Output, EventLog {
   }
 
   @Override
-  public Optional<Span> spanOfResult(String runId) {
+  public Optional<OffsetRange> spanOfResult(String runId) {
     return wiring
         .catalog()
         .read(ReaderPool.AGGREGATE, catalog -> catalog.runs().span(runId, topicId));
   }
 
   @Override
-  public void replay(String runId, Span span, Consumer<RunEvent> events) {
+  public void replay(String runId, OffsetRange span, Consumer<RunEvent> events) {
     rereader()
         .read(
             Topic.REQUESTS,
@@ -158,7 +158,7 @@ final class AggregateStep implements LogAggregator.Output, EventLog {
   }
 
   @Override
-  public boolean hasExpired(Span span) {
+  public boolean hasExpired(OffsetRange span) {
     return rereader().oldest(Topic.REQUESTS, span.partition()) > span.first();
   }
 

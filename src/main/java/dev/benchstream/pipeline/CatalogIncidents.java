@@ -1,45 +1,45 @@
 package dev.benchstream.pipeline;
 
-import dev.benchstream.alert.Event;
 import dev.benchstream.alert.IncidentLog;
-import dev.benchstream.alert.IncidentReport;
-import dev.benchstream.analyze.internal.link.Links;
-import dev.benchstream.analyze.internal.problem.ProblemReport;
+import dev.benchstream.alert.message.AlertEvent;
+import dev.benchstream.alert.message.IncidentReport;
+import dev.benchstream.analyze.link.Links;
+import dev.benchstream.analyze.problem.ProblemReport;
 import dev.benchstream.catalog.Catalog;
-import dev.benchstream.catalog.Change;
+import dev.benchstream.catalog.CatalogChange;
+import dev.benchstream.catalog.ReaderPool;
 import dev.benchstream.catalog.Snapshot;
-import dev.benchstream.catalog.internal.ReaderPool;
-import dev.benchstream.schemas.Incident;
-import dev.benchstream.schemas.internal.Delivery;
-import dev.benchstream.schemas.internal.Loss;
-import dev.benchstream.schemas.internal.Problem;
+import dev.benchstream.schemas.problem.Delivery;
+import dev.benchstream.schemas.problem.Incident;
+import dev.benchstream.schemas.problem.Loss;
+import dev.benchstream.schemas.problem.Problem;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
 /** What alert channels ask about incidents, answered from the catalog. */
 public record CatalogIncidents(Catalog catalog, Links links) implements IncidentLog {
-  static Event event(Change change) {
-    if (change instanceof Change.IncidentChanged changed) {
-      return new Event.OfIncident(changed.position(), changed.event());
+  static AlertEvent event(CatalogChange change) {
+    if (change instanceof CatalogChange.IncidentChanged changed) {
+      return new AlertEvent.OfIncident(changed.position(), changed.event());
     }
-    Change.Announced announced = (Change.Announced) change;
-    return new Event.OfBulletin(announced.position(), announced.bulletin());
+    CatalogChange.Announced announced = (CatalogChange.Announced) change;
+    return new AlertEvent.OfProblem(announced.position(), announced.problemEvent());
   }
 
   @Override
-  public List<Event> milestones(String subject) {
+  public List<AlertEvent> milestones(String subject) {
     return events(snapshot -> snapshot.deliveries().milestones(subject));
   }
 
   @Override
-  public Optional<Event> lastBefore(String subject, long position) {
+  public Optional<AlertEvent> lastBefore(String subject, long position) {
     return read(snapshot -> snapshot.deliveries().lastBefore(subject, position))
         .map(CatalogIncidents::event);
   }
 
   @Override
-  public List<Event> openAt(Delivery.Place place) {
+  public List<AlertEvent> openAt(Delivery.Place place) {
     return events(snapshot -> snapshot.deliveries().openAt(place));
   }
 
@@ -67,7 +67,7 @@ public record CatalogIncidents(Catalog catalog, Links links) implements Incident
     return read(snapshot -> snapshot.problems().losses(problem.losses()));
   }
 
-  private List<Event> events(Function<Snapshot, List<Change>> question) {
+  private List<AlertEvent> events(Function<Snapshot, List<CatalogChange>> question) {
     return read(question).stream().map(CatalogIncidents::event).toList();
   }
 

@@ -1,8 +1,8 @@
 package dev.benchstream.pipeline;
 
-import dev.benchstream.analyze.internal.sweep.Checkpoint;
-import dev.benchstream.analyze.internal.sweep.Rejudged;
-import dev.benchstream.schemas.Run;
+import dev.benchstream.analyze.judge.Checkpoint;
+import dev.benchstream.analyze.judge.Rejudged;
+import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.text.Faults;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,17 +1,17 @@
 package dev.benchstream.pipeline;
 
 import dev.benchstream.alert.Courier;
-import dev.benchstream.alert.Event;
-import dev.benchstream.alert.Journal;
+import dev.benchstream.alert.DeliveryJournal;
 import dev.benchstream.alert.Notifier;
-import dev.benchstream.catalog.Change;
+import dev.benchstream.alert.message.AlertEvent;
+import dev.benchstream.catalog.CatalogChange;
+import dev.benchstream.catalog.ReaderPool;
 import dev.benchstream.catalog.Snapshot;
-import dev.benchstream.catalog.internal.ReaderPool;
-import dev.benchstream.kafka.internal.Tenure;
-import dev.benchstream.schemas.Topic;
+import dev.benchstream.kafka.PartitionLease;
 import dev.benchstream.schemas.avro.Codec;
-import dev.benchstream.schemas.internal.Delivery;
-import dev.benchstream.schemas.internal.Delivery.Place;
+import dev.benchstream.schemas.avro.Topic;
+import dev.benchstream.schemas.problem.Delivery;
+import dev.benchstream.schemas.problem.Delivery.Place;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -34,24 +34,24 @@ record DeliverStep(Wiring wiring, Sending sending, Notifier notifier, Map<Topic,
   private static final int MOST_BULLETINS = 100;
   private static final Duration TICK = Duration.ofSeconds(1);
 
-  private record Pending(List<Event> events, Place next) {}
+  private record Pending(List<AlertEvent> events, Place next) {}
 
-  Mono<Void> whileOwner(Tenure tenure) {
+  Mono<Void> whileOwner(PartitionLease tenure) {
     return wiring
         .whenCaughtUp(Wiring.HISTORY)
         .then(read(catalog -> catalog.deliveries().stateOf(notifier.name())))
         .flatMap(state -> resume(tenure, state));
   }
 
-  private Mono<Void> resume(Tenure tenure, Optional<Delivery> state) {
+  private Mono<Void> resume(PartitionLease tenure, Optional<Delivery> state) {
     // The group's offsets also pass the events that needed no message, and so left no record.
     Map<Topic, Long> committed = tenure.offsets();
     Place from =
         placeOf(committed)
             .orLater(
                 state.map(Delivery::place).orElse(placeOf(committed.isEmpty() ? start : Map.of())));
-    Journal journal =
-        new Journal(
+    DeliveryJournal journal =
+        new DeliveryJournal(
             new Delivery(
                 notifier.name(),
                 from,
@@ -68,7 +68,7 @@ record DeliverStep(Wiring wiring, Sending sending, Notifier notifier, Map<Topic,
   }
 
   /** Tends to what is due until there are new events, and then delivers a batch of them. */
-  private Mono<Void> round(Tenure tenure, Journal journal, Courier courier) {
+  private Mono<Void> round(PartitionLease tenure, DeliveryJournal journal, Courier courier) {
     Place from = journal.place();
     Map<Topic, Long> offsets =
         Map.of(Topic.INCIDENTS, from.incidents(), Topic.PROBLEMS, from.problems());
@@ -84,19 +84,19 @@ record DeliverStep(Wiring wiring, Sending sending, Notifier notifier, Map<Topic,
   }
 
   private static Pending pending(Place from, Snapshot catalog) {
-    List<Change.IncidentChanged> events =
+    List<CatalogChange.IncidentChanged> events =
         catalog.incidents().eventsFrom(from.incidents(), MOST_PER_BATCH);
-    List<Change.Announced> bulletins =
-        catalog.incidents().bulletinsFrom(from.problems(), MOST_BULLETINS);
+    List<CatalogChange.Announced> problemEvents =
+        catalog.incidents().problemEventsFrom(from.problems(), MOST_BULLETINS);
     // Past the last of either there may be records that the catalog ignored.
     Place end = placeOf(catalog.positions());
     return new Pending(
-        Stream.<Change>concat(events.stream(), bulletins.stream())
+        Stream.<CatalogChange>concat(events.stream(), problemEvents.stream())
             .map(CatalogIncidents::event)
             .toList(),
         new Place(
             events.size() < MOST_PER_BATCH ? end.incidents() : from.incidents(),
-            bulletins.size() < MOST_BULLETINS ? end.problems() : from.problems()));
+            problemEvents.size() < MOST_BULLETINS ? end.problems() : from.problems()));
   }
 
   private static Place placeOf(Map<Topic, Long> offsets) {

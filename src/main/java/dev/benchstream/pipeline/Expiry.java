@@ -1,7 +1,7 @@
 package dev.benchstream.pipeline;
 
+import dev.benchstream.kafka.Batch;
 import dev.benchstream.kafka.Message;
-import dev.benchstream.kafka.internal.Batch;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;

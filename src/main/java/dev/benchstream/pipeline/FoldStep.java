@@ -1,11 +1,10 @@
 package dev.benchstream.pipeline;
 
 import dev.benchstream.catalog.Catalog;
+import dev.benchstream.kafka.Batch;
 import dev.benchstream.kafka.Message;
-import dev.benchstream.kafka.internal.Batch;
-import dev.benchstream.pipeline.internal.StageHealth;
-import dev.benchstream.schemas.Topic;
 import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.avro.Topic;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;

@@ -2,16 +2,16 @@ package dev.benchstream.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchstream.analyze.internal.problem.Grouping;
-import dev.benchstream.analyze.internal.problem.ProblemHistory;
-import dev.benchstream.analyze.internal.problem.ProblemLedger;
-import dev.benchstream.catalog.Change;
+import dev.benchstream.analyze.problem.LossGrouping;
+import dev.benchstream.analyze.problem.ProblemHistory;
+import dev.benchstream.analyze.problem.ProblemLedger;
+import dev.benchstream.catalog.CatalogChange;
+import dev.benchstream.catalog.ProblemQueries;
+import dev.benchstream.catalog.ReaderPool;
 import dev.benchstream.catalog.Snapshot;
-import dev.benchstream.catalog.internal.ProblemQueries;
-import dev.benchstream.catalog.internal.ReaderPool;
-import dev.benchstream.schemas.Decision;
 import dev.benchstream.schemas.avro.Codec;
-import dev.benchstream.schemas.internal.Problem;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.problem.Problem;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -38,7 +38,7 @@ final class GroupStep {
   private final long pauseNanos;
   private final Set<String> changedLosses = ConcurrentHashMap.newKeySet();
   private final Set<String> revoked = ConcurrentHashMap.newKeySet();
-  private final Set<String> ownBulletins = ConcurrentHashMap.newKeySet();
+  private final Set<String> ownProblemEvents = ConcurrentHashMap.newKeySet();
   private final NavigableSet<Instant> onsets = new TreeSet<>();
   private final Map<String, Instant> later = new HashMap<>();
   private final Set<String> held = new HashSet<>();
@@ -53,20 +53,20 @@ final class GroupStep {
     lastRunNanos = System.nanoTime() - pauseNanos;
   }
 
-  void note(Change change) {
-    if (change instanceof Change.RunStored) {
+  void note(CatalogChange change) {
+    if (change instanceof CatalogChange.RunStored) {
       lastRunNanos = System.nanoTime();
-    } else if (change instanceof Change.LossesChanged changed) {
+    } else if (change instanceof CatalogChange.LossesChanged changed) {
       changedLosses.addAll(changed.losses());
-    } else if (change instanceof Change.Decided decided
+    } else if (change instanceof CatalogChange.Decided decided
         && decided.decision().action() instanceof Decision.Revoke revoke) {
       revoked.add(revoke.decision());
-    } else if (change instanceof Change.Decided decided
+    } else if (change instanceof CatalogChange.Decided decided
         && decided.decision().action() instanceof Decision.Regrouping regrouping) {
       changedLosses.addAll(regrouping.losses());
-    } else if (change instanceof Change.Announced news
-        && !ownBulletins.remove(news.bulletin().id())
-        && news.bulletin().subject() instanceof Problem problem) {
+    } else if (change instanceof CatalogChange.Announced news
+        && !ownProblemEvents.remove(news.problemEvent().id())
+        && news.problemEvent().subject() instanceof Problem problem) {
       changedLosses.addAll(problem.losses());
     }
   }
@@ -92,7 +92,7 @@ final class GroupStep {
     return held.isEmpty();
   }
 
-  /** The bulletins for one span of time. The catalog has all that was sent before. */
+  /** The problem events for one span of time. The catalog has all that was sent before. */
   List<Outgoing> next() {
     List<String> losses = JudgeStep.drain(changedLosses);
     List<String> takenBack = JudgeStep.drain(revoked);
@@ -118,11 +118,11 @@ final class GroupStep {
       return List.of();
     }
     Instant last = onsets.last();
-    Instant first = requireNonNull(onsets.ceiling(last.minus(Grouping.REACH)));
+    Instant first = requireNonNull(onsets.ceiling(last.minus(LossGrouping.REACH)));
     onsets.tailSet(first).clear();
     ProblemLedger.Changes found =
         regroup(
-            stored.lossesBetween(first.minus(Grouping.REACH), last.plus(Grouping.REACH)),
+            stored.lossesBetween(first.minus(LossGrouping.REACH), last.plus(LossGrouping.REACH)),
             catalog.decisions().onProblems(),
             stored,
             gathering);
@@ -131,9 +131,11 @@ final class GroupStep {
     held.removeAll(problems);
     held.addAll(found.held());
     Map<String, String> stamp = catalog.stamp();
-    found.bulletins().forEach(bulletin -> ownBulletins.add(bulletin.id()));
-    return found.bulletins().stream()
-        .map(bulletin -> Outgoing.of(Codec.PROBLEMS, bulletin.subject().id(), bulletin, stamp))
+    found.problemEvents().forEach(problemEvent -> ownProblemEvents.add(problemEvent.id()));
+    return found.problemEvents().stream()
+        .map(
+            problemEvent ->
+                Outgoing.of(Codec.PROBLEMS, problemEvent.subject().id(), problemEvent, stamp))
         .toList();
   }
 

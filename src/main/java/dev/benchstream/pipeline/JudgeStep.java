@@ -2,21 +2,21 @@ package dev.benchstream.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchstream.analyze.internal.sweep.Rejudged;
-import dev.benchstream.analyze.internal.sweep.Sweeps;
 import dev.benchstream.analyze.judge.Judge;
+import dev.benchstream.analyze.judge.Rejudged;
 import dev.benchstream.analyze.node.Pools;
-import dev.benchstream.catalog.Change;
+import dev.benchstream.analyze.series.Sweeps;
+import dev.benchstream.catalog.CatalogChange;
+import dev.benchstream.catalog.DecisionIndex;
+import dev.benchstream.catalog.ReaderPool;
+import dev.benchstream.catalog.RunChanges;
 import dev.benchstream.catalog.Snapshot;
-import dev.benchstream.catalog.internal.DecisionIndex;
-import dev.benchstream.catalog.internal.ReaderPool;
-import dev.benchstream.catalog.internal.RunChanges;
-import dev.benchstream.catalog.internal.Sql;
-import dev.benchstream.catalog.internal.SweepQueries;
-import dev.benchstream.schemas.Topic;
-import dev.benchstream.schemas.Verdict;
+import dev.benchstream.catalog.Sql;
+import dev.benchstream.catalog.SweepQueries;
 import dev.benchstream.schemas.avro.Codec;
-import dev.benchstream.schemas.internal.Loss;
+import dev.benchstream.schemas.avro.Topic;
+import dev.benchstream.schemas.problem.Loss;
+import dev.benchstream.schemas.verdict.Verdict;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.time.Instant;
@@ -48,11 +48,11 @@ final class JudgeStep {
   private static final int ROUND_VERDICTS = 2000;
 
   private final Wiring wiring;
-  private final Gauges gauges;
+  private final PipelineMetrics gauges;
   private final Pools pools = new Pools();
   private final Judge judge;
   private final Timer judging;
-  private final Agenda agenda = new Agenda(System::nanoTime);
+  private final PendingSweeps agenda = new PendingSweeps(System::nanoTime);
   private final Set<String> changedSeries = ConcurrentHashMap.newKeySet();
   private final Set<String> seriesToReview = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean decided = new AtomicBoolean();
@@ -66,7 +66,7 @@ final class JudgeStep {
   /** What a round found, to be sent in this order: problems are grouped after the losses. */
   record Round(List<Outgoing> losses, List<List<Outgoing>> rest, Map<String, Rejudged> passes) {}
 
-  JudgeStep(Wiring wiring, Gauges gauges) {
+  JudgeStep(Wiring wiring, PipelineMetrics gauges) {
     this.wiring = wiring;
     this.gauges = gauges;
     judge = new Judge(wiring.catalog().policy(), pools);
@@ -77,17 +77,18 @@ final class JudgeStep {
   }
 
   // A record that is not this judge's own is a former judge's late one, and may need correcting.
-  void note(Change change) {
-    if (change instanceof Change.RunStored stored) {
+  void note(CatalogChange change) {
+    if (change instanceof CatalogChange.RunStored stored) {
       changedSeries.addAll(stored.affected());
-    } else if (change instanceof Change.Corrected corrected) {
+    } else if (change instanceof CatalogChange.Corrected corrected) {
       changedSeries.addAll(corrected.affected());
-    } else if (change instanceof Change.Decided) {
+    } else if (change instanceof CatalogChange.Decided) {
       decided.set(true);
-    } else if (change instanceof Change.IncidentChanged changed
+    } else if (change instanceof CatalogChange.IncidentChanged changed
         && !ownRecords.remove(changed.event())) {
       seriesToReview.add(changed.event().incident().series());
-    } else if (change instanceof Change.Judged judged && !ownRecords.remove(judged.verdict())) {
+    } else if (change instanceof CatalogChange.Judged judged
+        && !ownRecords.remove(judged.verdict())) {
       seriesToReview.add(judged.verdict().series());
     }
   }

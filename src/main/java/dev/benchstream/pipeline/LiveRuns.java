@@ -1,6 +1,6 @@
 package dev.benchstream.pipeline;
 
-import dev.benchstream.schemas.Window;
+import dev.benchstream.schemas.event.Window;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,24 +1,24 @@
 package dev.benchstream.pipeline;
 
 import dev.benchstream.ingest.normalize.Normalizer;
+import dev.benchstream.kafka.Batch;
 import dev.benchstream.kafka.Message;
-import dev.benchstream.kafka.internal.Batch;
-import dev.benchstream.schemas.Normalized;
-import dev.benchstream.schemas.RawRecord;
-import dev.benchstream.schemas.Rejection;
-import dev.benchstream.schemas.RunEvent;
 import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.event.Normalized;
+import dev.benchstream.schemas.event.RawRecord;
+import dev.benchstream.schemas.event.Rejection;
+import dev.benchstream.schemas.event.RunEvent;
 import java.util.Map;
 
 /** Raw records in; run events and rejections out. It keeps nothing, so batches run in parallel. */
 final class NormalizeStep {
   private final Outbox outbox;
 
-  private NormalizeStep(Gauges gauges) {
+  private NormalizeStep(PipelineMetrics gauges) {
     outbox = new Outbox(gauges);
   }
 
-  static Output normalize(Batch batch, Gauges gauges) {
+  static Output normalize(Batch batch, PipelineMetrics gauges) {
     NormalizeStep step = new NormalizeStep(gauges);
     for (Message message : batch.messages()) {
       if (message.isTooLarge()) {

@@ -1,7 +1,7 @@
 package dev.benchstream.pipeline;
 
-import dev.benchstream.schemas.Rejection;
 import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.event.Rejection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -11,11 +11,11 @@ final class Outbox {
   /** One record of garbage could otherwise become a million rejections. */
   private static final int MOST_REJECTIONS = 1_000;
 
-  private final Gauges gauges;
+  private final PipelineMetrics gauges;
   private final List<Outgoing> records = new ArrayList<>();
   private int rejections;
 
-  Outbox(Gauges gauges) {
+  Outbox(PipelineMetrics gauges) {
     this.gauges = gauges;
   }
 

@@ -1,7 +1,7 @@
 package dev.benchstream.pipeline;
 
-import dev.benchstream.schemas.Topic;
 import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.avro.Topic;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.benchstream.pipeline;
 
-import dev.benchstream.kafka.internal.Batch;
+import dev.benchstream.kafka.Batch;
 import java.util.List;
 import java.util.Map;
 

@@ -4,9 +4,8 @@ import dev.benchstream.alert.Notifier;
 import dev.benchstream.analyze.aggregate.LogAggregator;
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.ingest.normalize.Normalizer;
-import dev.benchstream.kafka.internal.Sources;
-import dev.benchstream.pipeline.internal.StageHealth;
-import dev.benchstream.schemas.Topic;
+import dev.benchstream.kafka.Sources;
+import dev.benchstream.schemas.avro.Topic;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +29,7 @@ public final class Pipeline implements AutoCloseable {
 
   private final Wiring wiring;
   private final Catalog catalog;
-  private final Gauges gauges;
+  private final PipelineMetrics gauges;
   private final Sources sources;
   private final Supervisor supervisor;
 
@@ -40,7 +39,7 @@ public final class Pipeline implements AutoCloseable {
     catalog = wiring.catalog();
     // Before the judge starts, so that a new channel misses nothing that this server finds.
     Map<Topic, Long> start = wiring.cluster().ends(DeliverStep.TOPICS);
-    gauges = new Gauges(wiring.meters());
+    gauges = new PipelineMetrics(wiring.meters());
     sources = new Sources(wiring.kafka(), wiring.instance(), wiring.memory().fetchBytes());
     supervisor = new Supervisor(wiring.health());
     supervisor.run("catalog", stage -> fold(stage, live));

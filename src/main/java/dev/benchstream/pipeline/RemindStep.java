@@ -1,13 +1,13 @@
 package dev.benchstream.pipeline;
 
-import dev.benchstream.catalog.internal.ReaderPool;
-import dev.benchstream.catalog.internal.ReminderQueries;
-import dev.benchstream.schemas.Commits;
-import dev.benchstream.schemas.Ids;
+import dev.benchstream.catalog.ReaderPool;
+import dev.benchstream.catalog.ReminderQueries;
 import dev.benchstream.schemas.avro.Codec;
-import dev.benchstream.schemas.internal.Bulletin;
-import dev.benchstream.schemas.internal.Reruns;
-import dev.benchstream.schemas.internal.Silence;
+import dev.benchstream.schemas.problem.ProblemEvent;
+import dev.benchstream.schemas.problem.Reruns;
+import dev.benchstream.schemas.problem.Silence;
+import dev.benchstream.schemas.run.Commits;
+import dev.benchstream.schemas.run.Ids;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -59,15 +59,16 @@ final class RemindStep {
               Map<String, String> stamp = catalog.stamp();
               return Stream.of(
                       reruns(stored, now), silences(stored, now), endsOfSilences(stored, now))
-                  .flatMap(bulletins -> bulletins)
+                  .flatMap(problemEvents -> problemEvents)
                   .map(
-                      bulletin ->
-                          Outgoing.of(Codec.PROBLEMS, bulletin.subject().id(), bulletin, stamp))
+                      problemEvent ->
+                          Outgoing.of(
+                              Codec.PROBLEMS, problemEvent.subject().id(), problemEvent, stamp))
                   .toList();
             });
   }
 
-  private static Stream<Bulletin> reruns(ReminderQueries stored, Instant now) {
+  private static Stream<ProblemEvent> reruns(ReminderQueries stored, Instant now) {
     return groups(
             stored.rerunsToAskFor(now, now.minus(SWEEP_PAUSE)),
             rerun -> Arrays.asList(rerun.cluster(), Commits.keyOrNull(rerun.commit())))
@@ -77,11 +78,11 @@ final class RemindStep {
               Reruns reruns =
                   new Reruns(
                       Ids.of("reruns", first.run()), first.cluster(), first.commit(), wanted);
-              return bulletin(Bulletin.Type.OPENED, reruns, now);
+              return problemEvent(ProblemEvent.Type.OPENED, reruns, now);
             });
   }
 
-  private Stream<Bulletin> silences(ReminderQueries stored, Instant now) {
+  private Stream<ProblemEvent> silences(ReminderQueries stored, Instant now) {
     if (now.isBefore(backlogRead)) {
       return Stream.empty();
     }
@@ -95,15 +96,15 @@ final class RemindStep {
               Silence.Silent first = series.get(0);
               Silence silence =
                   new Silence(Ids.of("silence", first.lastRun()), first.series().cluster(), series);
-              return bulletin(Bulletin.Type.OPENED, silence, now);
+              return problemEvent(ProblemEvent.Type.OPENED, silence, now);
             });
   }
 
-  private static Stream<Bulletin> endsOfSilences(ReminderQueries stored, Instant now) {
+  private static Stream<ProblemEvent> endsOfSilences(ReminderQueries stored, Instant now) {
     return stored.silences().stream()
         .map(opening -> (Silence) opening.subject())
         .filter(stored::isOver)
-        .map(silence -> bulletin(Bulletin.Type.RESOLVED, silence, now));
+        .map(silence -> problemEvent(ProblemEvent.Type.RESOLVED, silence, now));
   }
 
   private static <T> Stream<List<T>> groups(List<T> items, Function<T, Object> key) {
@@ -113,7 +114,9 @@ final class RemindStep {
         .stream();
   }
 
-  private static Bulletin bulletin(Bulletin.Type type, Bulletin.Subject subject, Instant now) {
-    return new Bulletin(Ids.of("bulletin", subject.id(), type.word()), type, false, now, subject);
+  private static ProblemEvent problemEvent(
+      ProblemEvent.Type type, ProblemEvent.Subject subject, Instant now) {
+    return new ProblemEvent(
+        Ids.of("bulletin", subject.id(), type.word()), type, false, now, subject);
   }
 }

@@ -1,9 +1,9 @@
 package dev.benchstream.pipeline;
 
 import dev.benchstream.kafka.Sender;
-import dev.benchstream.schemas.Rejection;
-import dev.benchstream.schemas.Topic;
 import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.avro.Topic;
+import dev.benchstream.schemas.event.Rejection;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +14,7 @@ import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
 /** The step of a chain that writes to Kafka. */
-record Sending(Sender sender, Stage stage, Gauges gauges) {
+record Sending(Sender sender, Stage stage, PipelineMetrics gauges) {
   private static final Logger LOG = LoggerFactory.getLogger(Sending.class);
 
   /** Batches whose acknowledgements may be outstanding. Their source bounds them in bytes. */

@@ -1,7 +1,7 @@
 package dev.benchstream.pipeline;
 
 import dev.benchstream.catalog.Catalog;
-import dev.benchstream.schemas.Topic;
+import dev.benchstream.schemas.avro.Topic;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;

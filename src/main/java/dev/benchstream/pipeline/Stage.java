@@ -1,10 +1,9 @@
 package dev.benchstream.pipeline;
 
 import dev.benchstream.catalog.Catalog;
-import dev.benchstream.kafka.internal.Batch;
-import dev.benchstream.kafka.internal.Tenure;
-import dev.benchstream.pipeline.internal.StageHealth;
-import dev.benchstream.schemas.Topic;
+import dev.benchstream.kafka.Batch;
+import dev.benchstream.kafka.PartitionLease;
+import dev.benchstream.schemas.avro.Topic;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -51,7 +50,7 @@ record Stage(String name, Scheduler thread, StageHealth health) {
    * Keeps reporting how far an owner's offsets are behind the catalog. A receiver that is down
    * shows as lag: it is no fault of this server.
    */
-  Mono<Void> watch(Tenure tenure, Catalog catalog) {
+  Mono<Void> watch(PartitionLease tenure, Catalog catalog) {
     return Flux.interval(Duration.ZERO, Duration.ofMillis(100))
         .doOnNext(
             tick -> {

@@ -1,7 +1,6 @@
 package dev.benchstream.pipeline;
 
 import dev.benchstream.catalog.Catalog;
-import dev.benchstream.pipeline.internal.Health;
 import dev.benchstream.schemas.text.Faults;
 import java.time.Duration;
 import java.util.ArrayList;

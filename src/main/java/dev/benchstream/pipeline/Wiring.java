@@ -1,12 +1,11 @@
 package dev.benchstream.pipeline;
 
 import dev.benchstream.catalog.Catalog;
-import dev.benchstream.internal.MemoryBudget;
 import dev.benchstream.kafka.Cluster;
 import dev.benchstream.kafka.KafkaSettings;
 import dev.benchstream.kafka.Sender;
-import dev.benchstream.pipeline.internal.Health;
-import dev.benchstream.schemas.Topic;
+import dev.benchstream.limit.MemoryBudget;
+import dev.benchstream.schemas.avro.Topic;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.time.Duration;

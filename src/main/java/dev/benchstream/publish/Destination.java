@@ -2,7 +2,7 @@ package dev.benchstream.publish;
 
 import dev.benchstream.client.ApiClient;
 import dev.benchstream.kafka.RawPublisher;
-import dev.benchstream.schemas.RawRecord;
+import dev.benchstream.schemas.event.RawRecord;
 
 /** Where raw records go. Its methods throw {@link UserError} if records were not taken. */
 public interface Destination extends AutoCloseable {

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.benchstream.ingest.json.LenientJson;
 import dev.benchstream.ingest.raw.Envelope;
 import dev.benchstream.ingest.raw.RunContext;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.text.UserError;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Optional;

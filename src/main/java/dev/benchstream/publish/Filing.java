@@ -2,7 +2,7 @@ package dev.benchstream.publish;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchstream.schemas.Workload;
+import dev.benchstream.schemas.run.Workload;
 import java.util.List;
 import java.util.Map;
 

@@ -3,11 +3,11 @@ package dev.benchstream.publish;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
-import dev.benchstream.ingest.find.Finds;
+import dev.benchstream.ingest.find.FailedAttempt;
 import dev.benchstream.ingest.find.FoundRun;
-import dev.benchstream.ingest.find.internal.FailedAttempt;
-import dev.benchstream.ingest.history.internal.HistoryFile;
-import dev.benchstream.schemas.Rejection;
+import dev.benchstream.ingest.find.FoundRuns;
+import dev.benchstream.ingest.history.HistoryFile;
+import dev.benchstream.schemas.event.Rejection;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,11 +22,12 @@ import java.util.stream.Stream;
  */
 public record Publication(
     List<SentRun> runs,
-    List<Finds.Skipped> skipped,
+    List<FoundRuns.Skipped> skipped,
     List<Rejection> rejected,
     List<HistoryFile.Imported> histories,
     @JsonIgnore List<SentRun> firstRows) {
-  public Publication(List<SentRun> runs, List<Finds.Skipped> skipped, List<Rejection> rejected) {
+  public Publication(
+      List<SentRun> runs, List<FoundRuns.Skipped> skipped, List<Rejection> rejected) {
     this(runs, skipped, rejected, List.of(), List.of());
   }
 
@@ -50,7 +51,7 @@ public record Publication(
 
   /** Returns once the destination has acknowledged everything. */
   public static Publication send(
-      Finds finds, Destination destination, Clock clock, Progress progress) {
+      FoundRuns finds, Destination destination, Clock clock, Progress progress) {
     List<SentRun> runs = new ArrayList<>();
     // Bad lines are reported from the threads that read them.
     List<Rejection> rejected = Collections.synchronizedList(new ArrayList<>(finds.rejections()));

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.benchstream.ingest.raw.RunEncoder;
 import dev.benchstream.ingest.record.LineChunks;
 import dev.benchstream.ingest.record.RecordBatch;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.text.UserError;
 import java.io.ByteArrayInputStream;
 import java.util.Base64;
 import java.util.Optional;

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.client.ApiClient;
-import dev.benchstream.ingest.find.internal.FailedAttempt;
-import dev.benchstream.ingest.history.internal.HistoryFile;
+import dev.benchstream.ingest.find.FailedAttempt;
+import dev.benchstream.ingest.history.HistoryFile;
 import dev.benchstream.ingest.raw.Envelope;
 import dev.benchstream.ingest.raw.RunEncoder;
-import dev.benchstream.schemas.RawRecord;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.event.RawRecord;
+import dev.benchstream.schemas.text.UserError;
 import java.io.ByteArrayOutputStream;
 import java.net.http.HttpRequest;
 import java.util.HashMap;

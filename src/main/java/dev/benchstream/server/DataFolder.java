@@ -1,7 +1,7 @@
 package dev.benchstream.server;
 
-import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.text.Faults;
+import dev.benchstream.schemas.text.UserError;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package dev.benchstream.server;
 
 import dev.benchstream.alert.Notifier;
-import dev.benchstream.api.Inbox;
 import dev.benchstream.api.Routes;
+import dev.benchstream.api.publish.UploadSpool;
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.http.Route;
 import dev.benchstream.http.WebServer;
@@ -14,7 +14,7 @@ import dev.benchstream.pipeline.CatalogIncidents;
 import dev.benchstream.pipeline.LiveRuns;
 import dev.benchstream.pipeline.Pipeline;
 import dev.benchstream.pipeline.Wiring;
-import dev.benchstream.schemas.Topic;
+import dev.benchstream.schemas.avro.Topic;
 import dev.benchstream.schemas.text.Faults;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -82,7 +82,7 @@ public final class Server implements AutoCloseable {
             meters);
 
     LiveRuns live = new LiveRuns(settings.clock(), settings.limits().silence());
-    Inbox inbox = new Inbox(data.uploads(), settings.uploads());
+    UploadSpool inbox = new UploadSpool(data.uploads(), settings.uploads());
     WebServer web =
         keep(
             parts,

@@ -1,7 +1,7 @@
 package dev.benchstream.server;
 
 import dev.benchstream.analyze.aggregate.LogAggregator;
-import dev.benchstream.api.Inbox;
+import dev.benchstream.api.publish.UploadSpool;
 import dev.benchstream.config.Config;
 import dev.benchstream.http.Listener;
 import dev.benchstream.kafka.KafkaSettings;
@@ -24,7 +24,7 @@ public record ServerSettings(
     @Nullable Integer embeddedPort,
     Config config,
     LogAggregator.Limits limits,
-    Inbox.Limits uploads,
+    UploadSpool.Limits uploads,
     Map<String, String> environment,
     Clock clock) {
 

@@ -77,10 +77,10 @@ CREATE INDEX losses_by_incident ON losses (incident);
 CREATE INDEX losses_by_series ON losses (series, basis);
 CREATE INDEX losses_by_time ON losses (time);
 
-CREATE TABLE bulletins (
+CREATE TABLE problem_events (
   position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, subject TEXT NOT NULL, basis INTEGER NOT NULL,
   quiet INTEGER NOT NULL, body BLOB NOT NULL);
-CREATE INDEX bulletins_by_subject ON bulletins (subject, quiet);
+CREATE INDEX problem_events_by_subject ON problem_events (subject, quiet);
 CREATE TABLE problems (id TEXT PRIMARY KEY, position INTEGER NOT NULL, time INTEGER NOT NULL, state TEXT NOT NULL);
 CREATE INDEX problems_by_time ON problems (time, id);
 CREATE INDEX problems_by_state ON problems (state);

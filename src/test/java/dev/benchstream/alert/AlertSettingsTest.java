@@ -3,8 +3,9 @@ package dev.benchstream.alert;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.benchstream.alert.channel.ChannelSettings;
 import dev.benchstream.config.Config;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.text.UserError;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.net.URI;

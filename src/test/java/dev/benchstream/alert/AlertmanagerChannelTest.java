@@ -3,7 +3,8 @@ package dev.benchstream.alert;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.benchstream.schemas.internal.Delivery;
+import dev.benchstream.alert.channel.ChannelType;
+import dev.benchstream.schemas.problem.Delivery;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -4,9 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.benchstream.alert.StubReceiver.Answer;
-import dev.benchstream.schemas.Incident;
-import dev.benchstream.schemas.IncidentEvent;
-import dev.benchstream.schemas.internal.Delivery;
+import dev.benchstream.alert.channel.ChannelType;
+import dev.benchstream.schemas.problem.Delivery;
+import dev.benchstream.schemas.problem.Incident;
+import dev.benchstream.schemas.problem.IncidentEvent;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

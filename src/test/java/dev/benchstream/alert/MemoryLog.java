@@ -1,15 +1,18 @@
 package dev.benchstream.alert;
 
-import dev.benchstream.analyze.internal.link.Link;
-import dev.benchstream.analyze.internal.problem.ProblemReport;
-import dev.benchstream.analyze.internal.symptom.Symptoms;
-import dev.benchstream.schemas.Incident;
-import dev.benchstream.schemas.IncidentEvent;
-import dev.benchstream.schemas.internal.Bulletin;
-import dev.benchstream.schemas.internal.Delivery.Place;
-import dev.benchstream.schemas.internal.Delivery.Standing;
-import dev.benchstream.schemas.internal.Loss;
-import dev.benchstream.schemas.internal.Problem;
+import dev.benchstream.alert.message.AlertEvent;
+import dev.benchstream.alert.message.EventKind;
+import dev.benchstream.alert.message.IncidentReport;
+import dev.benchstream.analyze.clue.Symptoms;
+import dev.benchstream.analyze.link.Link;
+import dev.benchstream.analyze.problem.ProblemReport;
+import dev.benchstream.schemas.problem.Delivery.Place;
+import dev.benchstream.schemas.problem.Delivery.Standing;
+import dev.benchstream.schemas.problem.Incident;
+import dev.benchstream.schemas.problem.IncidentEvent;
+import dev.benchstream.schemas.problem.Loss;
+import dev.benchstream.schemas.problem.Problem;
+import dev.benchstream.schemas.problem.ProblemEvent;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -19,14 +22,14 @@ import java.util.Optional;
 
 /** An incident log in a list. Each incident is also a problem, whose id has "p-" before it. */
 public final class MemoryLog implements IncidentLog {
-  private final List<Event> events = new ArrayList<>();
+  private final List<AlertEvent> events = new ArrayList<>();
   private final IdentityHashMap<Problem, ProblemReport> reports = new IdentityHashMap<>();
   List<Link> links = List.of();
 
   synchronized void add(IncidentEvent... added) {
     for (IncidentEvent event : added) {
       long position = end().incidents();
-      Event own = new Event.OfIncident(position, event);
+      AlertEvent own = new AlertEvent.OfIncident(position, event);
       boolean waives =
           own.standing() == Standing.WAIVED
               && lastBefore(own.subject(), position)
@@ -36,11 +39,11 @@ public final class MemoryLog implements IncidentLog {
       reports.put(report.problem(), report);
       events.add(own);
       events.add(
-          new Event.OfBulletin(
+          new AlertEvent.OfProblem(
               position,
-              new Bulletin(
+              new ProblemEvent(
                   "p-" + event.id(),
-                  waives ? Bulletin.Type.WAIVED : own.change(),
+                  waives ? ProblemEvent.Type.WAIVED : own.change(),
                   own.quiet() && !waives,
                   event.time(),
                   report.problem())));
@@ -51,25 +54,25 @@ public final class MemoryLog implements IncidentLog {
     return new Place(events.size() / 2, events.size() / 2);
   }
 
-  synchronized List<Event> from(Place place) {
+  synchronized List<AlertEvent> from(Place place) {
     return events.stream().filter(event -> !event.isBefore(place)).toList();
   }
 
   @Override
-  public synchronized List<Event> milestones(String subject) {
+  public synchronized List<AlertEvent> milestones(String subject) {
     return events.stream().filter(event -> event.subject().equals(subject)).toList();
   }
 
   @Override
-  public Optional<Event> lastBefore(String subject, long position) {
+  public Optional<AlertEvent> lastBefore(String subject, long position) {
     return milestones(subject).stream()
         .filter(event -> event.position() < position)
         .reduce((earlier, later) -> later);
   }
 
   @Override
-  public synchronized List<Event> openAt(Place place) {
-    Map<String, Event> last = new LinkedHashMap<>();
+  public synchronized List<AlertEvent> openAt(Place place) {
+    Map<String, AlertEvent> last = new LinkedHashMap<>();
     events.stream()
         .filter(event -> event.isBefore(place))
         .forEach(event -> last.put(event.subject(), event));
@@ -81,7 +84,7 @@ public final class MemoryLog implements IncidentLog {
     List<Incident> movedWith =
         openAt(end()).stream()
             .filter(event -> event.kind() == EventKind.INCIDENT)
-            .map(event -> ((Event.OfIncident) event).event().incident())
+            .map(event -> ((AlertEvent.OfIncident) event).event().incident())
             .filter(other -> !other.id().equals(incident.id()) && incident.beganWith(other))
             .toList();
     return new IncidentReport(

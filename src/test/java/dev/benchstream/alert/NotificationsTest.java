@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.alert.StubReceiver.Answer;
 import dev.benchstream.alert.StubReceiver.Received;
-import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.run.Run;
 import dev.benchstream.server.Histories;
 import dev.benchstream.server.TestServer;
 import java.io.IOException;

@@ -3,6 +3,7 @@ package dev.benchstream.alert;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchstream.alert.channel.ChannelType;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchstream.alert.channel.ChannelType;
 import dev.benchstream.cli.Cli;
 import dev.benchstream.deploy.Program;
 import dev.benchstream.schemas.text.Json;

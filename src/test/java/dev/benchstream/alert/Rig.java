@@ -1,9 +1,11 @@
 package dev.benchstream.alert;
 
-import dev.benchstream.schemas.IncidentEvent;
-import dev.benchstream.schemas.Selector;
-import dev.benchstream.schemas.internal.Delivery;
-import dev.benchstream.schemas.internal.Delivery.Place;
+import dev.benchstream.alert.channel.ChannelSettings;
+import dev.benchstream.alert.channel.ChannelType;
+import dev.benchstream.schemas.problem.Delivery;
+import dev.benchstream.schemas.problem.Delivery.Place;
+import dev.benchstream.schemas.problem.IncidentEvent;
+import dev.benchstream.schemas.run.Selector;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.net.URI;
@@ -39,7 +41,7 @@ final class Rig extends Clock {
   Place joinsAt;
 
   boolean inherited;
-  private Journal journal;
+  private DeliveryJournal journal;
   private Courier courier;
 
   static ChannelSettings settings(ChannelType type, URI url, @Nullable String secretVariable) {
@@ -80,7 +82,7 @@ final class Rig extends Clock {
   Courier takeOver(Notifier notifier) {
     boolean isNew = steps.isEmpty();
     journal =
-        new Journal(
+        new DeliveryJournal(
             isNew
                 ? new Delivery("team", joinsAt == null ? log.end() : joinsAt, null, List.of())
                 : state(),

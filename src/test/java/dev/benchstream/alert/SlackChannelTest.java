@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
-import dev.benchstream.analyze.internal.link.Link;
+import dev.benchstream.alert.channel.ChannelType;
+import dev.benchstream.analyze.link.Link;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,12 +1,13 @@
 package dev.benchstream.alert;
 
-import dev.benchstream.analyze.internal.link.Link;
-import dev.benchstream.analyze.internal.problem.ProblemReport;
-import dev.benchstream.schemas.Difference;
-import dev.benchstream.schemas.Incident;
-import dev.benchstream.schemas.IncidentEvent;
-import dev.benchstream.schemas.Series;
+import dev.benchstream.alert.message.SampleProblem;
+import dev.benchstream.analyze.link.Link;
+import dev.benchstream.analyze.problem.ProblemReport;
+import dev.benchstream.schemas.problem.Incident;
+import dev.benchstream.schemas.problem.IncidentEvent;
 import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.verdict.Difference;
+import dev.benchstream.schemas.verdict.Series;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -107,7 +108,7 @@ final class TestIncident {
             null,
             "aiperf",
             Map.of("model", "Qwen3-8B"));
-    return Sample.problemOf("p-" + incident.id(), incident, series, links);
+    return SampleProblem.problemOf("p-" + incident.id(), incident, series, links);
   }
 
   private IncidentEvent event(IncidentEvent.Type type, Incident.State state) {

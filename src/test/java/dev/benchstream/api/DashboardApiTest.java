@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.benchstream.schemas.Finding;
-import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.schemas.run.Finding;
+import dev.benchstream.schemas.run.Run;
 import dev.benchstream.server.Histories;
 import dev.benchstream.server.TestServer;
 import java.io.IOException;

@@ -24,7 +24,7 @@ public final class OpenApi {
   }
 
   /** "METHOD path scope" of each described operation. */
-  List<String> operations() {
+  public List<String> operations() {
     return document
         .get("paths")
         .propertyStream()

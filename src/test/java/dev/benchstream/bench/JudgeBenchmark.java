@@ -1,10 +1,10 @@
 package dev.benchstream.bench;
 
 import dev.benchstream.analyze.detect.Robust;
-import dev.benchstream.api.GateRequest;
+import dev.benchstream.api.gate.GateRequest;
 import dev.benchstream.kafka.Sender;
-import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.run.Run;
 import dev.benchstream.server.Drain;
 import java.time.Duration;
 import java.util.Arrays;

@@ -3,12 +3,12 @@ package dev.benchstream.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.benchstream.config.TopicSettings;
 import dev.benchstream.kafka.Cluster;
 import dev.benchstream.kafka.KafkaSettings;
 import dev.benchstream.kafka.LogReader;
 import dev.benchstream.kafka.Sender;
-import dev.benchstream.schemas.Topic;
+import dev.benchstream.kafka.TopicSettings;
+import dev.benchstream.schemas.avro.Topic;
 import dev.benchstream.server.RunFiles;
 import dev.benchstream.server.Subscriber;
 import java.io.IOException;

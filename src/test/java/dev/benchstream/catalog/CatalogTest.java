@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.kafka.Message;
-import dev.benchstream.schemas.IncidentEvent;
-import dev.benchstream.schemas.Provenance;
-import dev.benchstream.schemas.Ruling;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Topic;
-import dev.benchstream.schemas.Verdict;
 import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.avro.Topic;
+import dev.benchstream.schemas.problem.IncidentEvent;
+import dev.benchstream.schemas.run.Provenance;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.verdict.Ruling;
+import dev.benchstream.schemas.verdict.Verdict;
 import dev.benchstream.server.Histories;
 import dev.benchstream.server.TestServer;
 import java.io.IOException;
@@ -175,7 +175,7 @@ class CatalogTest {
         offset,
         "run",
         Codec.VERDICTS.encode(verdict),
-        Stamps.judgement(basis, 0),
+        RecordHeaders.judgement(basis, 0),
         Instant.EPOCH);
   }
 
@@ -206,7 +206,7 @@ class CatalogTest {
                   List.of(),
                   false,
                   null),
-              Stamps.judgement(1, 0))
+              RecordHeaders.judgement(1, 0))
           .join();
       server
           .sender()
@@ -215,7 +215,7 @@ class CatalogTest {
               "late",
               new IncidentEvent(
                   "late", IncidentEvent.Type.WORSENED, false, opened.time(), opened.incident()),
-              Stamps.judgement(1, 0))
+              RecordHeaders.judgement(1, 0))
           .join();
       server.drain();
 

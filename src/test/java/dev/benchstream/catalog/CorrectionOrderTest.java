@@ -4,13 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.kafka.Message;
-import dev.benchstream.schemas.Decision;
-import dev.benchstream.schemas.Provenance;
-import dev.benchstream.schemas.Run;
+import dev.benchstream.limit.Page;
 import dev.benchstream.schemas.TestRuns;
-import dev.benchstream.schemas.Topic;
 import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.avro.Correction;
+import dev.benchstream.schemas.avro.Topic;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.run.Provenance;
+import dev.benchstream.schemas.run.Run;
 import dev.benchstream.server.Histories;
 import java.nio.file.Path;
 import java.util.ArrayDeque;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchstream.cli.Main;
 import dev.benchstream.client.ApiClient;
-import dev.benchstream.config.TopicSettings;
 import dev.benchstream.kafka.KafkaSettings;
 import dev.benchstream.kafka.Sender;
-import dev.benchstream.schemas.Topic;
+import dev.benchstream.kafka.TopicSettings;
+import dev.benchstream.schemas.avro.Topic;
 import dev.benchstream.server.Drain;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

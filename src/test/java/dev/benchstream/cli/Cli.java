@@ -2,6 +2,7 @@ package dev.benchstream.cli;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchstream.cli.command.Terminal;
 import dev.benchstream.schemas.text.Json;
 import java.io.PrintWriter;
 import java.io.StringWriter;

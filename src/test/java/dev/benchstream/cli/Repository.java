@@ -10,24 +10,24 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A real git repository on the branch {@code main}. */
-record Repository(Path folder) {
-  static final String TIME = "2026-03-01T14:30:00+09:00";
+public record Repository(Path folder) {
+  public static final String TIME = "2026-03-01T14:30:00+09:00";
 
-  static Repository create(Path folder) throws IOException {
+  public static Repository create(Path folder) throws IOException {
     Repository repository = new Repository(Files.createDirectories(folder));
     repository.git("init", "-q", "-b", "main");
     return repository;
   }
 
   /** Commits a file {@code state} with this word, and returns the commit's id. */
-  String commit(String state) throws IOException {
+  public String commit(String state) throws IOException {
     Files.writeString(folder.resolve("state"), state);
     git("add", "state");
     git("commit", "-q", "--allow-empty", "-m", "Be " + state);
     return git("rev-parse", "HEAD");
   }
 
-  String git(String... arguments) throws IOException {
+  public String git(String... arguments) throws IOException {
     List<String> command =
         new ArrayList<>(List.of("git", "-c", "user.name=ci", "-c", "user.email=ci@example.com"));
     command.addAll(List.of(arguments));

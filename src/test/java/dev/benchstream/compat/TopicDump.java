@@ -3,7 +3,7 @@ package dev.benchstream.compat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.kafka.KafkaSettings;
 import dev.benchstream.kafka.Sender;
-import dev.benchstream.schemas.Topic;
+import dev.benchstream.schemas.avro.Topic;
 import dev.benchstream.server.TestServer;
 import java.util.Base64;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.benchstream.dashboard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.run.Run;
 import dev.benchstream.server.Histories;
 import dev.benchstream.server.TestServer;
 import java.nio.file.Path;

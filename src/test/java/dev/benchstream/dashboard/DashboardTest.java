@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.client.ApiClient;
 import dev.benchstream.demo.Demo;
 import dev.benchstream.demo.Demos;
-import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.run.Run;
 import dev.benchstream.server.Histories;
 import dev.benchstream.server.TestServer;
 import java.io.IOException;

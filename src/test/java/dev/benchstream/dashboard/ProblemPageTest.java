@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.alert.StubReceiver;
-import dev.benchstream.schemas.Ids;
-import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.schemas.run.Ids;
+import dev.benchstream.schemas.run.Run;
 import dev.benchstream.server.Histories;
 import dev.benchstream.server.TestServer;
 import java.io.IOException;

@@ -2,9 +2,9 @@ package dev.benchstream.dashboard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.SimulatedPool;
 import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.schemas.run.Run;
 import dev.benchstream.server.Histories;
 import dev.benchstream.server.TestServer;
 import java.nio.file.Path;

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.client.ApiClient;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.text.UserError;
 import dev.benchstream.server.Histories;
 import dev.benchstream.server.TestServer;
 import java.nio.file.Path;

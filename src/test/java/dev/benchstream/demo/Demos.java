@@ -1,7 +1,7 @@
 package dev.benchstream.demo;
 
-import dev.benchstream.cli.ServeOptions;
-import dev.benchstream.cli.Terminal;
+import dev.benchstream.cli.command.Terminal;
+import dev.benchstream.cli.serve.ServeOptions;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

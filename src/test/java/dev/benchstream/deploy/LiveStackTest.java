@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.alert.StubReceiver;
-import dev.benchstream.cli.ServeOptions;
+import dev.benchstream.cli.serve.ServeOptions;
 import dev.benchstream.schemas.text.Json;
 import dev.benchstream.server.Histories;
 import dev.benchstream.server.TestServer;

@@ -3,7 +3,7 @@ package dev.benchstream.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.benchstream.catalog.internal.ReaderPool;
+import dev.benchstream.catalog.ReaderPool;
 import dev.benchstream.server.TestServer;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;

@@ -8,7 +8,6 @@ import dev.benchstream.chaos.Child;
 import dev.benchstream.cli.Cli;
 import dev.benchstream.cli.Main;
 import dev.benchstream.client.ApiClient;
-import dev.benchstream.config.TopicSettings;
 import dev.benchstream.server.Drain;
 import dev.benchstream.server.RunFiles;
 import java.io.IOException;
@@ -30,7 +29,7 @@ import org.apache.kafka.common.resource.ResourceType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A broker that allows only what docs/operating.md lists. */
+/** A broker that allows only what docs/operating/operating.md lists. */
 class AclTest {
   private static final String PLAIN =
       "org.apache.kafka.common.security.plain.PlainLoginModule required ";

@@ -7,8 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.config.Config;
-import dev.benchstream.config.TopicSettings;
-import dev.benchstream.schemas.Topic;
+import dev.benchstream.schemas.avro.Topic;
 import dev.benchstream.server.Histories;
 import dev.benchstream.server.RunFiles;
 import dev.benchstream.server.TestServer;

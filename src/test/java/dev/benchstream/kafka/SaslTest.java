@@ -3,7 +3,7 @@ package dev.benchstream.kafka;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchstream.cli.Cli;
-import dev.benchstream.schemas.Topic;
+import dev.benchstream.schemas.avro.Topic;
 import dev.benchstream.server.RunFiles;
 import dev.benchstream.server.TestServer;
 import java.io.IOException;

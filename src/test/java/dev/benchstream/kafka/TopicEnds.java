@@ -1,6 +1,6 @@
 package dev.benchstream.kafka;
 
-import dev.benchstream.schemas.Topic;
+import dev.benchstream.schemas.avro.Topic;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;

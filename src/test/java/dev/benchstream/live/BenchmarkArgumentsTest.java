@@ -2,7 +2,7 @@ package dev.benchstream.live;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.benchstream.schemas.Labels;
+import dev.benchstream.schemas.run.Labels;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -3,8 +3,8 @@ package dev.benchstream.pipeline;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.benchstream.analyze.internal.sweep.Checkpoint;
-import dev.benchstream.analyze.internal.sweep.Rejudged;
+import dev.benchstream.analyze.judge.Checkpoint;
+import dev.benchstream.analyze.judge.Rejudged;
 import dev.benchstream.schemas.TestRuns;
 import java.io.IOException;
 import java.nio.file.Files;

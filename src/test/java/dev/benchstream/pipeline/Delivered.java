@@ -1,6 +1,6 @@
 package dev.benchstream.pipeline;
 
-import dev.benchstream.schemas.Topic;
+import dev.benchstream.schemas.avro.Topic;
 import java.util.List;
 
 /** Lets tests in other packages know which topics the channels are told of. */

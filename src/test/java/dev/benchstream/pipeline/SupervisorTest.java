@@ -2,8 +2,7 @@ package dev.benchstream.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.benchstream.pipeline.internal.Health;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.text.UserError;
 import dev.benchstream.server.TestServer;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.deploy.Program;
-import dev.benchstream.schemas.Topic;
+import dev.benchstream.schemas.avro.Topic;
 import dev.benchstream.server.RunFiles;
 import dev.benchstream.server.TestServer;
 import java.io.IOException;
@@ -69,7 +69,7 @@ class ManualRecipesTest {
 
   @Test
   void kcatPublishesAPlainJsonlFile() throws Exception {
-    String recipe = recipe("raw-topic.md", "From any Kafka client");
+    String recipe = recipe("reference/raw-topic.md", "From any Kafka client");
     assertThat(recipe).contains("-b 127.0.0.1:9092 -t benchstream.raw");
 
     wholeRunOf(
@@ -84,7 +84,10 @@ class ManualRecipesTest {
     JsonNode run =
         wholeRunOf(
             folder,
-            "cp -R '" + Results.WHOLE + "' artifacts\n" + recipe("publishing.md", "Uploads"));
+            "cp -R '"
+                + Results.WHOLE
+                + "' artifacts\n"
+                + recipe("guides/publishing.md", "Uploads"));
 
     assertThat(run.get("id").asText()).isEqualTo(Results.idOf(Results.WHOLE, "east"));
   }
@@ -103,7 +106,8 @@ class ManualRecipesTest {
         """
             .formatted(Results.WHOLE);
 
-    JsonNode run = wholeRunOf(folder, benchmark + recipe("publishing.md", "Live runs with curl"));
+    JsonNode run =
+        wholeRunOf(folder, benchmark + recipe("guides/publishing.md", "Live runs with curl"));
 
     assertThat(run.get("id").asText()).isEqualTo(Results.idOf(Results.WHOLE, "east"));
   }
@@ -173,7 +177,7 @@ sleep() { until curl -fsS "$BENCHSTREAM_SERVER/api/v1/runs" | jq -e --argjson n 
     nightlies(Instant.now());
     sweep("ready", Instant.now().minusSeconds(3600), slow);
     String recipe =
-        recipe("gate.md", "In CI")
+        recipe("guides/gate.md", "In CI")
             .replace("1 4 16 64 256", "2 8")
             .replace("gpu=H100", "gpu=" + gpu);
 
@@ -190,7 +194,7 @@ sleep() { until curl -fsS "$BENCHSTREAM_SERVER/api/v1/runs" | jq -e --argjson n 
     publishSweep("c0", tonight, 1.12);
     sweep("ready", tonight.plusSeconds(3600), 1);
 
-    runLoop(recipe("problems.md", "Reruns"), "mkdir -p \"$3\" && cp ready/$2/* \"$3\"");
+    runLoop(recipe("guides/problems.md", "Reruns"), "mkdir -p \"$3\" && cp ready/$2/* \"$3\"");
 
     assertThat(server.judged(20).findValuesAsText("verdict"))
         .startsWith("pass", "pass", "suspect", "suspect");

@@ -3,7 +3,7 @@ package dev.benchstream.publish;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.benchstream.cli.Cli;
-import dev.benchstream.schemas.Topic;
+import dev.benchstream.schemas.avro.Topic;
 import dev.benchstream.server.TestServer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

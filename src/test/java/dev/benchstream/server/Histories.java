@@ -1,11 +1,11 @@
 package dev.benchstream.server;
 
-import dev.benchstream.schemas.Activity;
-import dev.benchstream.schemas.RequestCounts;
-import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.TestRuns;
-import dev.benchstream.schemas.Window;
 import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.event.Window;
+import dev.benchstream.schemas.run.Activity;
+import dev.benchstream.schemas.run.RequestCounts;
+import dev.benchstream.schemas.run.Run;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

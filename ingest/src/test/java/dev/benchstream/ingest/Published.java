@@ -4,21 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchstream.ingest.find.FindOptions;
-import dev.benchstream.ingest.find.Finds;
 import dev.benchstream.ingest.find.FoundRun;
+import dev.benchstream.ingest.find.FoundRuns;
 import dev.benchstream.ingest.find.RunFinder;
 import dev.benchstream.ingest.normalize.Normalizer;
-import dev.benchstream.schemas.Description;
-import dev.benchstream.schemas.Distribution;
-import dev.benchstream.schemas.Finding;
-import dev.benchstream.schemas.Metric;
-import dev.benchstream.schemas.Normalized;
-import dev.benchstream.schemas.RawRecord;
-import dev.benchstream.schemas.Rejection;
-import dev.benchstream.schemas.Request;
-import dev.benchstream.schemas.RunEvent;
-import dev.benchstream.schemas.Summary;
-import dev.benchstream.schemas.Workload;
+import dev.benchstream.schemas.event.Normalized;
+import dev.benchstream.schemas.event.RawRecord;
+import dev.benchstream.schemas.event.Rejection;
+import dev.benchstream.schemas.event.Request;
+import dev.benchstream.schemas.event.RunEvent;
+import dev.benchstream.schemas.metric.Distribution;
+import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.run.Description;
+import dev.benchstream.schemas.run.Finding;
+import dev.benchstream.schemas.run.Summary;
+import dev.benchstream.schemas.run.Workload;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -39,7 +39,7 @@ public record Published(
     List<RawRecord> raw,
     List<Outcome> runs,
     List<Rejection> rejections,
-    List<Finds.Skipped> skipped) {
+    List<FoundRuns.Skipped> skipped) {
   public static final Clock CLOCK =
       Clock.fixed(Instant.parse("2026-06-01T00:00:00Z"), ZoneOffset.UTC);
 
@@ -88,7 +88,7 @@ public record Published(
    * rejections.
    */
   public static Published of(Path path, FindOptions options) {
-    try (Finds finds = RunFinder.find(List.of(path), options)) {
+    try (FoundRuns finds = RunFinder.find(List.of(path), options)) {
       Published published =
           new Published(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), finds.skipped());
       List<Rejection> direct = new ArrayList<>();

@@ -1,5 +1,6 @@
 package dev.benchstream.schemas;
 
+import dev.benchstream.schemas.run.Run;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

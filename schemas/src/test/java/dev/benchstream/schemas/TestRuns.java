@@ -1,6 +1,15 @@
 package dev.benchstream.schemas;
 
-import dev.benchstream.schemas.internal.Quantity;
+import dev.benchstream.schemas.metric.Distribution;
+import dev.benchstream.schemas.metric.Figure;
+import dev.benchstream.schemas.metric.Quantity;
+import dev.benchstream.schemas.metric.Stat;
+import dev.benchstream.schemas.run.Finding;
+import dev.benchstream.schemas.run.Provenance;
+import dev.benchstream.schemas.run.RequestCounts;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.run.Validity;
+import dev.benchstream.schemas.run.Workload;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

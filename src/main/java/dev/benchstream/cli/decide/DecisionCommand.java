@@ -2,13 +2,13 @@ package dev.benchstream.cli.decide;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.benchstream.cli.ServerOptions;
-import dev.benchstream.cli.Subcommand;
-import dev.benchstream.cli.Terminal;
+import dev.benchstream.cli.command.ServerOptions;
+import dev.benchstream.cli.command.Subcommand;
+import dev.benchstream.cli.command.Terminal;
 import dev.benchstream.client.ApiClient;
-import dev.benchstream.schemas.UserError;
 import dev.benchstream.schemas.text.Json;
 import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.text.UserError;
 import java.net.ConnectException;
 import java.util.Map;
 import java.util.UUID;

@@ -1,13 +1,10 @@
 package dev.benchstream.cli.decide;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.benchstream.cli.Subcommand;
-import dev.benchstream.schemas.Labels;
+import dev.benchstream.schemas.run.Labels;
 import dev.benchstream.schemas.text.Text;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -18,20 +15,6 @@ import picocli.CommandLine.Parameters;
 /** The commands for each kind of decision. The server checks what they ask for. */
 public final class DecisionCommands {
   private DecisionCommands() {}
-
-  public static void addTo(Map<String, Supplier<Subcommand>> commands) {
-    commands.put("acknowledge", Acknowledge::new);
-    commands.put("accept", Accept::new);
-    commands.put("waive", Waive::new);
-    commands.put("exclude", Exclude::new);
-    commands.put("withdraw", Withdraw::new);
-    commands.put("relabel", Relabel::new);
-    commands.put("pin", Pin::new);
-    commands.put("retire", Retire::new);
-    commands.put("merge", Merge::new);
-    commands.put("split", Split::new);
-    commands.put("revoke", Revoke::new);
-  }
 
   /** A decision on incidents that takes no more than which ones. */
   private abstract static class OnIncidents extends DecisionCommand {
@@ -59,21 +42,21 @@ public final class DecisionCommands {
   }
 
   @Command(description = "Say that someone is looking into an incident or a problem.")
-  static final class Acknowledge extends OnIncidents {
+  public static final class Acknowledge extends OnIncidents {
     Acknowledge() {
       super("acknowledge");
     }
   }
 
   @Command(description = "Lower the bar by the losses of an incident or a problem.")
-  static final class Accept extends OnIncidents {
+  public static final class Accept extends OnIncidents {
     Accept() {
       super("accept");
     }
   }
 
   @Command(description = "Tolerate a loss of speed, up to a bound, until a date.")
-  static final class Waive extends DecisionCommand {
+  public static final class Waive extends DecisionCommand {
     @Parameters(
         paramLabel = "INCIDENT",
         arity = "0..1",
@@ -153,7 +136,7 @@ public final class DecisionCommands {
   }
 
   @Command(description = "Keep a run out of every baseline, and judge its series again.")
-  static final class Exclude extends OnRuns {
+  public static final class Exclude extends OnRuns {
     Exclude() {
       super("exclude");
     }
@@ -161,14 +144,14 @@ public final class DecisionCommands {
 
   @Command(
       description = "Take runs out of every list and baseline, as if they were never published.")
-  static final class Withdraw extends OnRuns {
+  public static final class Withdraw extends OnRuns {
     Withdraw() {
       super("withdraw");
     }
   }
 
   @Command(description = "Change the cluster or labels of stored runs, and judge them again.")
-  static final class Relabel extends OnRuns {
+  public static final class Relabel extends OnRuns {
     @Option(names = "--cluster", paramLabel = "NAME", description = "Move them to this cluster.")
     private @Nullable String cluster;
 
@@ -197,7 +180,7 @@ public final class DecisionCommands {
 
   @Command(
       description = "Also hold a series against chosen runs or a release, to catch slow drift.")
-  static final class Pin extends DecisionCommand {
+  public static final class Pin extends DecisionCommand {
     @Parameters(paramLabel = "SERIES", arity = "0..1")
     private @Nullable String series;
 
@@ -230,7 +213,7 @@ public final class DecisionCommands {
 
   @Command(
       description = "Say that a series will not report again, or that a node has left its pool.")
-  static final class Retire extends DecisionCommand {
+  public static final class Retire extends DecisionCommand {
     @Parameters(paramLabel = "SERIES", arity = "0..1")
     private @Nullable String series;
 
@@ -252,7 +235,7 @@ public final class DecisionCommands {
   }
 
   @Command(description = "Say that two problems are one.")
-  static final class Merge extends DecisionCommand {
+  public static final class Merge extends DecisionCommand {
     @Parameters(paramLabel = "PROBLEM")
     private String problem;
 
@@ -270,7 +253,7 @@ public final class DecisionCommands {
   }
 
   @Command(description = "Move some of a problem's incidents into a problem of their own.")
-  static final class Split extends DecisionCommand {
+  public static final class Split extends DecisionCommand {
     @Parameters(index = "0", paramLabel = "PROBLEM")
     private String problem;
 
@@ -284,7 +267,7 @@ public final class DecisionCommands {
   }
 
   @Command(description = "Take a decision back.")
-  static final class Revoke extends DecisionCommand {
+  public static final class Revoke extends DecisionCommand {
     @Parameters(paramLabel = "DECISION")
     private String decision;
 
@@ -300,7 +283,7 @@ public final class DecisionCommands {
   }
 
   /** Takes 12 and 12% alike. */
-  static final class Percent implements CommandLine.ITypeConverter<Double> {
+  public static final class Percent implements CommandLine.ITypeConverter<Double> {
     @Override
     public Double convert(String text) {
       if (!text.matches("\\d+(\\.\\d+)?%?")) {

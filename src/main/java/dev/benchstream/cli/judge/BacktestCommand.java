@@ -1,18 +1,18 @@
 package dev.benchstream.cli.judge;
 
-import dev.benchstream.analyze.judge.Backtest;
+import dev.benchstream.analyze.backtest.Backtest;
+import dev.benchstream.analyze.policy.CustomFigures;
 import dev.benchstream.analyze.policy.Policy;
-import dev.benchstream.analyze.policy.internal.CustomFigures;
-import dev.benchstream.cli.FileOptions;
-import dev.benchstream.cli.LocalRuns;
-import dev.benchstream.cli.Subcommand;
-import dev.benchstream.cli.Terminal;
-import dev.benchstream.ingest.history.History;
-import dev.benchstream.schemas.Rejection;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.cli.command.FileOptions;
+import dev.benchstream.cli.command.LocalRuns;
+import dev.benchstream.cli.command.Subcommand;
+import dev.benchstream.cli.command.Terminal;
+import dev.benchstream.ingest.history.HistoryCsv;
+import dev.benchstream.schemas.event.Rejection;
+import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.text.Faults;
 import dev.benchstream.schemas.text.Json;
+import dev.benchstream.schemas.text.UserError;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -55,7 +55,7 @@ public final class BacktestCommand implements Subcommand {
   @Override
   public int run(Terminal terminal) {
     Policy policy = policyOption.load();
-    History history = new History(columns);
+    HistoryCsv history = new HistoryCsv(columns);
     List<Path> results = new ArrayList<>();
     for (Path path : new LinkedHashSet<>(paths)) {
       if (!readAsHistory(path, history)) {
@@ -86,7 +86,7 @@ public final class BacktestCommand implements Subcommand {
     return backtest.series().isEmpty() || !rejected.isEmpty() ? TROUBLE : 0;
   }
 
-  private static boolean readAsHistory(Path path, History history) {
+  private static boolean readAsHistory(Path path, HistoryCsv history) {
     boolean result =
         String.valueOf(path.getFileName())
             .matches("(?i).*(\\.(jsonl?|t?gz|tar|zip)|_(aiperf|genai_perf)\\.csv)");

@@ -2,17 +2,17 @@ package dev.benchstream.cli.judge;
 
 import static dev.benchstream.analyze.detect.Tuning.HISTORY;
 
-import dev.benchstream.analyze.internal.problem.PastProblem;
-import dev.benchstream.analyze.internal.problem.ProblemReport;
-import dev.benchstream.analyze.judge.Backtest;
-import dev.benchstream.cli.Table;
-import dev.benchstream.report.internal.Cells;
-import dev.benchstream.schemas.Difference;
-import dev.benchstream.schemas.Finding;
-import dev.benchstream.schemas.IncidentEvent;
-import dev.benchstream.schemas.SeriesStatus;
-import dev.benchstream.schemas.internal.Bulletin;
+import dev.benchstream.analyze.backtest.Backtest;
+import dev.benchstream.analyze.problem.PastProblem;
+import dev.benchstream.analyze.problem.ProblemReport;
+import dev.benchstream.report.Cells;
+import dev.benchstream.report.Table;
+import dev.benchstream.schemas.problem.IncidentEvent;
+import dev.benchstream.schemas.problem.ProblemEvent;
+import dev.benchstream.schemas.run.Finding;
 import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.verdict.Difference;
+import dev.benchstream.schemas.verdict.SeriesStatus;
 import java.io.PrintWriter;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -90,7 +90,7 @@ final class BacktestText {
 
   private static long messages(PastProblem problem) {
     return problem.messages().stream()
-        .filter(message -> message.type() != Bulletin.Type.RESOLVED)
+        .filter(message -> message.type() != ProblemEvent.Type.RESOLVED)
         .count();
   }
 

@@ -3,12 +3,12 @@ package dev.benchstream.cli.judge;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchstream.analyze.compare.Compare;
-import dev.benchstream.analyze.compare.Report;
-import dev.benchstream.cli.FileOptions;
-import dev.benchstream.cli.LocalRuns;
-import dev.benchstream.cli.Subcommand;
-import dev.benchstream.cli.Terminal;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.analyze.compare.ComparisonReport;
+import dev.benchstream.cli.command.FileOptions;
+import dev.benchstream.cli.command.LocalRuns;
+import dev.benchstream.cli.command.Subcommand;
+import dev.benchstream.cli.command.Terminal;
+import dev.benchstream.schemas.text.UserError;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,7 +61,8 @@ public final class CompareCommand implements Subcommand {
 
   @Override
   public int run(Terminal terminal) {
-    Report.IfMissing ifMissing = allowMissing ? Report.IfMissing.NOTHING : Report.IfMissing.NO_PASS;
+    ComparisonReport.IfMissing ifMissing =
+        allowMissing ? ComparisonReport.IfMissing.NOTHING : ComparisonReport.IfMissing.NO_PASS;
     if (isAnyGiven("stored")) {
       if (baseline != null || isAnyGiven("files") || isAnyGiven("policy")) {
         throw new UserError(

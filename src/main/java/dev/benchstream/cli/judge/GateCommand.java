@@ -1,20 +1,20 @@
 package dev.benchstream.cli.judge;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.benchstream.analyze.compare.Report;
-import dev.benchstream.api.GateRequest;
-import dev.benchstream.cli.FileOptions;
-import dev.benchstream.cli.LocalRuns;
-import dev.benchstream.cli.ServerOptions;
-import dev.benchstream.cli.Subcommand;
-import dev.benchstream.cli.Terminal;
+import dev.benchstream.analyze.compare.ComparisonReport;
+import dev.benchstream.api.gate.GateRequest;
+import dev.benchstream.cli.command.FileOptions;
+import dev.benchstream.cli.command.LocalRuns;
+import dev.benchstream.cli.command.ServerOptions;
+import dev.benchstream.cli.command.Subcommand;
+import dev.benchstream.cli.command.Terminal;
 import dev.benchstream.client.ApiClient;
 import dev.benchstream.ingest.find.FindOptions;
 import dev.benchstream.live.JobLabels;
-import dev.benchstream.schemas.Labels;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.run.Labels;
+import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.text.Json;
+import dev.benchstream.schemas.text.UserError;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -65,17 +65,17 @@ public final class GateCommand implements Subcommand {
     List<Run> runs = local.runs().stream().map(run -> run.withProfile(null)).toList();
     return reports.deliver(
         terminal,
-        runs.isEmpty() ? Report.of(List.of(), List.of()) : ask(client, runs),
-        Report.IfMissing.NOTHING,
+        runs.isEmpty() ? ComparisonReport.of(List.of(), List.of()) : ask(client, runs),
+        ComparisonReport.IfMissing.NOTHING,
         List.of(local));
   }
 
-  private Report ask(ApiClient client, List<Run> runs) {
+  private ComparisonReport ask(ApiClient client, List<Run> runs) {
     JsonNode answer =
         client.patiently(() -> client.post("/api/v1/gate", new GateRequest(runs, branch, base)));
     if (!answer.path("verdict").isTextual() || !answer.path("points").isArray()) {
       throw new UserError(client.server() + " did not answer as benchstream does");
     }
-    return Json.MAPPER.convertValue(answer, Report.class);
+    return Json.MAPPER.convertValue(answer, ComparisonReport.class);
   }
 }

@@ -1,6 +1,6 @@
 package dev.benchstream.cli.judge;
 
-import dev.benchstream.analyze.internal.link.Links;
+import dev.benchstream.analyze.link.Links;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.config.Config;
 import java.nio.file.Path;

@@ -1,16 +1,16 @@
 package dev.benchstream.cli.judge;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.benchstream.analyze.compare.Report;
-import dev.benchstream.cli.LocalRuns;
-import dev.benchstream.cli.Subcommand;
-import dev.benchstream.cli.Terminal;
-import dev.benchstream.cli.internal.Document;
-import dev.benchstream.cli.internal.OutputFile;
-import dev.benchstream.report.internal.FailedAttempts;
-import dev.benchstream.report.internal.JunitReport;
-import dev.benchstream.report.internal.MarkdownReport;
-import dev.benchstream.schemas.Rejection;
+import dev.benchstream.analyze.compare.ComparisonReport;
+import dev.benchstream.cli.command.LocalRuns;
+import dev.benchstream.cli.command.OutputFile;
+import dev.benchstream.cli.command.Subcommand;
+import dev.benchstream.cli.command.Terminal;
+import dev.benchstream.report.Document;
+import dev.benchstream.report.FailedAttempts;
+import dev.benchstream.report.JunitReport;
+import dev.benchstream.report.MarkdownReport;
+import dev.benchstream.schemas.event.Rejection;
 import dev.benchstream.schemas.text.Json;
 import java.nio.file.Path;
 import java.util.List;
@@ -40,10 +40,15 @@ final class ReportOptions {
   private boolean requireAll;
 
   /** Returns the exit code. The candidate is the last of the inputs. */
-  int deliver(Terminal terminal, Report judged, Report.IfMissing usually, List<LocalRuns> read) {
-    Report.IfMissing ifMissing = requireAll ? Report.IfMissing.INCOMPLETE : usually;
+  int deliver(
+      Terminal terminal,
+      ComparisonReport judged,
+      ComparisonReport.IfMissing usually,
+      List<LocalRuns> read) {
+    ComparisonReport.IfMissing ifMissing =
+        requireAll ? ComparisonReport.IfMissing.INCOMPLETE : usually;
     LocalRuns candidate = read.get(read.size() - 1);
-    Report report =
+    ComparisonReport report =
         judged.lacking(
             FailedAttempts.among(judged.missing(), candidate.runs(), candidate.attempts()),
             ifMissing);
@@ -79,10 +84,11 @@ final class ReportOptions {
   }
 
   /** The same for a server's comparison of its stored runs. */
-  int deliver(Terminal terminal, JsonNode answer, Report.IfMissing usually) {
-    Report.IfMissing ifMissing = requireAll ? Report.IfMissing.INCOMPLETE : usually;
-    Report judged = Json.MAPPER.convertValue(answer, Report.class);
-    Report report = judged.lacking(judged.missing(), ifMissing);
+  int deliver(Terminal terminal, JsonNode answer, ComparisonReport.IfMissing usually) {
+    ComparisonReport.IfMissing ifMissing =
+        requireAll ? ComparisonReport.IfMissing.INCOMPLETE : usually;
+    ComparisonReport judged = Json.MAPPER.convertValue(answer, ComparisonReport.class);
+    ComparisonReport report = judged.lacking(judged.missing(), ifMissing);
     Document signOff = SignOff.of(report, answer);
     if (json) {
       terminal.printJson(Json.tree(answer).put("verdict", report.verdict().word()));

@@ -1,15 +1,15 @@
 package dev.benchstream.cli.judge;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.benchstream.analyze.compare.Report;
-import dev.benchstream.analyze.compare.internal.Overall;
+import dev.benchstream.analyze.clue.Symptoms;
+import dev.benchstream.analyze.compare.ComparisonReport;
+import dev.benchstream.analyze.compare.Overall;
 import dev.benchstream.analyze.detect.Wording;
-import dev.benchstream.analyze.internal.symptom.Symptoms;
-import dev.benchstream.cli.internal.Document;
-import dev.benchstream.report.internal.Cells;
-import dev.benchstream.schemas.Comparison;
-import dev.benchstream.schemas.Ruling;
+import dev.benchstream.report.Cells;
+import dev.benchstream.report.Document;
 import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.verdict.Comparison;
+import dev.benchstream.schemas.verdict.Ruling;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ final class SignOff {
   private SignOff() {}
 
   /** {@code answer} is the server's, which also says what the two sides are. */
-  static Document of(Report report, JsonNode answer) {
+  static Document of(ComparisonReport report, JsonNode answer) {
     JsonNode baseline = answer.path("baseline");
     JsonNode candidate = answer.path("candidate");
     Document document =
@@ -139,7 +139,8 @@ final class SignOff {
   }
 
   /** Each point with the figure that decided it, the largest change first. */
-  private static void moved(Document document, String title, Report report, Ruling verdict) {
+  private static void moved(
+      Document document, String title, ComparisonReport report, Ruling verdict) {
     List<List<String>> rows =
         report.points().stream()
             .filter(point -> point.verdict() == verdict && !point.comparisons().isEmpty())
@@ -154,7 +155,7 @@ final class SignOff {
     document.table(counted(title, rows.size()), MOVED, rows);
   }
 
-  private static List<String> row(Report.Point point) {
+  private static List<String> row(ComparisonReport.Point point) {
     Comparison figure = point.comparisons().get(0);
     List<String> cells = new ArrayList<>(List.of(point.series().name(), point.series().cluster()));
     cells.addAll(Cells.of(figure).subList(0, MOVED.size() - cells.size()));

@@ -1,11 +1,11 @@
 package dev.benchstream.cli.judge;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.benchstream.cli.ServerOptions;
-import dev.benchstream.cli.Terminal;
-import dev.benchstream.cli.internal.PeriodOptions;
+import dev.benchstream.cli.command.PeriodOptions;
+import dev.benchstream.cli.command.ServerOptions;
+import dev.benchstream.cli.command.Terminal;
 import dev.benchstream.client.ApiClient;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.text.UserError;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;

@@ -1,9 +1,9 @@
 package dev.benchstream.cli.judge;
 
-import dev.benchstream.analyze.compare.Report;
-import dev.benchstream.analyze.internal.link.Link;
-import dev.benchstream.cli.Table;
-import dev.benchstream.report.internal.Cells;
+import dev.benchstream.analyze.compare.ComparisonReport;
+import dev.benchstream.analyze.link.Link;
+import dev.benchstream.report.Cells;
+import dev.benchstream.report.Table;
 import dev.benchstream.schemas.text.Text;
 import java.io.PrintWriter;
 import java.util.Locale;
@@ -12,8 +12,8 @@ import java.util.Locale;
 final class TextReport {
   private TextReport() {}
 
-  static void print(PrintWriter out, Report report) {
-    for (Report.Point point : report.points()) {
+  static void print(PrintWriter out, ComparisonReport report) {
+    for (ComparisonReport.Point point : report.points()) {
       out.println(Text.printable(point.verdict().word() + ": " + point.series().name()));
       printDetails(out, point);
       out.println();
@@ -27,7 +27,7 @@ final class TextReport {
     out.println("Verdict: " + report.verdict().word());
   }
 
-  static void printDetails(PrintWriter out, Report.Point point) {
+  static void printDetails(PrintWriter out, ComparisonReport.Point point) {
     out.println(Text.printable(point.reason()));
     Cells.remarks(point).forEach(remark -> out.println(Text.printable(remark)));
     if (!point.comparisons().isEmpty()) {

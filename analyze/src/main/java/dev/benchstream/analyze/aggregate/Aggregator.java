@@ -1,7 +1,7 @@
 package dev.benchstream.analyze.aggregate;
 
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.RunEvent;
+import dev.benchstream.schemas.event.RunEvent;
+import dev.benchstream.schemas.run.Run;
 import java.time.Clock;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,12 +1,12 @@
 package dev.benchstream.analyze.aggregate;
 
-import dev.benchstream.analyze.internal.Traffic;
 import dev.benchstream.analyze.stats.RunStatistics;
-import dev.benchstream.schemas.Description;
-import dev.benchstream.schemas.Distribution;
-import dev.benchstream.schemas.Finding;
-import dev.benchstream.schemas.Metric;
-import dev.benchstream.schemas.Request;
+import dev.benchstream.analyze.stats.Traffic;
+import dev.benchstream.schemas.event.Request;
+import dev.benchstream.schemas.metric.Distribution;
+import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.run.Description;
+import dev.benchstream.schemas.run.Finding;
 import dev.benchstream.schemas.text.Text;
 import java.time.Duration;
 import java.time.Instant;

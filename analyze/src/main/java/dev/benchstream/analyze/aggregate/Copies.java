@@ -2,11 +2,11 @@ package dev.benchstream.analyze.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchstream.schemas.Ids;
-import dev.benchstream.schemas.Labels;
-import dev.benchstream.schemas.Provenance;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Source;
+import dev.benchstream.schemas.run.Ids;
+import dev.benchstream.schemas.run.Labels;
+import dev.benchstream.schemas.run.Provenance;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.run.Source;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

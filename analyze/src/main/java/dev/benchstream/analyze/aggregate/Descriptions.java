@@ -1,10 +1,10 @@
 package dev.benchstream.analyze.aggregate;
 
-import dev.benchstream.schemas.Description;
-import dev.benchstream.schemas.Plan;
-import dev.benchstream.schemas.Source;
-import dev.benchstream.schemas.Workload;
-import dev.benchstream.schemas.internal.WorkloadSetting;
+import dev.benchstream.schemas.run.Description;
+import dev.benchstream.schemas.run.Plan;
+import dev.benchstream.schemas.run.Source;
+import dev.benchstream.schemas.run.Workload;
+import dev.benchstream.schemas.run.WorkloadSetting;
 import java.time.Instant;
 import java.util.Map;
 import java.util.TreeMap;

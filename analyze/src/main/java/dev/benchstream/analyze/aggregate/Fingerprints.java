@@ -2,9 +2,9 @@ package dev.benchstream.analyze.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchstream.schemas.Distribution;
-import dev.benchstream.schemas.Ids;
-import dev.benchstream.schemas.Metric;
+import dev.benchstream.schemas.metric.Distribution;
+import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.run.Ids;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Arrays;

@@ -2,9 +2,9 @@ package dev.benchstream.analyze.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.RunEvent;
-import dev.benchstream.schemas.Window;
+import dev.benchstream.schemas.event.RunEvent;
+import dev.benchstream.schemas.event.Window;
+import dev.benchstream.schemas.run.Run;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -42,7 +42,7 @@ public final class LogAggregator {
   public interface Output {
     void window(Window window);
 
-    void run(Run run, Span span);
+    void run(Run run, OffsetRange span);
 
     void counted(int fresh, int duplicates);
 
@@ -94,7 +94,7 @@ public final class LogAggregator {
   private final Map<String, Entry> open = new LinkedHashMap<>();
 
   /** Results that the log may not know of yet. */
-  private final Map<String, Span> recent = new LinkedHashMap<>();
+  private final Map<String, OffsetRange> recent = new LinkedHashMap<>();
 
   private long bytes;
 
@@ -119,7 +119,7 @@ public final class LogAggregator {
 
     Entry entry = open.remove(id);
     if (entry == null) {
-      Optional<Span> earlier =
+      Optional<OffsetRange> earlier =
           Optional.ofNullable(recent.get(id))
               .or(() -> log.spanOfResult(id))
               .filter(span -> span.partition() == partition);
@@ -130,7 +130,7 @@ public final class LogAggregator {
           new Entry(
               partition,
               notBefore,
-              earlier.map(Span::first).orElse(notBefore),
+              earlier.map(OffsetRange::first).orElse(notBefore),
               new OpenRun(id, limits.memoryBytes()));
       if (notBefore < position) {
         requireNonNull(entry.run).markExpired();
@@ -244,7 +244,7 @@ public final class LogAggregator {
     }
     OpenRun rebuilt = new OpenRun(id, limits.memoryBytes());
     entry.run = rebuilt;
-    Span span = new Span(entry.partition, entry.first, entry.last);
+    OffsetRange span = new OffsetRange(entry.partition, entry.first, entry.last);
     log.replay(
         id,
         span,
@@ -266,7 +266,7 @@ public final class LogAggregator {
     if (!run.hasContent() && entry.fault == null) {
       return;
     }
-    Span span = new Span(entry.partition, entry.first, entry.last);
+    OffsetRange span = new OffsetRange(entry.partition, entry.first, entry.last);
     recent.remove(id);
     recent.put(id, span);
     if (recent.size() > RECENT_RESULTS) {

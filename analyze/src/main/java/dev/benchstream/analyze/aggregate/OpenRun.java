@@ -1,16 +1,16 @@
 package dev.benchstream.analyze.aggregate;
 
-import dev.benchstream.analyze.stats.Course;
+import dev.benchstream.analyze.stats.RequestTimeline;
 import dev.benchstream.analyze.stats.RunStatistics;
-import dev.benchstream.schemas.Activity;
-import dev.benchstream.schemas.Description;
-import dev.benchstream.schemas.Finding;
-import dev.benchstream.schemas.LongSet;
-import dev.benchstream.schemas.Request;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.RunEvent;
-import dev.benchstream.schemas.Summary;
-import dev.benchstream.schemas.Window;
+import dev.benchstream.schemas.event.LongSet;
+import dev.benchstream.schemas.event.Request;
+import dev.benchstream.schemas.event.RunEvent;
+import dev.benchstream.schemas.event.Window;
+import dev.benchstream.schemas.run.Activity;
+import dev.benchstream.schemas.run.Description;
+import dev.benchstream.schemas.run.Finding;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.run.Summary;
 import dev.benchstream.schemas.text.Text;
 import java.time.Duration;
 import java.time.Instant;
@@ -102,7 +102,7 @@ final class OpenRun {
 
   Window window(Instant now, boolean last) {
     Description description = description();
-    Course course = statistics.course();
+    RequestTimeline course = statistics.course();
     boolean failures = description.recordsFailures();
     boolean timed = !course.isEmpty();
     Activity soFar = timed ? course.soFar(failures, !last) : null;

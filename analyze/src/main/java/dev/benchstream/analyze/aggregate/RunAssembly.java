@@ -1,21 +1,21 @@
 package dev.benchstream.analyze.aggregate;
 
+import dev.benchstream.analyze.soundness.RunFacts;
+import dev.benchstream.analyze.soundness.Soundness;
 import dev.benchstream.analyze.stats.RunStatistics;
-import dev.benchstream.analyze.validity.Evidence;
-import dev.benchstream.analyze.validity.Soundness;
-import dev.benchstream.schemas.Description;
-import dev.benchstream.schemas.Distribution;
-import dev.benchstream.schemas.Finding;
-import dev.benchstream.schemas.Metric;
-import dev.benchstream.schemas.Provenance;
-import dev.benchstream.schemas.Request;
-import dev.benchstream.schemas.RequestCounts;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Source;
-import dev.benchstream.schemas.Summary;
-import dev.benchstream.schemas.Validity;
-import dev.benchstream.schemas.internal.Quantity;
-import dev.benchstream.schemas.internal.Telemetry;
+import dev.benchstream.schemas.event.Request;
+import dev.benchstream.schemas.metric.Distribution;
+import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.metric.Quantity;
+import dev.benchstream.schemas.metric.Telemetry;
+import dev.benchstream.schemas.run.Description;
+import dev.benchstream.schemas.run.Finding;
+import dev.benchstream.schemas.run.Provenance;
+import dev.benchstream.schemas.run.RequestCounts;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.run.Source;
+import dev.benchstream.schemas.run.Summary;
+import dev.benchstream.schemas.run.Validity;
 import dev.benchstream.schemas.text.Text;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -79,7 +79,7 @@ final class RunAssembly {
 
     boolean partial = validity(findings) == Validity.INCOMPLETE;
     Soundness.review(
-            new Evidence(
+            new RunFacts(
                 description,
                 counts,
                 errors,

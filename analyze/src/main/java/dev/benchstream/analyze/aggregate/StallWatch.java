@@ -1,6 +1,6 @@
 package dev.benchstream.analyze.aggregate;
 
-import dev.benchstream.schemas.Activity;
+import dev.benchstream.schemas.run.Activity;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.benchstream.analyze.aggregate;
 
-import dev.benchstream.schemas.Description;
-import dev.benchstream.schemas.Workload;
-import dev.benchstream.schemas.internal.StartMark;
+import dev.benchstream.schemas.run.Description;
+import dev.benchstream.schemas.run.StartMark;
+import dev.benchstream.schemas.run.Workload;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;

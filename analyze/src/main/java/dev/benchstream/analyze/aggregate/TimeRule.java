@@ -1,6 +1,6 @@
 package dev.benchstream.analyze.aggregate;
 
-import dev.benchstream.schemas.Finding;
+import dev.benchstream.schemas.run.Finding;
 import dev.benchstream.schemas.text.Text;
 import java.time.Duration;
 import java.time.Instant;

@@ -2,9 +2,9 @@ package dev.benchstream.analyze.capacity;
 
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.series.SeriesKeys;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Workload;
-import dev.benchstream.schemas.internal.WorkloadSetting;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.run.Workload;
+import dev.benchstream.schemas.run.WorkloadSetting;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.benchstream.analyze.capacity;
 
-import dev.benchstream.schemas.Word;
 import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.text.Word;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

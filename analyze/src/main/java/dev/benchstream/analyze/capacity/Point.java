@@ -1,7 +1,5 @@
 package dev.benchstream.analyze.capacity;
 
-import dev.benchstream.analyze.capacity.internal.Bounds;
-import dev.benchstream.analyze.capacity.internal.ToolGoodput;
 import dev.benchstream.analyze.policy.Slo;
 import java.time.Instant;
 import java.util.List;
@@ -17,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param meets null without SLOs, or when a figure is missing and no other breaks its limit
  * @param offeredLoad the rate that was asked for; null unless {@code load} fell short of it
  * @param figures by name, those of the usual ones and the SLOs' that are known
- * @param goodput requests a second that meet the sweep's {@link Sweep#goodputLimits}
+ * @param goodput requests a second that meet the sweep's {@link SweepCurves#goodputLimits}
  */
 public record Point(
     double load,

@@ -2,16 +2,14 @@ package dev.benchstream.analyze.capacity;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchstream.analyze.capacity.internal.Bounds;
-import dev.benchstream.analyze.capacity.internal.ToolGoodput;
 import dev.benchstream.analyze.detect.Robust;
 import dev.benchstream.analyze.policy.Slo;
-import dev.benchstream.schemas.Figure;
-import dev.benchstream.schemas.Finding;
-import dev.benchstream.schemas.Metric;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Stat;
-import dev.benchstream.schemas.internal.UsualFigures;
+import dev.benchstream.schemas.metric.Figure;
+import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.metric.Stat;
+import dev.benchstream.schemas.metric.UsualFigures;
+import dev.benchstream.schemas.run.Finding;
+import dev.benchstream.schemas.run.Run;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

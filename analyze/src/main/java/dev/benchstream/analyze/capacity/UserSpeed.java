@@ -1,9 +1,9 @@
 package dev.benchstream.analyze.capacity;
 
-import dev.benchstream.schemas.Metric;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Stat;
-import dev.benchstream.schemas.Word;
+import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.metric.Stat;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.text.Word;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

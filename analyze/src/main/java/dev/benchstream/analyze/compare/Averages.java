@@ -1,13 +1,12 @@
 package dev.benchstream.analyze.compare;
 
-import dev.benchstream.analyze.compare.internal.Overall;
 import dev.benchstream.analyze.detect.Gauge;
 import dev.benchstream.analyze.detect.Gauges;
 import dev.benchstream.analyze.detect.Robust;
-import dev.benchstream.schemas.Comparison;
-import dev.benchstream.schemas.Figure;
-import dev.benchstream.schemas.Metric;
-import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.metric.Figure;
+import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.verdict.Comparison;
+import dev.benchstream.schemas.verdict.Series;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

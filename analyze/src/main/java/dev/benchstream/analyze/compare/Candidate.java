@@ -2,17 +2,17 @@ package dev.benchstream.analyze.compare;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchstream.analyze.incident.Context;
-import dev.benchstream.analyze.internal.sweep.RunCopies;
-import dev.benchstream.analyze.internal.sweep.RunLabels;
-import dev.benchstream.analyze.internal.symptom.Symptoms;
-import dev.benchstream.analyze.judge.Assessment;
-import dev.benchstream.analyze.policy.internal.CustomFigures;
-import dev.benchstream.schemas.Figure;
-import dev.benchstream.schemas.Ruling;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Series;
-import dev.benchstream.schemas.Validity;
+import dev.benchstream.analyze.clue.Symptoms;
+import dev.benchstream.analyze.loss.Assessment;
+import dev.benchstream.analyze.loss.RunDifferences;
+import dev.benchstream.analyze.policy.CustomFigures;
+import dev.benchstream.analyze.series.RunCopies;
+import dev.benchstream.analyze.series.RunLabels;
+import dev.benchstream.schemas.metric.Figure;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.run.Validity;
+import dev.benchstream.schemas.verdict.Ruling;
+import dev.benchstream.schemas.verdict.Series;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,21 +25,21 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One workload's runs on trial, in benchmark order. Only the sound ones are judged. */
-record Candidate(Series series, List<Run> runs) {
+public record Candidate(Series series, List<Run> runs) {
   private static final int MOST_MORE_RUNS = 10;
 
-  Candidate {
+  public Candidate {
     runs = runs.stream().sorted(Run.BY_TIME).toList();
   }
 
   /**
    * Judges a sweep's sound runs together, as if each point had {@code more} further ones like them.
    */
-  static final class Trial {
+  public static final class Trial {
     private final IntFunction<Map<Series, Assessment>> judge;
     private final Map<Integer, Map<Series, Assessment>> found = new HashMap<>();
 
-    Trial(IntFunction<Map<Series, Assessment>> judge) {
+    public Trial(IntFunction<Map<Series, Assessment>> judge) {
       this.judge = judge;
     }
 
@@ -48,7 +48,7 @@ record Candidate(Series series, List<Run> runs) {
     }
   }
 
-  static List<Run> sound(List<Run> runs) {
+  public static List<Run> sound(List<Run> runs) {
     return runs.stream().filter(run -> run.validity() == Validity.VALID).toList();
   }
 
@@ -67,7 +67,7 @@ record Candidate(Series series, List<Run> runs) {
   }
 
   /** By series, the sound runs of those candidates that have some, and {@code more} like them. */
-  static Map<Series, List<Run>> soundRuns(List<Candidate> candidates, int more) {
+  public static Map<Series, List<Run>> soundRuns(List<Candidate> candidates, int more) {
     Map<Series, List<Run>> runs = new LinkedHashMap<>();
     for (Candidate candidate : candidates) {
       List<Run> sound = sound(candidate.runs);
@@ -78,12 +78,12 @@ record Candidate(Series series, List<Run> runs) {
     return runs;
   }
 
-  Report.Point refused(String why) {
+  public ComparisonReport.Point refused(String why) {
     return judged(new Trial(more -> Map.of(series, Assessment.noBaseline(why))), List.of());
   }
 
   /** An unsound run among the repeats is never outweighed by a pass. */
-  Report.Point judged(Trial trial, List<Figure> notCompared) {
+  public ComparisonReport.Point judged(Trial trial, List<Figure> notCompared) {
     List<Run> sound = sound(runs);
     List<Assessment> found = new ArrayList<>();
     if (!sound.isEmpty()) {
@@ -103,7 +103,7 @@ record Candidate(Series series, List<Run> runs) {
     List<Run> baseline = measured.baseline();
     Integer more = ruling == Ruling.SUSPECT ? runsToSettle(trial) : null;
     Symptoms symptoms = Symptoms.between(baseline, sound);
-    return new Report.Point(
+    return new ComparisonReport.Point(
         series,
         ruling,
         Stream.concat(Stream.of(worst.reason()), CustomFigures.warnings(runs).stream())
@@ -114,7 +114,7 @@ record Candidate(Series series, List<Run> runs) {
         baseline.isEmpty() ? null : RunLabels.commit(baseline.get(baseline.size() - 1)),
         baseline.isEmpty()
             ? List.of()
-            : Context.between(baseline.get(baseline.size() - 1), runs.get(runs.size() - 1)),
+            : RunDifferences.between(baseline.get(baseline.size() - 1), runs.get(runs.size() - 1)),
         notCompared,
         more,
         worst.waiver(),

@@ -1,18 +1,17 @@
 package dev.benchstream.analyze.compare;
 
 import dev.benchstream.analyze.detect.Wording;
-import dev.benchstream.analyze.internal.sweep.MissingPoint;
-import dev.benchstream.analyze.internal.sweep.Sweeps;
-import dev.benchstream.analyze.judge.Assessment;
-import dev.benchstream.analyze.judge.Gaps;
+import dev.benchstream.analyze.loss.Assessment;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.series.SeriesKeys;
 import dev.benchstream.analyze.series.Siblings;
-import dev.benchstream.schemas.Difference;
-import dev.benchstream.schemas.Ruling;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Series;
-import dev.benchstream.schemas.SeriesStatus;
+import dev.benchstream.analyze.series.Sweeps;
+import dev.benchstream.analyze.watch.CannotTell;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.verdict.Difference;
+import dev.benchstream.schemas.verdict.Ruling;
+import dev.benchstream.schemas.verdict.Series;
+import dev.benchstream.schemas.verdict.SeriesStatus;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -58,10 +57,10 @@ public final class Compare {
     this.history = history;
   }
 
-  public Report judge(List<Run> baseline, List<Run> candidate) {
+  public ComparisonReport judge(List<Run> baseline, List<Run> candidate) {
     SortedMap<Series, List<Run>> before = SeriesKeys.group(policy.admit(baseline), policy);
     SortedMap<Series, List<Run>> after = SeriesKeys.group(policy.admit(candidate), policy);
-    Map<Series, Report.Point> points = new TreeMap<>(SeriesKeys.ORDER);
+    Map<Series, ComparisonReport.Point> points = new TreeMap<>(SeriesKeys.ORDER);
     Map<String, List<Matched>> sweeps = new LinkedHashMap<>();
     Map<Map<String, String>, List<Series>> byWork =
         before.keySet().stream().collect(Collectors.groupingBy(this::workOf));
@@ -99,8 +98,8 @@ public final class Compare {
         after.keySet().stream().map(this::workOf).collect(Collectors.toSet());
     List<Series> missing =
         before.keySet().stream().filter(series -> !measured.contains(workOf(series))).toList();
-    return new Report(
-        Ruling.worst(points.values().stream().map(Report.Point::verdict).toList()),
+    return new ComparisonReport(
+        Ruling.worst(points.values().stream().map(ComparisonReport.Point::verdict).toList()),
         List.copyOf(points.values()),
         history != null
             ? List.of()
@@ -131,10 +130,10 @@ public final class Compare {
       Candidate candidate,
       List<Series> alike,
       SortedMap<Series, List<Run>> baselines,
-      Consumer<Report.Point> refused,
+      Consumer<ComparisonReport.Point> refused,
       Consumer<Matched> matched) {
     Series series = candidate.series();
-    String vague = Gaps.ofIdentity(series);
+    String vague = CannotTell.ofIdentity(series);
     if (vague != null || baselines.isEmpty()) {
       refused.accept(
           candidate.refused(Objects.requireNonNullElse(vague, "the baseline has no runs")));
@@ -179,7 +178,7 @@ public final class Compare {
               candidate,
               sound,
               policy.rulesFor(series),
-              history == null ? null : History.of(List.of(nearest.get(), series), history)));
+              history == null ? null : NoiseHistory.of(List.of(nearest.get(), series), history)));
     }
   }
 }

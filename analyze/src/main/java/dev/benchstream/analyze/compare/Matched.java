@@ -2,19 +2,19 @@ package dev.benchstream.analyze.compare;
 
 import dev.benchstream.analyze.detect.Gauge;
 import dev.benchstream.analyze.detect.Gauges;
-import dev.benchstream.analyze.internal.sweep.AcrossTools;
-import dev.benchstream.analyze.internal.sweep.Builds;
-import dev.benchstream.analyze.judge.Assessment;
-import dev.benchstream.analyze.judge.ErrorBudget;
-import dev.benchstream.analyze.judge.Gaps;
-import dev.benchstream.analyze.judge.SloWatch;
+import dev.benchstream.analyze.loss.Assessment;
 import dev.benchstream.analyze.policy.Rules;
-import dev.benchstream.schemas.Comparison;
-import dev.benchstream.schemas.Figure;
-import dev.benchstream.schemas.Ruling;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Series;
+import dev.benchstream.analyze.series.AcrossTools;
+import dev.benchstream.analyze.series.Builds;
+import dev.benchstream.analyze.watch.CannotTell;
+import dev.benchstream.analyze.watch.ErrorBudget;
+import dev.benchstream.analyze.watch.SloWatch;
+import dev.benchstream.schemas.metric.Figure;
+import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.verdict.Comparison;
+import dev.benchstream.schemas.verdict.Ruling;
+import dev.benchstream.schemas.verdict.Series;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -37,10 +37,10 @@ record Matched(
     List<Run> baseline,
     Rules rules,
     AcrossTools tools,
-    @Nullable History history) {
+    @Nullable NoiseHistory history) {
 
   static Matched of(
-      Candidate candidate, List<Run> baseline, Rules rules, @Nullable History history) {
+      Candidate candidate, List<Run> baseline, Rules rules, @Nullable NoiseHistory history) {
     return new Matched(
         candidate,
         baseline,
@@ -96,7 +96,7 @@ record Matched(
     Optional<Comparison> errors = new ErrorBudget(rules.errorBudgetPercent()).hold(runs, old);
     List<Run> before = baseline.stream().map(tools::common).toList();
     List<Run> after = Candidate.sound(candidate.runs()).stream().map(tools::common).toList();
-    String otherWork = Gaps.ofLengths(before, after);
+    String otherWork = CannotTell.ofLengths(before, after);
     boolean failing = errors.filter(rate -> rate.ruling() == Ruling.REGRESSION).isPresent();
     List<TwoSamples> speed =
         failing || otherWork != null
@@ -194,7 +194,7 @@ record Matched(
           speed.isEmpty()
               ? Objects.requireNonNullElse(
                   otherWork, "the two sides have no figure of speed in common")
-              : Gaps.ofFigures(matched.rules, runs);
+              : CannotTell.ofFigures(matched.rules, runs);
       Assessment found =
           Assessment.of(Assessment.withoutFalseGains(comparisons, runs), matched.baseline, gap);
       String remark = found.ruling() == Ruling.PASS ? null : because.get(found.ruling());

@@ -3,14 +3,14 @@ package dev.benchstream.analyze.compare;
 import dev.benchstream.analyze.detect.Gauge;
 import dev.benchstream.analyze.detect.Gauges;
 import dev.benchstream.analyze.detect.Robust;
-import dev.benchstream.analyze.internal.sweep.Builds;
-import dev.benchstream.analyze.judge.ErrorBudget;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.policy.Rules;
+import dev.benchstream.analyze.series.Builds;
 import dev.benchstream.analyze.series.SeriesKeys;
-import dev.benchstream.schemas.Ruling;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Series;
+import dev.benchstream.analyze.watch.ErrorBudget;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.verdict.Ruling;
+import dev.benchstream.schemas.verdict.Series;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -27,13 +27,13 @@ public final class PresentLevel {
   private static final int LEAST_BUILDS = 2;
 
   private final Rules rules;
-  private final History history;
+  private final NoiseHistory history;
   private final Series series;
 
   private PresentLevel(Series series, Policy policy, Compare.Learned learned) {
     this.series = series;
     rules = policy.rulesFor(series);
-    history = History.of(List.of(series), learned);
+    history = NoiseHistory.of(List.of(series), learned);
   }
 
   /** Without each series' runs before its last change; in benchmark order. */

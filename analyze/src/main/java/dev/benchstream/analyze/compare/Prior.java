@@ -1,7 +1,7 @@
 package dev.benchstream.analyze.compare;
 
 import dev.benchstream.analyze.detect.Gauge;
-import dev.benchstream.schemas.SeriesStatus;
+import dev.benchstream.schemas.verdict.SeriesStatus;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -2,8 +2,8 @@ package dev.benchstream.analyze.compare;
 
 import dev.benchstream.analyze.detect.Gauge;
 import dev.benchstream.analyze.detect.Robust;
-import dev.benchstream.schemas.Comparison;
-import dev.benchstream.schemas.Ruling;
+import dev.benchstream.schemas.verdict.Comparison;
+import dev.benchstream.schemas.verdict.Ruling;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.DoubleStream;

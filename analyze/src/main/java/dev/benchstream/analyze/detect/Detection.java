@@ -2,8 +2,8 @@ package dev.benchstream.analyze.detect;
 
 import static dev.benchstream.analyze.detect.Tuning.NOISE;
 
-import dev.benchstream.schemas.Ruling;
 import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.verdict.Ruling;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Detection(
     Change change,
-    Group group,
+    PointGroup group,
     Ruling ruling,
     List<Tracks> moved,
     int sweep,
@@ -59,7 +59,7 @@ public record Detection(
           "The same commit lost it in %d of %s too.",
           peers.lost(), Text.count(peers.heard(), "other sweep"));
     }
-    return group.scope() == Group.Scope.SERIES
+    return group.scope() == PointGroup.Scope.SERIES
         ? null
         : Text.format(
             "%d of the sweep's %d points moved together: over %s, %s is %s %s%s.%s",

@@ -5,8 +5,8 @@ import static dev.benchstream.analyze.detect.Tuning.HISTORY;
 import static dev.benchstream.analyze.detect.Tuning.NOISE;
 import static dev.benchstream.analyze.detect.Tuning.WEIGHTS;
 
-import dev.benchstream.schemas.Figure;
-import dev.benchstream.schemas.Ruling;
+import dev.benchstream.schemas.metric.Figure;
+import dev.benchstream.schemas.verdict.Ruling;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -15,32 +15,33 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Asks of every group of a build's points how much likelier a change is than none. It is pure, and
- * its steps are those of docs/detection.md.
+ * its steps are those of docs/internals/detection.md.
  */
 public final class Detector {
   private static final List<Ruling> GRAVITY =
       List.of(Ruling.REGRESSION, Ruling.IMPROVED, Ruling.SUSPECT);
 
-  private final List<Group> groups;
+  private final List<PointGroup> groups;
   private final List<Tracks> sweep;
   private final boolean trial;
 
   /** A group's change, and how far its evidence is above the bar. */
-  private record Case(Group group, Change change, double margin, Peers.@Nullable Support peers) {}
+  private record Case(
+      PointGroup group, Change change, double margin, Peers.@Nullable Support peers) {}
 
-  private Detector(List<Group> groups, boolean trial) {
+  private Detector(List<PointGroup> groups, boolean trial) {
     this.groups = groups;
     this.trial = trial;
     sweep = groups.stream().flatMap(group -> group.points().stream()).distinct().toList();
   }
 
   /** What a build of the branch shows, the gravest first. Its points' tracks end with it. */
-  public static List<Detection> ofBuild(List<Group> groups, Peers peers) {
+  public static List<Detection> ofBuild(List<PointGroup> groups, Peers peers) {
     return new Detector(groups, false).detect(peers);
   }
 
   /** What a proposed change shows, the gravest first. Its points' tracks end with its builds. */
-  public static List<Detection> ofTrial(List<Group> groups) {
+  public static List<Detection> ofTrial(List<PointGroup> groups) {
     return new Detector(groups, true).detect(Peers.NONE);
   }
 
@@ -56,8 +57,8 @@ public final class Detector {
   private List<Detection> detect(Peers peers) {
     List<Case> cases = new ArrayList<>();
     for (Gauge gauge : sweep.stream().flatMap(p -> p.judged().stream()).distinct().toList()) {
-      for (Group whole : groups) {
-        Group group = whole.judgedOn(gauge);
+      for (PointGroup whole : groups) {
+        PointGroup group = whole.judgedOn(gauge);
         likeliest(group, weigh(group, gauge)).ifPresent(cases::add);
       }
     }
@@ -72,8 +73,8 @@ public final class Detector {
   /**
    * Pools the group into one value for each build, and weighs the changes that would explain it.
    */
-  private List<Change> weigh(Group group, Gauge gauge) {
-    if (group.points().size() < (group.scope() == Group.Scope.SERIES ? 1 : 2)) {
+  private List<Change> weigh(PointGroup group, Gauge gauge) {
+    if (group.points().size() < (group.scope() == PointGroup.Scope.SERIES ? 1 : 2)) {
       return List.of();
     }
     ChangeSearch search = group.search(gauge);
@@ -81,14 +82,14 @@ public final class Detector {
   }
 
   /** How many builds of a proposed change have enough of the group's points. */
-  private static int builtFor(Group group) {
+  private static int builtFor(PointGroup group) {
     int size = group.points().size();
     int[] builds = group.points().stream().mapToInt(Tracks::proposed).sorted().toArray();
     return builds[size == 2 ? 0 : size / 2];
   }
 
   /** Of a group's changes, the one that is furthest above its bar. */
-  private Optional<Case> likeliest(Group group, List<Change> changes) {
+  private Optional<Case> likeliest(PointGroup group, List<Change> changes) {
     // Two bad nights in a row are no loss, if more noise explains them and the nights before.
     double ofNoise =
         changes.stream()
@@ -106,7 +107,7 @@ public final class Detector {
   }
 
   /** The evidence that confirms a change. */
-  private double bar(Group group, Change change) {
+  private double bar(PointGroup group, Change change) {
     if (isCollapse(group, change)) {
       return BARS.collapse()
           - BARS.collapseWitness() * logOfWitnesses(change.witnesses() / BARS.collapseWitnesses());
@@ -129,7 +130,7 @@ public final class Detector {
   /**
    * What a bar falls by for points that have shown little in common. Half of them carry a median.
    */
-  private static double credit(Group group, Change change) {
+  private static double credit(PointGroup group, Change change) {
     return Math.abs(change.size()) < BARS.witnessedEffects() * change.gauge().minEffect()
         ? 0
         : BARS.witness()
@@ -141,7 +142,7 @@ public final class Detector {
   }
 
   /** What a bar rises by, since many groups offer many flukes. */
-  private static double flukes(Group group) {
+  private static double flukes(PointGroup group) {
     return switch (group.scope()) {
       case SERIES -> Math.log(group.rivals());
       case PART -> Math.log(group.rivals()) / 2;
@@ -153,8 +154,8 @@ public final class Detector {
    * A loss of a whole sweep that is too dear to wait for a second build. A proposed change can be
    * run again at once, so there it takes several nodes.
    */
-  private boolean isCollapse(Group group, Change change) {
-    return group.scope() == Group.Scope.SWEEP
+  private boolean isCollapse(PointGroup group, Change change) {
+    return group.scope() == PointGroup.Scope.SWEEP
         && change.kind() == Change.Kind.LEVEL
         && !change.gauge().isSpiky()
         && (group.isOneJob()
@@ -216,7 +217,7 @@ public final class Detector {
       return Optional.empty();
     }
     List<Tracks> moved =
-        (one.group.scope() == Group.Scope.SERIES ? one.group.points() : sweep)
+        (one.group.scope() == PointGroup.Scope.SERIES ? one.group.points() : sweep)
             .stream().filter(point -> shares(point, one.group, change)).toList();
     // What only a few of its points show is no change of the group.
     if (2 * moved.stream().filter(one.group.points()::contains).count()
@@ -257,13 +258,13 @@ public final class Detector {
             : change.noises() > 2 * NOISE.core() && change.least() > least && rare);
   }
 
-  private static boolean shares(Tracks point, Group group, Change change) {
+  private static boolean shares(Tracks point, PointGroup group, Change change) {
     Level level = point.levelBefore(change);
     if (level == null) {
       return false;
     }
     boolean inside = group.points().contains(point);
-    if (group.scope() == Group.Scope.SERIES || change.kind() == Change.Kind.NOISE) {
+    if (group.scope() == PointGroup.Scope.SERIES || change.kind() == Change.Kind.NOISE) {
       return inside;
     }
     double[] costs = point.costsFrom(change.gauge(), change.onset());

@@ -1,12 +1,12 @@
 package dev.benchstream.analyze.detect;
 
 import dev.benchstream.analyze.policy.MinEffects;
-import dev.benchstream.schemas.Comparison;
-import dev.benchstream.schemas.Figure;
-import dev.benchstream.schemas.Metric;
-import dev.benchstream.schemas.Ruling;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Stat;
+import dev.benchstream.schemas.metric.Figure;
+import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.metric.Stat;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.verdict.Comparison;
+import dev.benchstream.schemas.verdict.Ruling;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;

@@ -2,11 +2,11 @@ package dev.benchstream.analyze.detect;
 
 import dev.benchstream.analyze.policy.MinEffects;
 import dev.benchstream.analyze.policy.Rules;
-import dev.benchstream.schemas.Figure;
-import dev.benchstream.schemas.Metric;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Series;
-import dev.benchstream.schemas.Stat;
+import dev.benchstream.schemas.metric.Figure;
+import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.metric.Stat;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.verdict.Series;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -3,9 +3,9 @@ package dev.benchstream.analyze.detect;
 import static dev.benchstream.analyze.detect.Tuning.BARS;
 import static dev.benchstream.analyze.detect.Tuning.HISTORY;
 
-import dev.benchstream.schemas.Comparison;
-import dev.benchstream.schemas.Ruling;
-import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.verdict.Comparison;
+import dev.benchstream.schemas.verdict.Ruling;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.benchstream.analyze.detect;
 
-import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.run.Run;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 

@@ -3,7 +3,7 @@ package dev.benchstream.analyze.detect;
 import static dev.benchstream.analyze.detect.Tuning.HISTORY;
 import static dev.benchstream.analyze.detect.Tuning.NODES;
 
-import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.run.Run;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;

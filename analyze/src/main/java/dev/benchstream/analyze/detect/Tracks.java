@@ -4,9 +4,9 @@ import static dev.benchstream.analyze.detect.Tuning.BARS;
 import static dev.benchstream.analyze.detect.Tuning.HISTORY;
 import static java.util.Objects.requireNonNull;
 
-import dev.benchstream.schemas.Metric;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.verdict.Series;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -2,8 +2,8 @@ package dev.benchstream.analyze.detect;
 
 /**
  * The model's parameters. They were set on real nightlies and on simulated fleets, and
- * docs/detection.md has the scores and the command that gives them. A change here must raise the
- * method's number in {@code Policy.fingerprint}.
+ * docs/internals/detection.md has the scores and the command that gives them. A change here must
+ * raise the method's number in {@code Policy.fingerprint}.
  */
 public record Tuning(History history, Scatter noise, Weights weights, Bars bars, Nodes nodes) {
 

@@ -1,11 +1,11 @@
 package dev.benchstream.analyze.detect;
 
-import dev.benchstream.schemas.Comparison;
-import dev.benchstream.schemas.Difference;
-import dev.benchstream.schemas.Metric;
-import dev.benchstream.schemas.Ruling;
-import dev.benchstream.schemas.internal.Loss;
+import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.problem.Loss;
 import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.verdict.Comparison;
+import dev.benchstream.schemas.verdict.Difference;
+import dev.benchstream.schemas.verdict.Ruling;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;

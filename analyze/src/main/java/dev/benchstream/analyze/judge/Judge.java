@@ -1,22 +1,24 @@
 package dev.benchstream.analyze.judge;
 
-import dev.benchstream.analyze.incident.Episode;
-import dev.benchstream.analyze.incident.Ledger;
-import dev.benchstream.analyze.internal.sweep.Checkpoint;
-import dev.benchstream.analyze.internal.sweep.Fleet;
-import dev.benchstream.analyze.internal.sweep.Published;
-import dev.benchstream.analyze.internal.sweep.Reconciled;
-import dev.benchstream.analyze.internal.sweep.Rejudged;
-import dev.benchstream.analyze.internal.sweep.Visits;
+import dev.benchstream.analyze.decision.SeriesDecisions;
+import dev.benchstream.analyze.fleet.Fleet;
+import dev.benchstream.analyze.loss.Assessment;
+import dev.benchstream.analyze.loss.Episode;
+import dev.benchstream.analyze.loss.IncidentLedger;
+import dev.benchstream.analyze.loss.JudgedRun;
+import dev.benchstream.analyze.loss.Reconciled;
 import dev.benchstream.analyze.node.Pools;
+import dev.benchstream.analyze.node.Visits;
 import dev.benchstream.analyze.policy.Policy;
-import dev.benchstream.schemas.Incident;
-import dev.benchstream.schemas.IncidentEvent;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Series;
-import dev.benchstream.schemas.SeriesStatus;
-import dev.benchstream.schemas.Verdict;
-import dev.benchstream.schemas.internal.Loss;
+import dev.benchstream.analyze.watch.SlimRuns;
+import dev.benchstream.analyze.watch.SweepContext;
+import dev.benchstream.schemas.problem.Incident;
+import dev.benchstream.schemas.problem.IncidentEvent;
+import dev.benchstream.schemas.problem.Loss;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.verdict.Series;
+import dev.benchstream.schemas.verdict.SeriesStatus;
+import dev.benchstream.schemas.verdict.Verdict;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -55,7 +57,7 @@ public final class Judge {
       Instant now) {
     Replay replay = new Replay(from);
     ChangedVerdicts verdicts = new ChangedVerdicts(published);
-    Surroundings around = new Surroundings(policy, fleet, fleet, pools, verdicts, Stubs::of);
+    SweepContext around = new SweepContext(policy, fleet, fleet, pools, verdicts, SlimRuns::of);
     replay.run(sweep, fleet, around, () -> verdicts.closeAt(mostVerdicts));
     published.seriesOf(sweep).forEach(series -> replay.timeline().of(series, around));
 
@@ -65,7 +67,7 @@ public final class Judge {
     List<Instant> expiries = new ArrayList<>();
     for (SeriesTimeline timeline : replay.timeline().series()) {
       Series series = timeline.series();
-      Decisions decisions = around.decisions(series);
+      SeriesDecisions decisions = around.decisions(series);
       SeriesStatus status = Statuses.of(timeline, decisions, fingerprint);
       SeriesStatus stored = published.statusOf(series);
       List<Episode> episodes =
@@ -79,14 +81,14 @@ public final class Judge {
       boolean samePolicy = stored != null && stored.policy().equals(fingerprint);
       List<IncidentEvent> log = published.eventsOf(series, replay.settledThrough(series));
       Reconciled found =
-          Ledger.reconcile(
+          IncidentLedger.reconcile(
               series,
               episodes,
               log,
               published.lossesOf(
                   series,
                   log.stream().map(event -> event.incident().id()).collect(Collectors.toSet())),
-              new Present(timeline, episodes, decisions, published, samePolicy, now),
+              new PresentState(timeline, episodes, decisions, published, samePolicy, now),
               now);
       losses.addAll(found.losses());
       events.addAll(found.events());
@@ -112,8 +114,8 @@ public final class Judge {
    * @param visits those of its whole cluster
    */
   public Trial trial(String sweep, Fleet history, Visits visits, Instant now) {
-    Surroundings around =
-        new Surroundings(
+    SweepContext around =
+        new SweepContext(
             policy, history, visits, pools, (series, judged, excluded) -> {}, run -> run);
     SweepTimeline timeline = SweepTimeline.of(sweep, history, around);
     return new Trial() {
@@ -138,7 +140,7 @@ public final class Judge {
   }
 
   /** The verdicts that differ from the published ones, until there are too many. */
-  private static final class ChangedVerdicts implements Surroundings.Listener {
+  private static final class ChangedVerdicts implements SweepContext.Listener {
     private final Published published;
     private final List<Verdict> changed = new ArrayList<>();
     private boolean closed;
@@ -148,7 +150,7 @@ public final class Judge {
     }
 
     @Override
-    public void hear(Series series, Judged judged, boolean excluded) {
+    public void hear(Series series, JudgedRun judged, boolean excluded) {
       if (!closed) {
         Verdict verdict = verdict(series, judged, excluded);
         if (!verdict.equals(published.verdictOf(verdict.run()))) {
@@ -163,7 +165,7 @@ public final class Judge {
     }
   }
 
-  private static Verdict verdict(Series series, Judged entry, boolean excluded) {
+  private static Verdict verdict(Series series, JudgedRun entry, boolean excluded) {
     Assessment found = entry.assessment();
     return new Verdict(
         entry.run().id(),

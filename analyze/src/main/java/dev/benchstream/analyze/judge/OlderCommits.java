@@ -1,10 +1,11 @@
 package dev.benchstream.analyze.judge;
 
 import dev.benchstream.analyze.detect.Offset;
-import dev.benchstream.analyze.internal.sweep.RunLabels;
-import dev.benchstream.analyze.internal.sweep.Step;
-import dev.benchstream.schemas.Comparison;
-import dev.benchstream.schemas.Run;
+import dev.benchstream.analyze.loss.LossStep;
+import dev.benchstream.analyze.series.RunLabels;
+import dev.benchstream.analyze.watch.SlimRuns;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.verdict.Comparison;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
@@ -36,7 +37,7 @@ final class OlderCommits implements Serializable {
   }
 
   /** The loss with the range that is left, if the run lies within it and is plainly good or bad. */
-  static Step narrowed(Step step, Run run, Offset node) {
+  static LossStep narrowed(LossStep step, Run run, Offset node) {
     Instant from = step.lastGood() == null ? null : RunLabels.commitTime(step.lastGood());
     Instant to = RunLabels.commitTime(step.firstBad());
     Instant at = RunLabels.commitTime(run);
@@ -59,10 +60,10 @@ final class OlderCommits implements Serializable {
     double fromGood = Math.abs(own - Math.log(loss.baseline()));
     double fromBad = Math.abs(own - Math.log(loss.value()));
     if (fromGood < noise && fromBad > noise) {
-      return step.between(Stubs.of(run), step.firstBad());
+      return step.between(SlimRuns.of(run), step.firstBad());
     }
     return fromBad < noise && fromGood > noise
-        ? step.between(step.lastGood(), Stubs.of(run))
+        ? step.between(step.lastGood(), SlimRuns.of(run))
         : step;
   }
 }

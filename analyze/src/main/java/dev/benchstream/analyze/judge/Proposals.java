@@ -1,9 +1,10 @@
 package dev.benchstream.analyze.judge;
 
 import dev.benchstream.analyze.detect.Robust;
-import dev.benchstream.analyze.internal.sweep.RunLabels;
+import dev.benchstream.analyze.series.RunLabels;
 import dev.benchstream.analyze.series.SeriesKeys;
-import dev.benchstream.schemas.Run;
+import dev.benchstream.analyze.watch.Observation;
+import dev.benchstream.schemas.run.Run;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

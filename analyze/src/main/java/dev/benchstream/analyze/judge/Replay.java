@@ -1,12 +1,13 @@
 package dev.benchstream.analyze.judge;
 
-import dev.benchstream.analyze.incident.Episode;
-import dev.benchstream.analyze.internal.sweep.Checkpoint;
-import dev.benchstream.analyze.internal.sweep.Fleet;
-import dev.benchstream.analyze.internal.sweep.RunLabels;
-import dev.benchstream.analyze.internal.sweep.SeriesRun;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Series;
+import dev.benchstream.analyze.fleet.Fleet;
+import dev.benchstream.analyze.loss.Episode;
+import dev.benchstream.analyze.series.RunLabels;
+import dev.benchstream.analyze.series.SeriesRun;
+import dev.benchstream.analyze.watch.SlimRuns;
+import dev.benchstream.analyze.watch.SweepContext;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.verdict.Series;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -42,7 +43,7 @@ final class Replay {
   /**
    * Judges the rest of the sweep. The next checkpoint is near its end, or where {@code full} holds.
    */
-  void run(String sweep, Fleet fleet, Surroundings around, BooleanSupplier full) {
+  void run(String sweep, Fleet fleet, SweepContext around, BooleanSupplier full) {
     List<SeriesRun> page = fleet.runsAfter(sweep, last, PAGE);
     while (page.size() == PAGE) {
       List<SeriesRun> next = fleet.runsAfter(sweep, page.get(PAGE - 1).run(), PAGE);
@@ -57,7 +58,7 @@ final class Replay {
     timeline.finish(around);
   }
 
-  private void take(List<SeriesRun> runs, int markAt, Surroundings around, BooleanSupplier full) {
+  private void take(List<SeriesRun> runs, int markAt, SweepContext around, BooleanSupplier full) {
     for (int i = 0; i < runs.size(); i++) {
       if (!marked && (i == markAt || full.getAsBoolean())) {
         mark();
@@ -85,7 +86,7 @@ final class Replay {
     marked = true;
     if (advanced && last != null) {
       timeline.series().forEach(each -> settled.put(each.series().id(), each.settle()));
-      checkpoint = Checkpoint.of(Stubs.of(last), timeline);
+      checkpoint = Checkpoint.of(SlimRuns.of(last), timeline);
     }
   }
 

@@ -2,21 +2,33 @@ package dev.benchstream.analyze.judge;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.benchstream.analyze.decision.SeriesDecisions;
+import dev.benchstream.analyze.decision.WaiverQueue;
 import dev.benchstream.analyze.detect.Detection;
 import dev.benchstream.analyze.detect.Tracks;
 import dev.benchstream.analyze.detect.Wording;
-import dev.benchstream.analyze.incident.Breach;
-import dev.benchstream.analyze.incident.Episode;
-import dev.benchstream.analyze.incident.Episodes;
-import dev.benchstream.analyze.internal.sweep.RunLabels;
-import dev.benchstream.analyze.internal.sweep.Sighting;
+import dev.benchstream.analyze.loss.Assessment;
+import dev.benchstream.analyze.loss.Breach;
+import dev.benchstream.analyze.loss.Episode;
+import dev.benchstream.analyze.loss.Episodes;
+import dev.benchstream.analyze.loss.JudgedRun;
+import dev.benchstream.analyze.loss.RunOutcome;
 import dev.benchstream.analyze.node.SlowNodes;
-import dev.benchstream.schemas.Comparison;
-import dev.benchstream.schemas.Finding;
-import dev.benchstream.schemas.Ruling;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Series;
-import dev.benchstream.schemas.Validity;
+import dev.benchstream.analyze.series.RunLabels;
+import dev.benchstream.analyze.watch.BuildNodes;
+import dev.benchstream.analyze.watch.NodeWatch;
+import dev.benchstream.analyze.watch.Observation;
+import dev.benchstream.analyze.watch.SlimRuns;
+import dev.benchstream.analyze.watch.SpeedWatch;
+import dev.benchstream.analyze.watch.SweepContext;
+import dev.benchstream.analyze.watch.ToolBridge;
+import dev.benchstream.analyze.watch.Watches;
+import dev.benchstream.schemas.run.Finding;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.run.Validity;
+import dev.benchstream.schemas.verdict.Comparison;
+import dev.benchstream.schemas.verdict.Ruling;
+import dev.benchstream.schemas.verdict.Series;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -32,19 +44,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One series, judged build by build in benchmark order, each build from the earlier ones only. */
-final class SeriesTimeline implements Serializable {
+public final class SeriesTimeline implements Serializable {
   private static final long serialVersionUID = 1;
 
   private final Series series;
   private final Watches watches;
   private final Episodes episodes = new Episodes();
   private final NodeWatch nodes = new NodeWatch();
-  private final Waiving waiving = new Waiving();
-  private final Reporting reporting = new Reporting();
+  private final WaiverQueue waiving = new WaiverQueue();
+  private final Cadence reporting = new Cadence();
   private final Proposals proposals = new Proposals();
   private final OlderCommits olderCommits = new OlderCommits();
   private @Nullable ToolBridge bridge;
-  private final Set<Decisions.Acceptance> applied = new HashSet<>();
+  private final Set<SeriesDecisions.Acceptance> applied = new HashSet<>();
   private List<Comparison> lastCompared = List.of();
 
   private Instant settledThrough = Instant.MIN;
@@ -55,7 +67,7 @@ final class SeriesTimeline implements Serializable {
   record Turn(
       List<Watches.Screened> runs,
       Map<SpeedWatch, Observation> observations,
-      Placement placement) {}
+      BuildNodes placement) {}
 
   /** What speed and the pin make of an observation. */
   private record Concluded(SpeedWatch.Outcome speed, List<Comparison> pinned) {}
@@ -65,14 +77,14 @@ final class SeriesTimeline implements Serializable {
     this.watches = watches;
   }
 
-  void endNodeLossesBefore(Instant time, Surroundings around) {
+  void endNodeLossesBefore(Instant time, SweepContext around) {
     if (!nodes.breaches().isEmpty()) {
       acceptBefore(time, around);
       nodes.endBefore(time, series, episodes, around);
     }
   }
 
-  Turn begin(List<Run> repeats, Placement placement, Surroundings around) {
+  Turn begin(List<Run> repeats, BuildNodes placement, SweepContext around) {
     builds++;
     acceptBefore(repeats.get(0).time(), around);
     reporting.build(repeats.get(0).time());
@@ -103,7 +115,7 @@ final class SeriesTimeline implements Serializable {
       Map<Tracks, List<Detection>> found,
       Instant ended,
       @Nullable String capacity,
-      Surroundings around) {
+      SweepContext around) {
     Map<SpeedWatch, Concluded> concluded = new HashMap<>();
     for (Watches.Screened run : turn.runs) {
       SpeedWatch speed = run.speed();
@@ -168,9 +180,9 @@ final class SeriesTimeline implements Serializable {
       Instant known,
       @Nullable Run recovery,
       @Nullable String capacity,
-      Surroundings around) {
+      SweepContext around) {
     episodes.add(
-        new Sighting(run.stub(), builds, assessment.ruling(), known, recovery, capacity),
+        new RunOutcome(run.stub(), builds, assessment.ruling(), known, recovery, capacity),
         breachesWith(run.breaches()));
     latestShowsLoss =
         assessment.ruling() == Ruling.REGRESSION
@@ -178,23 +190,23 @@ final class SeriesTimeline implements Serializable {
     lastCompared = assessment.comparisons().isEmpty() ? lastCompared : assessment.comparisons();
     Episode open = episodes.open();
     if (open == null) {
-      tell(new Judged(run.run(), assessment, true, null), around);
+      tell(new JudgedRun(run.run(), assessment, true, null), around);
       return;
     }
     Assessment remarked =
         assessment.ruling() == Ruling.PASS && open.latest().cause() == null
             ? assessment.remarking("The incident stays open until further runs confirm that.")
             : assessment;
-    tell(new Judged(run.run(), remarked, true, open), around);
+    tell(new JudgedRun(run.run(), remarked, true, open), around);
   }
 
   /** Whether the run is judged apart: it moves no level and opens no incident. */
-  boolean setsAside(Run run, Surroundings around) {
+  boolean setsAside(Run run, SweepContext around) {
     return !around.decisions(series).counts(run) || olderCommits.isOlder(run);
   }
 
-  void judgeAside(Run run, Surroundings around) {
-    Decisions decisions = around.decisions(series);
+  void judgeAside(Run run, SweepContext around) {
+    SeriesDecisions decisions = around.decisions(series);
     Assessment assessment;
     if (run.validity() != Validity.VALID) {
       assessment = Assessment.unsound(run);
@@ -220,36 +232,36 @@ final class SeriesTimeline implements Serializable {
                 "Its commit is older than the branch's latest, so it moves no level.");
       }
     }
-    tell(new Judged(run, assessment, false, null), around);
+    tell(new JudgedRun(run, assessment, false, null), around);
   }
 
   /** Makes ready to judge a proposed change's valid runs, which are in benchmark order. */
-  SpeedWatch.OnTrial onTrial(List<Run> runs, Surroundings around) {
-    Placement placement = Placement.ofTrial(series, runs, around);
+  SpeedWatch.OnTrial onTrial(List<Run> runs, SweepContext around) {
+    BuildNodes placement = BuildNodes.ofTrial(series, runs, around);
     // Runs on a slow node say nothing of the change, once it has run on any other.
     List<Run> fair = runs.stream().filter(run -> placement.slowFor(run) == null).toList();
     return watches.onTrial(Proposals.observations(fair.isEmpty() ? runs : fair), placement);
   }
 
-  private void tell(Judged entry, Surroundings around) {
+  private void tell(JudgedRun entry, SweepContext around) {
     waiving.add(entry, around.decisions(series), waived -> told(waived, around));
   }
 
-  private void told(Judged entry, Surroundings around) {
+  private void told(JudgedRun entry, SweepContext around) {
     reporting.judged(entry.run(), entry.assessment().ruling());
     around.judged(series, entry);
   }
 
   /** After the last run. */
-  void finish(Surroundings around) {
+  void finish(SweepContext around) {
     acceptBefore(Instant.MAX, around);
     endNodeLossesBefore(Instant.MAX, around);
     waiving.release(Instant.MAX, around.decisions(series), waived -> told(waived, around));
   }
 
   // One that finds no loss waits: judging again can put a confirmation off until after it.
-  private void acceptBefore(Instant time, Surroundings around) {
-    for (Decisions.Acceptance one : around.decisions(series).acceptances()) {
+  private void acceptBefore(Instant time, SweepContext around) {
+    for (SeriesDecisions.Acceptance one : around.decisions(series).acceptances()) {
       if (one.through().isBefore(time)
           && !applied.contains(one)
           && episodes.accept(one::names, this::lowerBar)) {
@@ -275,7 +287,8 @@ final class SeriesTimeline implements Serializable {
   void continueFrom(ToolBridge bridge, Run lastGood) {
     this.bridge = bridge;
     episodes.add(
-        new Sighting(Stubs.of(lastGood), 0, Ruling.PASS, lastGood.time(), null, null), List.of());
+        new RunOutcome(SlimRuns.of(lastGood), 0, Ruling.PASS, lastGood.time(), null, null),
+        List.of());
   }
 
   @Nullable ToolBridge bridge() {
@@ -295,7 +308,7 @@ final class SeriesTimeline implements Serializable {
   }
 
   /** Oldest first; only the last can be open. */
-  List<Episode> episodes() {
+  public List<Episode> episodes() {
     return episodes.all();
   }
 
@@ -309,7 +322,7 @@ final class SeriesTimeline implements Serializable {
     return latestShowsLoss;
   }
 
-  Series series() {
+  public Series series() {
     return series;
   }
 
@@ -317,7 +330,7 @@ final class SeriesTimeline implements Serializable {
     return watches;
   }
 
-  Reporting reporting() {
+  Cadence reporting() {
     return reporting;
   }
 }

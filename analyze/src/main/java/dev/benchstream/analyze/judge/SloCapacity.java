@@ -1,8 +1,8 @@
 package dev.benchstream.analyze.judge;
 
-import dev.benchstream.analyze.internal.sweep.Sweeps;
-import dev.benchstream.schemas.Series;
+import dev.benchstream.analyze.series.Sweeps;
 import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.verdict.Series;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;

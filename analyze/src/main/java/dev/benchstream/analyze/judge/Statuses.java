@@ -1,24 +1,26 @@
 package dev.benchstream.analyze.judge;
 
+import dev.benchstream.analyze.decision.SeriesDecisions;
 import dev.benchstream.analyze.detect.Gauge;
 import dev.benchstream.analyze.detect.Level;
-import dev.benchstream.schemas.Finding;
-import dev.benchstream.schemas.SeriesStatus;
+import dev.benchstream.analyze.watch.SpeedWatch;
+import dev.benchstream.schemas.run.Finding;
 import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.verdict.SeriesStatus;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Sums a judged series up: its levels, what it cannot see, and when to miss it. */
-final class Statuses {
+public final class Statuses {
   private static final double TOO_NOISY_PERCENT = 10;
 
   private Statuses() {}
 
   /** {@code policy} is the fingerprint of the policy that the timeline was judged under. */
-  static SeriesStatus of(SeriesTimeline timeline, Decisions decisions, String policy) {
-    Reporting.Latest last = timeline.reporting().latest();
+  public static SeriesStatus of(SeriesTimeline timeline, SeriesDecisions decisions, String policy) {
+    Cadence.Latest last = timeline.reporting().latest();
     boolean retired = decisions.isRetired(last == null ? null : last.time());
     Optional<SpeedWatch> speed = timeline.watches().speeds().stream().findFirst();
     List<Level> present = speed.map(SpeedWatch::levels).orElse(List.of());
@@ -33,7 +35,7 @@ final class Statuses {
         levels,
         Stream.concat(
                 tooNoisy(levels).stream(),
-                present.stream().flatMap(level -> Modes.of(level).stream()).limit(1))
+                present.stream().flatMap(level -> Bimodality.of(level).stream()).limit(1))
             .toList(),
         retired ? null : timeline.reporting().silentAfter(),
         timeline.watches().isPinned(),

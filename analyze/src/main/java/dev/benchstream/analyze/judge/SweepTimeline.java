@@ -3,17 +3,24 @@ package dev.benchstream.analyze.judge;
 import static dev.benchstream.analyze.detect.Tuning.HISTORY;
 import static java.util.Objects.requireNonNull;
 
+import dev.benchstream.analyze.decision.WaiverCoverage;
 import dev.benchstream.analyze.detect.Detection;
 import dev.benchstream.analyze.detect.Detector;
 import dev.benchstream.analyze.detect.Robust;
 import dev.benchstream.analyze.detect.Tracks;
-import dev.benchstream.analyze.internal.sweep.Build;
-import dev.benchstream.analyze.internal.sweep.Builds;
-import dev.benchstream.analyze.internal.sweep.Fleet;
-import dev.benchstream.analyze.internal.sweep.SeriesRun;
+import dev.benchstream.analyze.fleet.Fleet;
+import dev.benchstream.analyze.loss.Assessment;
+import dev.benchstream.analyze.series.Build;
+import dev.benchstream.analyze.series.Builds;
+import dev.benchstream.analyze.series.SeriesRun;
 import dev.benchstream.analyze.series.Siblings;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Series;
+import dev.benchstream.analyze.watch.BuildNodes;
+import dev.benchstream.analyze.watch.Observation;
+import dev.benchstream.analyze.watch.SpeedWatch;
+import dev.benchstream.analyze.watch.SweepContext;
+import dev.benchstream.analyze.watch.ToolBridge;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.verdict.Series;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -33,7 +40,7 @@ import java.util.stream.Stream;
  * One sweep, judged build by build in benchmark order. The server, the backtest and the gate all
  * read their answers from here. Between two runs it can be saved, and taken up again.
  */
-final class SweepTimeline implements Serializable {
+public final class SweepTimeline implements Serializable {
   private static final long serialVersionUID = 1;
 
   private final Map<String, SeriesTimeline> series = new LinkedHashMap<>();
@@ -43,7 +50,7 @@ final class SweepTimeline implements Serializable {
   private long judgedBuilds;
 
   /** Judges all of a sweep, which is held in memory. */
-  static SweepTimeline of(String sweep, Fleet fleet, Surroundings around) {
+  public static SweepTimeline of(String sweep, Fleet fleet, SweepContext around) {
     SweepTimeline timeline = new SweepTimeline();
     fleet.runsAfter(sweep, null, Integer.MAX_VALUE).forEach(run -> timeline.add(run, around));
     timeline.finish(around);
@@ -51,7 +58,7 @@ final class SweepTimeline implements Serializable {
   }
 
   /** Takes the next run in benchmark order. It is judged once its build is whole. */
-  void add(SeriesRun next, Surroundings around) {
+  void add(SeriesRun next, SweepContext around) {
     Run run = next.run();
     if (of(next.series(), around).setsAside(run, around)) {
       judge(builds.closeBy(run.time()), around);
@@ -63,29 +70,29 @@ final class SweepTimeline implements Serializable {
   }
 
   /** Judges the builds that are still open, as they stand. No run may follow. */
-  void finish(Surroundings around) {
+  void finish(SweepContext around) {
     judge(builds.close(), around);
     judgeAside(waiting -> true, around);
     series.values().forEach(each -> each.finish(around));
   }
 
-  private void judge(List<Build> whole, Surroundings around) {
+  private void judge(List<Build> whole, SweepContext around) {
     for (Build build : whole) {
       judgeAside(waiting -> Run.BY_TIME.compare(waiting, build.first()) < 0, around);
       judge(build, around);
     }
   }
 
-  private void judgeAside(Predicate<Run> due, Surroundings around) {
+  private void judgeAside(Predicate<Run> due, SweepContext around) {
     while (!aside.isEmpty() && due.test(aside.element().run())) {
       SeriesRun next = aside.remove();
       of(next.series(), around).judgeAside(next.run(), around);
     }
   }
 
-  private void judge(Build build, Surroundings around) {
+  private void judge(Build build, SweepContext around) {
     series.values().forEach(each -> each.endNodeLossesBefore(build.first().time(), around));
-    Placement placement = Placement.of(build, around);
+    BuildNodes placement = BuildNodes.of(build, around);
     SloCapacity before = SloCapacity.of(series.values(), build.latest());
     Map<SeriesTimeline, SeriesTimeline.Turn> turns = new LinkedHashMap<>();
     build
@@ -114,7 +121,7 @@ final class SweepTimeline implements Serializable {
     sizes.add((double) points.size());
     Robust.keepLast(HISTORY.longestStretch(), sizes);
     List<Detection> found =
-        Detector.ofBuild(Groups.of(points, (int) Robust.median(sizes)), around.peersOf(build));
+        Detector.ofBuild(PointGroups.of(points, (int) Robust.median(sizes)), around.peersOf(build));
     Map<Tracks, List<Detection>> byPoint = byPoint(found);
     turns.forEach(
         (timeline, turn) ->
@@ -174,7 +181,7 @@ final class SweepTimeline implements Serializable {
   }
 
   /** Judges a proposed change's valid runs, in benchmark order, against the present levels. */
-  Map<Series, Assessment> trial(Map<Series, List<Run>> proposed, Surroundings around, Instant now) {
+  Map<Series, Assessment> trial(Map<Series, List<Run>> proposed, SweepContext around, Instant now) {
     Map<Series, SpeedWatch.OnTrial> tried = new LinkedHashMap<>();
     proposed.forEach((one, runs) -> tried.put(one, of(one, around).onTrial(runs, around)));
     Map<Tracks, List<Detection>> byPoint = detect(tried);
@@ -183,7 +190,7 @@ final class SweepTimeline implements Serializable {
         (one, speed) ->
             found.put(
                 one,
-                new Coverage(null, around.decisions(one).waiversAt(now))
+                new WaiverCoverage(null, around.decisions(one).waiversAt(now))
                     .apply(
                         of(one, around)
                             .watches()
@@ -195,15 +202,15 @@ final class SweepTimeline implements Serializable {
   static Map<Tracks, List<Detection>> detect(Map<Series, SpeedWatch.OnTrial> tried) {
     Map<Tracks, Series> points = new LinkedHashMap<>();
     tried.forEach((one, speed) -> points.put(speed.tracks(), one));
-    return byPoint(Detector.ofTrial(Groups.of(points, 1)));
+    return byPoint(Detector.ofTrial(PointGroups.of(points, 1)));
   }
 
   /** An empty one for a series that has had no run. */
-  SeriesTimeline of(Series one, Surroundings around) {
+  SeriesTimeline of(Series one, SweepContext around) {
     return series.computeIfAbsent(one.id(), id -> new SeriesTimeline(one, around.newWatches(one)));
   }
 
-  Collection<SeriesTimeline> series() {
+  public Collection<SeriesTimeline> series() {
     return Collections.unmodifiableCollection(series.values());
   }
 }

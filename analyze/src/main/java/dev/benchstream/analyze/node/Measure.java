@@ -6,7 +6,7 @@ import java.util.List;
 
 /** A job, while offsets are being fitted. */
 final class Measure {
-  final Job job;
+  final NodeJob job;
   private final List<Neighbour> before = new ArrayList<>();
   private final List<Neighbour> after = new ArrayList<>();
 
@@ -23,7 +23,7 @@ final class Measure {
   /** This job was slower than another by {@code loss}. */
   private record Neighbour(Measure other, double loss) {}
 
-  Measure(Job job) {
+  Measure(NodeJob job) {
     this.job = job;
   }
 

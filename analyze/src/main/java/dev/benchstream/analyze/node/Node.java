@@ -27,7 +27,7 @@ public record Node(String name, Offset usual, boolean known, List<Showing> jobs)
    * @param offset the node's at that time
    * @param moved the node was not at its usual offset then
    */
-  public record Showing(Job job, double loss, double offset, boolean moved) {}
+  public record Showing(NodeJob job, double loss, double offset, boolean moved) {}
 
   public Showing latest() {
     return jobs.get(jobs.size() - 1);
@@ -43,7 +43,7 @@ public record Node(String name, Offset usual, boolean known, List<Showing> jobs)
   }
 
   /** The jobs of its present slowness; none if it is well. */
-  public List<Job> slowJobs() {
+  public List<NodeJob> slowJobs() {
     int first = jobs.size();
     while (first > 0 && isSlow(jobs.get(first - 1))) {
       first--;

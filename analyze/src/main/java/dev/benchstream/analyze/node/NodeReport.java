@@ -2,8 +2,7 @@ package dev.benchstream.analyze.node;
 
 import dev.benchstream.analyze.detect.Gauges;
 import dev.benchstream.analyze.detect.Robust;
-import dev.benchstream.analyze.internal.sweep.Visit;
-import dev.benchstream.schemas.Word;
+import dev.benchstream.schemas.text.Word;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

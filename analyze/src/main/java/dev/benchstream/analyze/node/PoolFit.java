@@ -33,16 +33,16 @@ final class PoolFit {
   private double noise = NODES.priorSpread() / 2;
 
   /** {@code jobs} are in their order. */
-  static Pool of(List<Job> jobs) {
+  static Pool of(List<NodeJob> jobs) {
     return new PoolFit(jobs).fit();
   }
 
-  private PoolFit(List<Job> jobs) {
+  private PoolFit(List<NodeJob> jobs) {
     Map<String, Measure> byId = new HashMap<>();
     jobs.forEach(job -> byId.put(job.id(), new Measure(job)));
-    for (Job job : jobs) {
+    for (NodeJob job : jobs) {
       Measure own = requireNonNull(byId.get(job.id()));
-      for (Job.Contrast contrast : job.contrasts()) {
+      for (NodeJob.Contrast contrast : job.contrasts()) {
         Measure earlier = byId.get(contrast.earlier());
         if (earlier != null) {
           own.follows(earlier, contrast.loss());
@@ -50,7 +50,7 @@ final class PoolFit {
       }
       latestFirst.push(own);
       byNode.computeIfAbsent(job.node(), name -> new ArrayList<>()).add(own);
-      byDay.computeIfAbsent(Job.dayOf(job.end()), day -> new ArrayList<>()).add(own);
+      byDay.computeIfAbsent(NodeJob.dayOf(job.end()), day -> new ArrayList<>()).add(own);
     }
     byNode.forEach((name, own) -> fits.put(name, new NodeFit(name, own)));
   }

@@ -6,10 +6,8 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.benchstream.analyze.detect.Offset;
 import dev.benchstream.analyze.detect.Robust;
-import dev.benchstream.analyze.internal.sweep.RunLabels;
-import dev.benchstream.analyze.internal.sweep.Visit;
-import dev.benchstream.analyze.internal.sweep.Visits;
-import dev.benchstream.schemas.Run;
+import dev.benchstream.analyze.series.RunLabels;
+import dev.benchstream.schemas.run.Run;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -45,7 +43,7 @@ public final class Pools {
 
   private final Cache<Day, Map<String, List<Visit>>> visits =
       cache(bySweep -> bySweep.values().stream().mapToInt(List::size).sum());
-  private final Cache<Day, List<Job>> jobs = cache(List::size);
+  private final Cache<Day, List<NodeJob>> jobs = cache(List::size);
   private final Cache<Day, Pool> pools =
       cache(pool -> pool.nodes().values().stream().mapToInt(n -> n.jobs().size()).sum() / 8);
 
@@ -80,7 +78,7 @@ public final class Pools {
 
   /** From the days before this time's, so that all of one night's sweeps share one fit. */
   public Pool before(String cluster, Instant time, Visits fleet) {
-    return get(pools, new Day(cluster, Job.dayOf(time)), day -> fit(day, List.of(), fleet));
+    return get(pools, new Day(cluster, NodeJob.dayOf(time)), day -> fit(day, List.of(), fleet));
   }
 
   /** The offset of a stored run's node, as the days around the run show it. */
@@ -96,37 +94,37 @@ public final class Pools {
 
   /** From every run up to and including this time. */
   public Pool asOf(String cluster, Instant time, Visits fleet) {
-    Day day = new Day(cluster, Job.dayOf(time));
+    Day day = new Day(cluster, NodeJob.dayOf(time));
     return fit(day, jobsOf(day, time, fleet), fleet);
   }
 
-  private Pool fit(Day day, List<Job> today, Visits fleet) {
-    List<Job> window = new ArrayList<>(today);
+  private Pool fit(Day day, List<NodeJob> today, Visits fleet) {
+    List<NodeJob> window = new ArrayList<>(today);
     for (int ago = 1; ago <= NODES.days() && window.size() < MOST_JOBS; ago++) {
       window.addAll(get(jobs, day.plus(-ago), past -> jobsOf(past, Instant.MAX, fleet)));
     }
-    window.sort(Job.BY_TIME);
+    window.sort(NodeJob.BY_TIME);
     return PoolFit.of(Robust.last(MOST_JOBS, window));
   }
 
-  private List<Job> jobsOf(Day day, Instant until, Visits fleet) {
+  private List<NodeJob> jobsOf(Day day, Instant until, Visits fleet) {
     return visitsOf(day, fleet).keySet().stream()
         .flatMap(sweep -> jobsOf(sweep, day, until, fleet).stream())
         .toList();
   }
 
   /** The cluster's jobs of this time's day, up to it. */
-  List<Job> jobsOf(String cluster, Instant until, Visits fleet) {
-    return jobsOf(new Day(cluster, Job.dayOf(until)), until, fleet);
+  List<NodeJob> jobsOf(String cluster, Instant until, Visits fleet) {
+    return jobsOf(new Day(cluster, NodeJob.dayOf(until)), until, fleet);
   }
 
   /** A sweep's jobs of this time's day, up to it. */
-  List<Job> jobsOf(String cluster, String sweep, Instant until, Visits fleet) {
-    return jobsOf(sweep, new Day(cluster, Job.dayOf(until)), until, fleet);
+  List<NodeJob> jobsOf(String cluster, String sweep, Instant until, Visits fleet) {
+    return jobsOf(sweep, new Day(cluster, NodeJob.dayOf(until)), until, fleet);
   }
 
-  private List<Job> jobsOf(String sweep, Day day, Instant until, Visits fleet) {
-    return Job.of(
+  private List<NodeJob> jobsOf(String sweep, Day day, Instant until, Visits fleet) {
+    return NodeJob.of(
         day.date,
         Stream.iterate(day.plus(-NODES.nearDays()), next -> next.plus(1))
             .limit(NODES.nearDays() + 1L)

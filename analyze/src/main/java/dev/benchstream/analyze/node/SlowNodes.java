@@ -4,7 +4,6 @@ import static dev.benchstream.analyze.detect.Tuning.NODES;
 import static dev.benchstream.analyze.detect.Tuning.WEIGHTS;
 
 import dev.benchstream.analyze.detect.Robust;
-import dev.benchstream.analyze.internal.sweep.Visits;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.HashMap;
@@ -71,7 +70,7 @@ public record SlowNodes(Pools pools, String cluster, Visits fleet) {
     Map<String, Found> found = new HashMap<>();
     Pool yesterday = pools.before(cluster, end, fleet);
     Pool now = null;
-    for (Job job : pools.jobsOf(cluster, sweep, end, fleet)) {
+    for (NodeJob job : pools.jobsOf(cluster, sweep, end, fleet)) {
       if (job.end().isBefore(start) || !looksSlow(job, yesterday, end)) {
         continue;
       }
@@ -91,7 +90,7 @@ public record SlowNodes(Pools pools, String cluster, Visits fleet) {
   }
 
   // Fitting again for each job would be dear, and most are plainly well.
-  private boolean looksSlow(Job job, Pool pool, Instant until) {
+  private boolean looksSlow(NodeJob job, Pool pool, Instant until) {
     Node node = pool.nodes().get(job.node());
     if (node != null && node.isSlow()) {
       return true;
@@ -107,7 +106,7 @@ public record SlowNodes(Pools pools, String cluster, Visits fleet) {
                     .map(Node.Showing::loss),
                 pools.jobsOf(cluster, until, fleet).stream()
                     .filter(today -> today.node().equals(job.node()))
-                    .sorted(Job.BY_TIME)
+                    .sorted(NodeJob.BY_TIME)
                     .map(today -> roughLoss(today, pool)))
             .filter(loss -> !loss.isNaN())
             .toList();
@@ -115,7 +114,7 @@ public record SlowNodes(Pools pools, String cluster, Visits fleet) {
         .anyMatch(jobs -> Robust.median(Robust.last(jobs, losses)) - usual > NODES.worthFitting());
   }
 
-  private static double roughLoss(Job job, Pool pool) {
+  private static double roughLoss(NodeJob job, Pool pool) {
     return Robust.median(
         job.contrasts().stream()
             .mapToDouble(
@@ -127,7 +126,7 @@ public record SlowNodes(Pools pools, String cluster, Visits fleet) {
             .toArray());
   }
 
-  private static Optional<Found> found(Node node, Job job, Instant start) {
+  private static Optional<Found> found(Node node, NodeJob job, Instant start) {
     List<Node.Showing> earlier =
         node.jobs().stream().filter(one -> one.job().end().isBefore(start)).toList();
     Node before = new Node(node.name(), node.usual(), node.known(), earlier);

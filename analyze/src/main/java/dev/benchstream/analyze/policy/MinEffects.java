@@ -2,8 +2,7 @@ package dev.benchstream.analyze.policy;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import dev.benchstream.analyze.policy.internal.DeclaredFigures;
-import dev.benchstream.schemas.Figure;
+import dev.benchstream.schemas.metric.Figure;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;

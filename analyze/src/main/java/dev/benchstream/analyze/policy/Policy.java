@@ -1,18 +1,16 @@
 package dev.benchstream.analyze.policy;
 
-import dev.benchstream.analyze.policy.internal.CustomFigures;
-import dev.benchstream.analyze.policy.internal.DeclaredFigures;
-import dev.benchstream.schemas.Figure;
-import dev.benchstream.schemas.Ids;
-import dev.benchstream.schemas.Labels;
-import dev.benchstream.schemas.Metric;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Selector;
-import dev.benchstream.schemas.Series;
-import dev.benchstream.schemas.UserError;
-import dev.benchstream.schemas.internal.WorkloadSetting;
+import dev.benchstream.schemas.metric.Figure;
+import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.run.Ids;
+import dev.benchstream.schemas.run.Labels;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.run.Selector;
+import dev.benchstream.schemas.run.WorkloadSetting;
 import dev.benchstream.schemas.text.Json;
 import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.text.UserError;
+import dev.benchstream.schemas.verdict.Series;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

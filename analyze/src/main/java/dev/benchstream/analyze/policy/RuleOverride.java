@@ -1,9 +1,8 @@
 package dev.benchstream.analyze.policy;
 
-import dev.benchstream.analyze.policy.internal.DeclaredFigures;
-import dev.benchstream.schemas.Figure;
-import dev.benchstream.schemas.Selector;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.metric.Figure;
+import dev.benchstream.schemas.run.Selector;
+import dev.benchstream.schemas.text.UserError;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.benchstream.analyze.policy;
 
-import dev.benchstream.schemas.Figure;
+import dev.benchstream.schemas.metric.Figure;
 import java.util.List;
 
 /**

@@ -2,11 +2,10 @@ package dev.benchstream.analyze.policy;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import dev.benchstream.analyze.policy.internal.DeclaredFigures;
-import dev.benchstream.schemas.Figure;
-import dev.benchstream.schemas.Metric;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.metric.Figure;
+import dev.benchstream.schemas.metric.Metric;
 import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.text.UserError;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Arrays;

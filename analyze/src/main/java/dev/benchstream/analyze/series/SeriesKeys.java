@@ -1,13 +1,13 @@
 package dev.benchstream.analyze.series;
 
 import dev.benchstream.analyze.policy.Policy;
-import dev.benchstream.schemas.Commits;
-import dev.benchstream.schemas.Ids;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Series;
-import dev.benchstream.schemas.Workload;
-import dev.benchstream.schemas.internal.WorkloadSetting;
+import dev.benchstream.schemas.run.Commits;
+import dev.benchstream.schemas.run.Ids;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.run.Workload;
+import dev.benchstream.schemas.run.WorkloadSetting;
 import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.verdict.Series;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashSet;

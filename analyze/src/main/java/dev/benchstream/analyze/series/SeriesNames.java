@@ -1,6 +1,6 @@
 package dev.benchstream.analyze.series;
 
-import dev.benchstream.schemas.internal.WorkloadSetting;
+import dev.benchstream.schemas.run.WorkloadSetting;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;

@@ -1,7 +1,7 @@
 package dev.benchstream.analyze.series;
 
-import dev.benchstream.schemas.Difference;
-import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.verdict.Difference;
+import dev.benchstream.schemas.verdict.Series;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.benchstream.analyze.series;
 
 import dev.benchstream.analyze.policy.Policy;
-import dev.benchstream.schemas.Difference;
-import dev.benchstream.schemas.Series;
+import dev.benchstream.schemas.verdict.Difference;
+import dev.benchstream.schemas.verdict.Series;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;

@@ -1,13 +1,12 @@
 package dev.benchstream.analyze.stats;
 
-import dev.benchstream.analyze.internal.Traffic;
-import dev.benchstream.schemas.Distribution;
-import dev.benchstream.schemas.Ids;
-import dev.benchstream.schemas.LongSet;
-import dev.benchstream.schemas.Metric;
-import dev.benchstream.schemas.Profile;
-import dev.benchstream.schemas.Request;
-import dev.benchstream.schemas.internal.Slice;
+import dev.benchstream.schemas.event.LongSet;
+import dev.benchstream.schemas.event.Request;
+import dev.benchstream.schemas.metric.Distribution;
+import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.metric.Slice;
+import dev.benchstream.schemas.run.Ids;
+import dev.benchstream.schemas.run.Profile;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -38,8 +37,8 @@ public final class RunStatistics {
   private final Map<Request.Outcome, Long> outcomes = new EnumMap<>(Request.Outcome.class);
   private final TreeMap<String, Long> errors = new TreeMap<>();
   private final Slicer slicer = new Slicer();
-  private final Era dated = new Era();
-  private final Era undated = new Era();
+  private final TimeBase dated = new TimeBase();
+  private final TimeBase undated = new TimeBase();
   private @Nullable Traffic traffic;
   private long warmup;
   private long hollow;
@@ -158,11 +157,11 @@ public final class RunStatistics {
     return new TreeMap<>(errors);
   }
 
-  public Course course() {
+  public RequestTimeline course() {
     return era().course();
   }
 
-  private Era era() {
+  private TimeBase era() {
     return dated.course().isEmpty() ? undated : dated;
   }
 

@@ -1,8 +1,8 @@
 package dev.benchstream.analyze.stats;
 
-import dev.benchstream.schemas.Distribution;
-import dev.benchstream.schemas.Metric;
-import dev.benchstream.schemas.Stat;
+import dev.benchstream.schemas.metric.Distribution;
+import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.metric.Stat;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.benchstream.analyze.stats;
 
-import dev.benchstream.schemas.Metric;
-import dev.benchstream.schemas.Request;
-import dev.benchstream.schemas.internal.Slice;
+import dev.benchstream.schemas.event.Request;
+import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.metric.Slice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,6 +1,6 @@
 package dev.benchstream.analyze.stats;
 
-import dev.benchstream.schemas.Activity;
+import dev.benchstream.schemas.run.Activity;
 import org.jspecify.annotations.Nullable;
 
 /** Adds up the requests that ended in one span of a run's time. */
@@ -25,7 +25,7 @@ final class WindowAccumulator {
     failed++;
   }
 
-  Activity over(long spanNanos, Work.Rates rates, boolean failuresRecorded) {
+  Activity over(long spanNanos, SpanTotals.Rates rates, boolean failuresRecorded) {
     double seconds = spanNanos / NANOS_PER_SECOND;
     boolean timed = spanNanos > 0;
     long requests = ok + failed;

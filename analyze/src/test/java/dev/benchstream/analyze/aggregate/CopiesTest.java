@@ -2,14 +2,14 @@ package dev.benchstream.analyze.aggregate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.benchstream.schemas.Description;
-import dev.benchstream.schemas.Plan;
-import dev.benchstream.schemas.Request;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.RunEvent;
-import dev.benchstream.schemas.Source;
-import dev.benchstream.schemas.Summary;
 import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.schemas.event.Request;
+import dev.benchstream.schemas.event.RunEvent;
+import dev.benchstream.schemas.run.Description;
+import dev.benchstream.schemas.run.Plan;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.run.Source;
+import dev.benchstream.schemas.run.Summary;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;

@@ -1,15 +1,15 @@
 package dev.benchstream.analyze.aggregate;
 
-import dev.benchstream.schemas.Description;
-import dev.benchstream.schemas.Distribution;
-import dev.benchstream.schemas.Metric;
-import dev.benchstream.schemas.Plan;
-import dev.benchstream.schemas.Request;
-import dev.benchstream.schemas.RequestCounts;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.RunEvent;
-import dev.benchstream.schemas.Summary;
 import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.schemas.event.Request;
+import dev.benchstream.schemas.event.RunEvent;
+import dev.benchstream.schemas.metric.Distribution;
+import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.run.Description;
+import dev.benchstream.schemas.run.Plan;
+import dev.benchstream.schemas.run.RequestCounts;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.run.Summary;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneOffset;

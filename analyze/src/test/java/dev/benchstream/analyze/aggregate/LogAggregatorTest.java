@@ -3,15 +3,15 @@ package dev.benchstream.analyze.aggregate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.benchstream.schemas.Finding;
 import dev.benchstream.schemas.ManualClock;
-import dev.benchstream.schemas.Plan;
-import dev.benchstream.schemas.Request;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.RunEvent;
 import dev.benchstream.schemas.TestRuns;
-import dev.benchstream.schemas.Validity;
-import dev.benchstream.schemas.Window;
+import dev.benchstream.schemas.event.Request;
+import dev.benchstream.schemas.event.RunEvent;
+import dev.benchstream.schemas.event.Window;
+import dev.benchstream.schemas.run.Finding;
+import dev.benchstream.schemas.run.Plan;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.run.Validity;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -34,7 +34,7 @@ class LogAggregatorTest {
   private static final class World implements EventLog, LogAggregator.Output {
     final List<RunEvent> log = new ArrayList<>();
     final Map<String, Run> runs = new HashMap<>();
-    final Map<String, Span> spans = new HashMap<>();
+    final Map<String, OffsetRange> spans = new HashMap<>();
     final List<Window> windows = new ArrayList<>();
     final ManualClock clock = new ManualClock(TestRuns.DAY_ZERO);
     final LogAggregator.Limits limits;
@@ -71,12 +71,12 @@ class LogAggregatorTest {
     }
 
     @Override
-    public Optional<Span> spanOfResult(String runId) {
+    public Optional<OffsetRange> spanOfResult(String runId) {
       return Optional.ofNullable(spans.get(runId));
     }
 
     @Override
-    public void replay(String runId, Span span, Consumer<RunEvent> events) {
+    public void replay(String runId, OffsetRange span, Consumer<RunEvent> events) {
       replays++;
       log.subList(Math.max(expiredBefore, (int) span.first()), (int) span.last() + 1).stream()
           .filter(event -> event.runId().equals(runId))
@@ -84,7 +84,7 @@ class LogAggregatorTest {
     }
 
     @Override
-    public boolean hasExpired(Span span) {
+    public boolean hasExpired(OffsetRange span) {
       return span.first() < expiredBefore;
     }
 
@@ -99,7 +99,7 @@ class LogAggregatorTest {
     }
 
     @Override
-    public void run(Run run, Span span) {
+    public void run(Run run, OffsetRange span) {
       runs.merge(run.id(), run, Copies::merge);
       spans.put(run.id(), span);
     }

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.benchstream.schemas.Activity;
-import dev.benchstream.schemas.Metric;
-import dev.benchstream.schemas.Profile;
-import dev.benchstream.schemas.Request;
-import dev.benchstream.schemas.RunEvent;
-import dev.benchstream.schemas.Window;
+import dev.benchstream.schemas.event.Request;
+import dev.benchstream.schemas.event.RunEvent;
+import dev.benchstream.schemas.event.Window;
+import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.run.Activity;
+import dev.benchstream.schemas.run.Profile;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -2,17 +2,17 @@ package dev.benchstream.analyze.aggregate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.benchstream.schemas.Description;
-import dev.benchstream.schemas.Finding;
-import dev.benchstream.schemas.Metric;
-import dev.benchstream.schemas.Plan;
-import dev.benchstream.schemas.Request;
-import dev.benchstream.schemas.RequestCounts;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Stat;
-import dev.benchstream.schemas.Summary;
-import dev.benchstream.schemas.Validity;
-import dev.benchstream.schemas.Workload;
+import dev.benchstream.schemas.event.Request;
+import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.metric.Stat;
+import dev.benchstream.schemas.run.Description;
+import dev.benchstream.schemas.run.Finding;
+import dev.benchstream.schemas.run.Plan;
+import dev.benchstream.schemas.run.RequestCounts;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.run.Summary;
+import dev.benchstream.schemas.run.Validity;
+import dev.benchstream.schemas.run.Workload;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -2,10 +2,10 @@ package dev.benchstream.analyze.aggregate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.benchstream.schemas.Description;
-import dev.benchstream.schemas.Plan;
-import dev.benchstream.schemas.Workload;
-import dev.benchstream.schemas.internal.StartMark;
+import dev.benchstream.schemas.run.Description;
+import dev.benchstream.schemas.run.Plan;
+import dev.benchstream.schemas.run.StartMark;
+import dev.benchstream.schemas.run.Workload;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;

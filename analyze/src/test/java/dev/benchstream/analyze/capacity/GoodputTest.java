@@ -2,18 +2,15 @@ package dev.benchstream.analyze.capacity;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.benchstream.analyze.capacity.internal.Bounds;
-import dev.benchstream.analyze.capacity.internal.GoodRequests;
-import dev.benchstream.analyze.capacity.internal.RequestLimits;
-import dev.benchstream.analyze.internal.sweep.RunCopies;
 import dev.benchstream.analyze.policy.Slo;
+import dev.benchstream.analyze.series.RunCopies;
 import dev.benchstream.analyze.stats.RunStatistics;
-import dev.benchstream.schemas.Distribution;
-import dev.benchstream.schemas.Metric;
-import dev.benchstream.schemas.Request;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.RunEvent;
 import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.schemas.event.Request;
+import dev.benchstream.schemas.event.RunEvent;
+import dev.benchstream.schemas.metric.Distribution;
+import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.run.Run;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchstream.analyze.policy.Policies;
 import dev.benchstream.analyze.policy.Policy;
-import dev.benchstream.schemas.Finding;
-import dev.benchstream.schemas.Ruling;
-import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.schemas.run.Finding;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.verdict.Ruling;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -32,7 +32,7 @@ class CompareTest {
         .toList();
   }
 
-  private static Report.Point point(TestRuns baseline, TestRuns candidate) {
+  private static ComparisonReport.Point point(TestRuns baseline, TestRuns candidate) {
     return COMPARE.judge(List.of(baseline.build()), List.of(candidate.build())).points().get(0);
   }
 
@@ -76,7 +76,7 @@ class CompareTest {
 
   @Test
   void aSweepIsMatchedPointByPoint() {
-    Report report =
+    ComparisonReport report =
         COMPARE.judge(
             List.of(
                 run(100).concurrency(1).build(),
@@ -87,7 +87,7 @@ class CompareTest {
                 run(500).build(),
                 run(4000).concurrency(64).build()));
     assertThat(report.points())
-        .extracting(Report.Point::verdict)
+        .extracting(ComparisonReport.Point::verdict)
         .containsExactly(Ruling.REGRESSION, Ruling.PASS, Ruling.NO_BASELINE);
     assertThat(report.points().get(2).reason()).contains("concurrency: 64 -> 256");
     assertThat(report.notes()).singleElement().asString().contains("concurrency 1,");
@@ -112,7 +112,7 @@ class CompareTest {
 
   @Test
   void longerPromptsAreNoRegression() {
-    Report.Point point =
+    ComparisonReport.Point point =
         point(
             run(1000).figure("input_sequence_length", 1000),
             run(500).figure("input_sequence_length", 4000));
@@ -183,7 +183,7 @@ class CompareTest {
             .figure("time_to_first_output_token.p50", 180)
             .figure("request_latency.p50", 905);
     assertThat(point(old, migrated).notCompared()).isEmpty();
-    Report.Point point = point(old, migrated.figure("reasoning_token_count", 8));
+    ComparisonReport.Point point = point(old, migrated.figure("reasoning_token_count", 8));
     assertThat(point.verdict()).isEqualTo(Ruling.PASS);
     assertThat(point.comparisons())
         .extracting(c -> c.metric() + " " + c.baseline())

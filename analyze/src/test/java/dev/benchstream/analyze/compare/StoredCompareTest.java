@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.benchstream.analyze.policy.Policy;
-import dev.benchstream.schemas.Comparison;
-import dev.benchstream.schemas.Figure;
-import dev.benchstream.schemas.Ruling;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Series;
-import dev.benchstream.schemas.SeriesStatus;
 import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.schemas.metric.Figure;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.verdict.Comparison;
+import dev.benchstream.schemas.verdict.Ruling;
+import dev.benchstream.schemas.verdict.Series;
+import dev.benchstream.schemas.verdict.SeriesStatus;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -71,7 +71,7 @@ class StoredCompareTest {
     };
   }
 
-  private static List<Report> trials(double speed) {
+  private static List<ComparisonReport> trials(double speed) {
     Random random = new Random(1);
     return Stream.generate(
             () -> compare().judge(release(random, "m", 0, 1), release(random, "m", 3, speed)))
@@ -81,7 +81,7 @@ class StoredCompareTest {
 
   @Test
   void theIntervalHoldsTheTruthAndNoiseIsSeldomALoss() {
-    List<Report> reports = trials(1);
+    List<ComparisonReport> reports = trials(1);
 
     assertThat(
             reports.stream()
@@ -113,7 +113,7 @@ class StoredCompareTest {
 
   @Test
   void aLossOfFivePercentShowsInTheOverallChange() {
-    List<Report> reports = trials(0.95);
+    List<ComparisonReport> reports = trials(0.95);
 
     assertThat(
             reports.stream()

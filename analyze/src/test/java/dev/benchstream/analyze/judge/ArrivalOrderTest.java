@@ -3,12 +3,12 @@ package dev.benchstream.analyze.judge;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchstream.analyze.policy.Policies;
-import dev.benchstream.schemas.Decision;
-import dev.benchstream.schemas.Finding;
-import dev.benchstream.schemas.Incident;
-import dev.benchstream.schemas.IncidentEvent;
-import dev.benchstream.schemas.Selector;
 import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.problem.Incident;
+import dev.benchstream.schemas.problem.IncidentEvent;
+import dev.benchstream.schemas.run.Finding;
+import dev.benchstream.schemas.run.Selector;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -2,12 +2,13 @@ package dev.benchstream.analyze.judge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.benchstream.analyze.backtest.Backtest;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.series.SeriesKeys;
-import dev.benchstream.schemas.IncidentEvent;
-import dev.benchstream.schemas.Ruling;
-import dev.benchstream.schemas.Run;
+import dev.benchstream.schemas.problem.IncidentEvent;
+import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.verdict.Ruling;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** Rates on seeded series. It prints the figures of docs/detection.md. */
+/** Rates on seeded series. It prints the figures of docs/internals/detection.md. */
 class CalibrationTest {
   private static final int SERIES = 400;
   private static final int HISTORY = 50;

@@ -3,11 +3,11 @@ package dev.benchstream.analyze.judge;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.benchstream.schemas.Decision;
-import dev.benchstream.schemas.Incident;
-import dev.benchstream.schemas.Ruling;
-import dev.benchstream.schemas.Selector;
-import dev.benchstream.schemas.internal.Loss;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.problem.Incident;
+import dev.benchstream.schemas.problem.Loss;
+import dev.benchstream.schemas.run.Selector;
+import dev.benchstream.schemas.verdict.Ruling;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;

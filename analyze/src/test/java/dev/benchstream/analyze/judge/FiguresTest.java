@@ -2,8 +2,8 @@ package dev.benchstream.analyze.judge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.benchstream.schemas.Incident;
 import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.schemas.problem.Incident;
 import dev.benchstream.schemas.text.Json;
 import java.util.List;
 import java.util.function.UnaryOperator;

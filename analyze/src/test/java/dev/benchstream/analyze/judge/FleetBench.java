@@ -2,26 +2,23 @@ package dev.benchstream.analyze.judge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.benchstream.analyze.internal.problem.ProblemHistory;
-import dev.benchstream.analyze.internal.problem.ProblemLedger;
-import dev.benchstream.analyze.internal.sweep.Checkpoint;
-import dev.benchstream.analyze.internal.sweep.MemoryFleet;
-import dev.benchstream.analyze.internal.sweep.Published;
-import dev.benchstream.analyze.internal.sweep.Rejudged;
-import dev.benchstream.analyze.internal.sweep.Sweeps;
+import dev.benchstream.analyze.fleet.MemoryFleet;
 import dev.benchstream.analyze.node.Pools;
 import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.analyze.problem.ProblemHistory;
+import dev.benchstream.analyze.problem.ProblemLedger;
 import dev.benchstream.analyze.series.SeriesKeys;
-import dev.benchstream.schemas.Decision;
-import dev.benchstream.schemas.Incident;
-import dev.benchstream.schemas.IncidentEvent;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Series;
-import dev.benchstream.schemas.SeriesStatus;
-import dev.benchstream.schemas.Verdict;
-import dev.benchstream.schemas.internal.Bulletin;
-import dev.benchstream.schemas.internal.Loss;
-import dev.benchstream.schemas.internal.Problem;
+import dev.benchstream.analyze.series.Sweeps;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.problem.Incident;
+import dev.benchstream.schemas.problem.IncidentEvent;
+import dev.benchstream.schemas.problem.Loss;
+import dev.benchstream.schemas.problem.Problem;
+import dev.benchstream.schemas.problem.ProblemEvent;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.verdict.Series;
+import dev.benchstream.schemas.verdict.SeriesStatus;
+import dev.benchstream.schemas.verdict.Verdict;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,7 +38,7 @@ final class FleetBench implements Published {
   final Map<String, SeriesStatus> statuses = new TreeMap<>();
   final Map<String, Loss> losses = new TreeMap<>();
   final List<IncidentEvent> events = new ArrayList<>();
-  final List<Bulletin> bulletins = new ArrayList<>();
+  final List<ProblemEvent> problemEvents = new ArrayList<>();
   final Map<String, Checkpoint> checkpoints = new HashMap<>();
   Policy policy = Policy.DEFAULT;
   Instant now = Bench.day(100);
@@ -68,12 +65,12 @@ final class FleetBench implements Published {
         }
       } while (found.more());
     }
-    bulletins.addAll(group());
+    problemEvents.addAll(group());
     assertThat(group()).as("grouping again").isEmpty();
-    assertThat(bulletins).extracting(Bulletin::id).doesNotHaveDuplicates();
+    assertThat(problemEvents).extracting(ProblemEvent::id).doesNotHaveDuplicates();
   }
 
-  private List<Bulletin> group() {
+  private List<ProblemEvent> group() {
     Map<String, ProblemHistory> stored = histories();
     return ProblemLedger.reconcile(
             losses.values(),
@@ -82,12 +79,12 @@ final class FleetBench implements Published {
             stored::containsKey,
             false,
             now)
-        .bulletins();
+        .problemEvents();
   }
 
   private Map<String, ProblemHistory> histories() {
     Map<String, ProblemHistory> histories = new LinkedHashMap<>();
-    for (Bulletin next : bulletins) {
+    for (ProblemEvent next : problemEvents) {
       histories.merge(
           next.subject().id(),
           new ProblemHistory(next, next.quiet() ? null : next),
@@ -100,9 +97,9 @@ final class FleetBench implements Published {
     return histories().values().stream().map(ProblemHistory::problem).toList();
   }
 
-  /** The types of the bulletins that people were told. */
+  /** The types of the problem events that people were told. */
   String told() {
-    return bulletins.stream()
+    return problemEvents.stream()
         .filter(one -> !one.quiet())
         .map(one -> one.type().word())
         .collect(Collectors.joining(" "));

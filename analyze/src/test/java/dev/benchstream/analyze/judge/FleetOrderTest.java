@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.series.SeriesKeys;
-import dev.benchstream.schemas.Decision;
-import dev.benchstream.schemas.Finding;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Selector;
 import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.run.Finding;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.run.Selector;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

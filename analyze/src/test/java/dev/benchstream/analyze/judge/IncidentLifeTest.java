@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.benchstream.analyze.policy.Policies;
-import dev.benchstream.schemas.Decision;
-import dev.benchstream.schemas.Finding;
-import dev.benchstream.schemas.Incident;
-import dev.benchstream.schemas.Ruling;
-import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.problem.Incident;
+import dev.benchstream.schemas.run.Finding;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.verdict.Ruling;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -3,9 +3,9 @@ package dev.benchstream.analyze.judge;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchstream.analyze.policy.Policies;
-import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.SimulatedPool;
-import dev.benchstream.schemas.internal.Problem;
+import dev.benchstream.schemas.problem.Problem;
+import dev.benchstream.schemas.run.Run;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;

@@ -3,8 +3,8 @@ package dev.benchstream.analyze.judge;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchstream.analyze.policy.Policies;
-import dev.benchstream.schemas.Decision;
-import dev.benchstream.schemas.Ruling;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.verdict.Ruling;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

@@ -1,7 +1,7 @@
 package dev.benchstream.analyze.judge;
 
-import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.schemas.run.Run;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

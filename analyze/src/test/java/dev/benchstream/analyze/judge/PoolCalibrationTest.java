@@ -3,10 +3,11 @@ package dev.benchstream.analyze.judge;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.benchstream.analyze.backtest.Backtest;
 import dev.benchstream.analyze.policy.Policy;
-import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.SimulatedPool;
-import dev.benchstream.schemas.internal.Bulletin;
+import dev.benchstream.schemas.problem.ProblemEvent;
+import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.text.Text;
 import java.time.Instant;
 import java.util.List;
@@ -18,7 +19,8 @@ import org.junit.jupiter.api.Test;
 
 /**
  * Rates on seeded pools of eight nodes that differ by 3%, with one job in a hundred sick. The
- * property {@code scores.sweeps} raises their number, for the figures in docs/detection.md.
+ * property {@code scores.sweeps} raises their number, for the figures in
+ * docs/internals/detection.md.
  */
 class PoolCalibrationTest {
   private static final int POOLS = Integer.getInteger("scores.sweeps", 12);
@@ -81,7 +83,7 @@ class PoolCalibrationTest {
                     model == 0 && night >= HISTORY ? 1 - lossPercent / 100.0 : 1);
     return Backtest.of(runs, Policy.DEFAULT).problems().stream()
         .flatMap(problem -> problem.messages().stream())
-        .filter(message -> message.type() != Bulletin.Type.RESOLVED)
+        .filter(message -> message.type() != ProblemEvent.Type.RESOLVED)
         .map(message -> message.time());
   }
 }

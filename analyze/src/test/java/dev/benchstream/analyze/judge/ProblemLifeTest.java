@@ -5,19 +5,19 @@ import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.benchstream.analyze.internal.problem.Diagnosis;
 import dev.benchstream.analyze.policy.Policies;
 import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.analyze.problem.Diagnosis;
 import dev.benchstream.analyze.series.SeriesKeys;
-import dev.benchstream.schemas.Decision;
-import dev.benchstream.schemas.Difference;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Selector;
 import dev.benchstream.schemas.TestRuns;
-import dev.benchstream.schemas.internal.Bulletin;
-import dev.benchstream.schemas.internal.Loss;
-import dev.benchstream.schemas.internal.Problem;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.problem.Loss;
+import dev.benchstream.schemas.problem.Problem;
+import dev.benchstream.schemas.problem.ProblemEvent;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.run.Selector;
 import dev.benchstream.schemas.text.Json;
+import dev.benchstream.schemas.verdict.Difference;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
@@ -219,7 +219,8 @@ class ProblemLifeTest {
     decide(new Decision.Acknowledge(loss.series().id(), loss.incident(), List.of()));
     ObjectNode stored = (ObjectNode) Json.tree(bench.problems().get(0));
     Problem then = Json.MAPPER.convertValue(stored.put("state", "acknowledged"), Problem.class);
-    bench.bulletins.add(new Bulletin("old", Bulletin.Type.ACKNOWLEDGED, true, bench.now, then));
+    bench.problemEvents.add(
+        new ProblemEvent("old", ProblemEvent.Type.ACKNOWLEDGED, true, bench.now, then));
     bench.judge();
     assertThat(bench.problems())
         .extracting(Problem::state)

@@ -1,12 +1,12 @@
 package dev.benchstream.analyze.judge;
 
-import dev.benchstream.analyze.internal.sweep.MemoryFleet;
-import dev.benchstream.analyze.internal.sweep.Sweeps;
+import dev.benchstream.analyze.fleet.MemoryFleet;
 import dev.benchstream.analyze.node.Pools;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.series.SeriesKeys;
-import dev.benchstream.schemas.Run;
+import dev.benchstream.analyze.series.Sweeps;
 import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.schemas.run.Run;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

@@ -1,8 +1,8 @@
 package dev.benchstream.analyze.judge;
 
-import dev.benchstream.schemas.Figure;
-import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.schemas.metric.Figure;
+import dev.benchstream.schemas.run.Run;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;

@@ -2,8 +2,8 @@ package dev.benchstream.analyze.judge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.benchstream.schemas.Decision;
-import dev.benchstream.schemas.Finding;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.run.Finding;
 import java.time.Duration;
 import java.util.Random;
 import java.util.stream.IntStream;

@@ -3,13 +3,15 @@ package dev.benchstream.analyze.judge;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.benchstream.analyze.backtest.Backtest;
+import dev.benchstream.analyze.loss.Assessment;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.series.SeriesKeys;
-import dev.benchstream.schemas.Ruling;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Series;
-import dev.benchstream.schemas.internal.Bulletin;
+import dev.benchstream.schemas.problem.ProblemEvent;
+import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.verdict.Ruling;
+import dev.benchstream.schemas.verdict.Series;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Rates on seeded sweeps. The property {@code scores.sweeps} raises their number, for the figures
- * in docs/detection.md and docs/gate.md.
+ * in docs/internals/detection.md and docs/guides/gate.md.
  */
 class SweepCalibrationTest {
   private static final int SWEEPS = Integer.getInteger("scores.sweeps", 12);
@@ -84,11 +86,11 @@ class SweepCalibrationTest {
     return (int)
         Backtest.of(runs, Policy.DEFAULT).problems().stream()
             .flatMap(problem -> problem.messages().stream())
-            .filter(message -> message.type() != Bulletin.Type.RESOLVED)
+            .filter(message -> message.type() != ProblemEvent.Type.RESOLVED)
             .count();
   }
 
-  /** The loop of docs/gate.md: it runs again only the points that are suspect. */
+  /** The loop of docs/guides/gate.md: it runs again only the points that are suspect. */
   private static boolean isBlocked(
       Judge.Trial trial, SimulatedSweep sweep, double loss, List<Run> runs) {
     List<Integer> loads = SimulatedSweep.LOADS;

@@ -2,9 +2,10 @@ package dev.benchstream.analyze.judge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.benchstream.analyze.backtest.Backtest;
 import dev.benchstream.analyze.policy.Policy;
-import dev.benchstream.schemas.Run;
 import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.schemas.run.Run;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -2,11 +2,11 @@ package dev.benchstream.analyze.judge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.benchstream.schemas.Decision;
-import dev.benchstream.schemas.Figure;
-import dev.benchstream.schemas.Ruling;
-import dev.benchstream.schemas.Selector;
-import dev.benchstream.schemas.Verdict;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.metric.Figure;
+import dev.benchstream.schemas.run.Selector;
+import dev.benchstream.schemas.verdict.Ruling;
+import dev.benchstream.schemas.verdict.Verdict;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -3,15 +3,15 @@ package dev.benchstream.analyze.policy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.benchstream.analyze.backtest.Backtest;
 import dev.benchstream.analyze.compare.Compare;
-import dev.benchstream.analyze.compare.Report;
-import dev.benchstream.analyze.judge.Backtest;
-import dev.benchstream.schemas.Figure;
-import dev.benchstream.schemas.Ruling;
-import dev.benchstream.schemas.Run;
+import dev.benchstream.analyze.compare.ComparisonReport;
 import dev.benchstream.schemas.TestRuns;
-import dev.benchstream.schemas.UserError;
-import dev.benchstream.schemas.internal.Quantity;
+import dev.benchstream.schemas.metric.Figure;
+import dev.benchstream.schemas.metric.Quantity;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.text.UserError;
+import dev.benchstream.schemas.verdict.Ruling;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
@@ -95,7 +95,7 @@ class DeclaredFiguresTest {
   @Test
   void aFigureThatIsAskedForAndMissingIsNoPass() {
     List<Run> runs = nights((run, night) -> run);
-    Report.Point point =
+    ComparisonReport.Point point =
         new Compare(Policies.of(ACCURACY + "slos: [custom.accuracy>80]"), Set.of())
             .judge(runs, runs)
             .points()

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchstream.analyze.policy.Policies;
 import dev.benchstream.analyze.policy.Policy;
-import dev.benchstream.schemas.Series;
 import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.schemas.verdict.Series;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

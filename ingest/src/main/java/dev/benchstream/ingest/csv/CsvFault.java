@@ -1,8 +1,8 @@
 package dev.benchstream.ingest.csv;
 
-import dev.benchstream.schemas.Rejection;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.event.Rejection;
 import dev.benchstream.schemas.text.Faults;
+import dev.benchstream.schemas.text.UserError;
 
 /** A place at which a CSV file cannot be read. The message is the cause alone. */
 public final class CsvFault extends UserError {

@@ -1,13 +1,12 @@
 package dev.benchstream.ingest.find;
 
-import dev.benchstream.ingest.find.internal.FailedAttempt;
-import dev.benchstream.ingest.internal.files.Folder;
-import dev.benchstream.ingest.internal.files.Head;
-import dev.benchstream.ingest.internal.files.SourceFile;
-import dev.benchstream.ingest.internal.parts.Candidate;
-import dev.benchstream.ingest.internal.parts.Digest;
+import dev.benchstream.ingest.file.Folder;
+import dev.benchstream.ingest.file.Head;
+import dev.benchstream.ingest.file.SourceFile;
+import dev.benchstream.ingest.find.part.DocumentDigest;
+import dev.benchstream.ingest.find.part.RunParts;
 import dev.benchstream.ingest.raw.RunContext;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.text.UserError;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -25,7 +24,7 @@ final class AttemptTraces {
   private static final Pattern LOG = Pattern.compile("(aiperf|genai[-_]perf)\\.log");
 
   /** One file, and the folder that the run's results would be in. */
-  record Trace(Folder folder, SourceFile file, @Nullable Digest config) {}
+  record Trace(Folder folder, SourceFile file, @Nullable DocumentDigest config) {}
 
   private final List<Trace> traces = new ArrayList<>();
   private final Set<Folder> withResults = new HashSet<>();
@@ -52,8 +51,8 @@ final class AttemptTraces {
    *
    * @param describe throws {@link UserError} for a folder whose labels cannot be read
    */
-  List<FailedAttempt> attempts(List<Candidate> found, Function<List<Trace>, RunContext> describe) {
-    for (Candidate part : found) {
+  List<FailedAttempt> attempts(List<RunParts> found, Function<List<Trace>, RunContext> describe) {
+    for (RunParts part : found) {
       if (part.records == null && part.summary == null) {
         traces.add(new Trace(part.home.folder(), part.home, part.config));
       } else {

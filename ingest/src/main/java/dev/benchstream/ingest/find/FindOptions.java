@@ -3,7 +3,7 @@ package dev.benchstream.ingest.find;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.ingest.raw.RunContext;
 import dev.benchstream.ingest.raw.RunEncoder;
-import dev.benchstream.schemas.Labels;
+import dev.benchstream.schemas.run.Labels;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,14 +1,14 @@
 package dev.benchstream.ingest.find;
 
+import dev.benchstream.ingest.file.Folder;
+import dev.benchstream.ingest.file.Head;
+import dev.benchstream.ingest.file.SkippedFiles;
+import dev.benchstream.ingest.file.SourceFile;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
-import dev.benchstream.ingest.internal.files.Folder;
-import dev.benchstream.ingest.internal.files.Head;
-import dev.benchstream.ingest.internal.files.Ledger;
-import dev.benchstream.ingest.internal.files.SourceFile;
-import dev.benchstream.schemas.Source;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.run.Source;
 import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.text.UserError;
 import dev.benchstream.schemas.text.YamlFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -66,9 +66,9 @@ final class FolderRules {
   }
 
   private final Map<Folder, Optional<Settings>> byFolder = new HashMap<>();
-  private final Ledger ledger;
+  private final SkippedFiles ledger;
 
-  FolderRules(Ledger ledger) {
+  FolderRules(SkippedFiles ledger) {
     this.ledger = ledger;
   }
 

@@ -2,24 +2,23 @@ package dev.benchstream.ingest.find;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchstream.ingest.find.internal.Guesses;
-import dev.benchstream.ingest.format.ToolDocument;
+import dev.benchstream.ingest.file.SkippedFiles;
+import dev.benchstream.ingest.find.part.RecordFile;
+import dev.benchstream.ingest.find.part.RunParts;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
-import dev.benchstream.ingest.internal.files.Ledger;
-import dev.benchstream.ingest.internal.parts.Candidate;
-import dev.benchstream.ingest.internal.parts.RecordFile;
 import dev.benchstream.ingest.normalize.Normalizer;
 import dev.benchstream.ingest.raw.RunContext;
 import dev.benchstream.ingest.raw.RunEncoder;
+import dev.benchstream.ingest.read.ToolDocument;
 import dev.benchstream.ingest.record.LineChunks;
 import dev.benchstream.ingest.record.RecordBatch;
-import dev.benchstream.schemas.Finding;
-import dev.benchstream.schemas.Normalized;
-import dev.benchstream.schemas.RawRecord;
-import dev.benchstream.schemas.Rejection;
-import dev.benchstream.schemas.RunEvent;
-import dev.benchstream.schemas.Source;
+import dev.benchstream.schemas.event.Normalized;
+import dev.benchstream.schemas.event.RawRecord;
+import dev.benchstream.schemas.event.Rejection;
+import dev.benchstream.schemas.event.RunEvent;
+import dev.benchstream.schemas.run.Finding;
+import dev.benchstream.schemas.run.Source;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Clock;
@@ -36,13 +35,13 @@ import reactor.core.scheduler.Schedulers;
  * time, on all cores.
  */
 public final class FoundRun {
-  private final Candidate parts;
+  private final RunParts parts;
   private final RunContext context;
   private final List<Finding> findings;
   private final String id;
   private final Instant time;
 
-  FoundRun(Candidate parts, RunContext context, List<Finding> findings) {
+  FoundRun(RunParts parts, RunContext context, List<Finding> findings) {
     this.parts = parts;
     this.context = context;
     this.findings = findings;
@@ -185,7 +184,8 @@ public final class FoundRun {
     }
     Consumer<IOException> failed =
         fault -> {
-          rejected.accept(new Rejection(records.file().shown(), null, Ledger.describe(fault)));
+          rejected.accept(
+              new Rejection(records.file().shown(), null, SkippedFiles.describe(fault)));
           encoder.note(
               new Finding(
                   Finding.TRUNCATED,

@@ -2,9 +2,9 @@ package dev.benchstream.ingest.find;
 
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
-import dev.benchstream.schemas.Labels;
-import dev.benchstream.schemas.Source;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.run.Labels;
+import dev.benchstream.schemas.run.Source;
+import dev.benchstream.schemas.text.UserError;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,21 +1,21 @@
 package dev.benchstream.ingest.find;
 
+import dev.benchstream.ingest.file.Folder;
+import dev.benchstream.ingest.file.Head;
+import dev.benchstream.ingest.file.SkippedFiles;
+import dev.benchstream.ingest.file.SourceFile;
+import dev.benchstream.ingest.file.Spool;
+import dev.benchstream.ingest.file.Walker;
+import dev.benchstream.ingest.find.part.Classifier;
+import dev.benchstream.ingest.find.part.PartMatching;
+import dev.benchstream.ingest.find.part.RunParts;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
-import dev.benchstream.ingest.identity.Stamp;
-import dev.benchstream.ingest.internal.files.Folder;
-import dev.benchstream.ingest.internal.files.Head;
-import dev.benchstream.ingest.internal.files.Ledger;
-import dev.benchstream.ingest.internal.files.SourceFile;
-import dev.benchstream.ingest.internal.files.Spool;
-import dev.benchstream.ingest.internal.files.Walker;
-import dev.benchstream.ingest.internal.parts.Candidate;
-import dev.benchstream.ingest.internal.parts.Classifier;
-import dev.benchstream.ingest.internal.parts.Matching;
+import dev.benchstream.ingest.identity.Timestamp;
 import dev.benchstream.ingest.raw.RunContext;
-import dev.benchstream.schemas.Finding;
-import dev.benchstream.schemas.Source;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.run.Finding;
+import dev.benchstream.schemas.run.Source;
+import dev.benchstream.schemas.text.UserError;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ import java.util.Set;
 /** Finds every run below some paths, once, whatever its files are called. */
 public final class RunFinder {
   private final Spool spool = new Spool();
-  private final Ledger ledger = new Ledger();
+  private final SkippedFiles ledger = new SkippedFiles();
   private final Classifier classifier = new Classifier(spool, ledger);
   private final AttemptTraces traces = new AttemptTraces();
   private final Walker walker = new Walker(spool, ledger, this::visit);
@@ -46,7 +46,7 @@ public final class RunFinder {
     this.options = options;
   }
 
-  public static Finds find(List<Path> paths, FindOptions options) {
+  public static FoundRuns find(List<Path> paths, FindOptions options) {
     RunFinder finder = new RunFinder(options);
     paths.forEach(finder.classifier::name);
     paths.forEach(path -> finder.given.add(path.toString()));
@@ -58,14 +58,14 @@ public final class RunFinder {
    * Searches one file, such as an upload, which messages call {@code name}. The folders around it
    * play no part.
    */
-  public static Finds findIn(Path file, String name, FindOptions options) {
+  public static FoundRuns findIn(Path file, String name, FindOptions options) {
     RunFinder finder = new RunFinder(options);
     finder.walker.walkAlone(file, name);
     return finder.finds();
   }
 
   /** As {@link #findIn}, but empty if what it finds would take more than this much heap. */
-  public static Optional<Finds> findWithin(
+  public static Optional<FoundRuns> findWithin(
       long mostBytes, Path file, String name, FindOptions options) throws IOException {
     RunFinder finder = new RunFinder(options);
     finder.ledger.limitTo(mostBytes);
@@ -73,14 +73,14 @@ public final class RunFinder {
     try {
       finder.walker.walkAlone(file, name);
       return Optional.of(finder.finds());
-    } catch (Ledger.TooMuch e) {
+    } catch (SkippedFiles.TooMuch e) {
       finder.spool.close();
       return Optional.empty();
     }
   }
 
   /** Searches only these files below {@code root}, each as a search of the root would. */
-  public static Finds findAmong(Path root, Collection<Path> files, FindOptions options) {
+  public static FoundRuns findAmong(Path root, Collection<Path> files, FindOptions options) {
     RunFinder finder = new RunFinder(options);
     files.forEach(file -> finder.walker.walkBelow(root, file));
     return finder.finds();
@@ -94,12 +94,12 @@ public final class RunFinder {
     classifier.accept(file, head);
   }
 
-  private Finds finds() {
+  private FoundRuns finds() {
     List<FoundRun> runs = new ArrayList<>();
-    List<Candidate> parts = classifier.parts();
-    List<Candidate> found = Matching.runs(parts);
+    List<RunParts> parts = classifier.parts();
+    List<RunParts> found = PartMatching.runs(parts);
     WorkloadGuess guess = new WorkloadGuess(found);
-    for (Candidate run : found) {
+    for (RunParts run : found) {
       try {
         if (run.records == null && run.summary == null) {
           throw new UserError("it describes a run that left neither requests nor a summary");
@@ -111,7 +111,7 @@ public final class RunFinder {
       }
     }
     runs.sort(Comparator.comparing(FoundRun::time).thenComparing(FoundRun::id));
-    return new Finds(
+    return new FoundRuns(
         List.copyOf(runs),
         traces.attempts(parts, left -> described(left, guess)),
         others(),
@@ -119,15 +119,16 @@ public final class RunFinder {
         spool);
   }
 
-  private List<Finds.Named> others() {
-    List<Finds.Named> others = new ArrayList<>();
+  private List<FoundRuns.Named> others() {
+    List<FoundRuns.Named> others = new ArrayList<>();
     for (Map.Entry<String, String> skipped : ledger.skipped()) {
       SourceFile file = givenFiles.get(skipped.getKey());
-      if (file != null && List.of(Ledger.UNRELATED, Ledger.HISTORY).contains(skipped.getValue())) {
+      if (file != null
+          && List.of(SkippedFiles.UNRELATED, SkippedFiles.HISTORY).contains(skipped.getValue())) {
         try {
           Settings local = new Settings();
           folderRules.offerTo(local, file.folder());
-          others.add(new Finds.Named(file, options.context("", local)));
+          others.add(new FoundRuns.Named(file, options.context("", local)));
         } catch (UserError e) {
           ledger.reject(file.shown(), e);
         }
@@ -136,7 +137,7 @@ public final class RunFinder {
     return List.copyOf(others);
   }
 
-  private FoundRun described(Candidate run, WorkloadGuess guess) {
+  private FoundRun described(RunParts run, WorkloadGuess guess) {
     List<Finding> findings = new ArrayList<>();
     Settings local = surroundings(run, findings);
     guess.offerTo(local, run);
@@ -152,7 +153,7 @@ public final class RunFinder {
 
   private RunContext described(List<AttemptTraces.Trace> left, WorkloadGuess guess) {
     Folder folder = left.get(0).folder();
-    Settings local = surroundings(new Candidate(left.get(0).file(), null, null), new ArrayList<>());
+    Settings local = surroundings(new RunParts(left.get(0).file(), null, null), new ArrayList<>());
     left.stream()
         .map(AttemptTraces.Trace::config)
         .filter(Objects::nonNull)
@@ -163,7 +164,7 @@ public final class RunFinder {
   }
 
   /** What flags, the path and the files around a run say about it. */
-  private Settings surroundings(Candidate run, List<Finding> findings) {
+  private Settings surroundings(RunParts run, List<Finding> findings) {
     Settings local = new Settings().offerAll(options.given());
     PathLabels pathLabels = options.pathLabels();
     if (pathLabels != null
@@ -183,14 +184,14 @@ public final class RunFinder {
           run.records
               .first()
               .sentAt()
-              .flatMap(sent -> Stamp.ofEpochSeconds(sent.toEpochMilli() / 1e3))
+              .flatMap(sent -> Timestamp.ofEpochSeconds(sent.toEpochMilli() / 1e3))
               .orElse(null),
           new Source(Source.Kind.RECORDS, "the first request"));
     }
     sideFiles.offerTo(local, run);
     local.offer(
         Field.TIME,
-        Stamp.ofEpochSeconds(run.home.modified().toEpochMilli() / 1e3 - run.secondsOfLaterRuns)
+        Timestamp.ofEpochSeconds(run.home.modified().toEpochMilli() / 1e3 - run.secondsOfLaterRuns)
             .orElse(null),
         new Source(
             Source.Kind.FILE_TIME,

@@ -2,17 +2,17 @@ package dev.benchstream.ingest.find;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.benchstream.ingest.format.ToolDocument;
-import dev.benchstream.ingest.internal.files.Ledger;
-import dev.benchstream.ingest.internal.files.SourceFile;
-import dev.benchstream.ingest.internal.files.Spool;
-import dev.benchstream.ingest.internal.parts.Candidate;
-import dev.benchstream.ingest.internal.parts.Digest;
-import dev.benchstream.ingest.internal.telemetry.ServerMetrics;
+import dev.benchstream.ingest.file.SkippedFiles;
+import dev.benchstream.ingest.file.SourceFile;
+import dev.benchstream.ingest.file.Spool;
+import dev.benchstream.ingest.find.part.DocumentDigest;
+import dev.benchstream.ingest.find.part.RunParts;
+import dev.benchstream.ingest.json.DocNode;
 import dev.benchstream.ingest.json.LenientJson;
-import dev.benchstream.ingest.json.Node;
-import dev.benchstream.schemas.Finding;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.ingest.read.ToolDocument;
+import dev.benchstream.ingest.read.telemetry.ServerMetrics;
+import dev.benchstream.schemas.run.Finding;
+import dev.benchstream.schemas.text.UserError;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -22,8 +22,8 @@ final class ServerMetricsFile {
   private ServerMetricsFile() {}
 
   /** A warning if the file is there, but of no use. */
-  static Optional<Finding> addTo(Candidate run, Spool spool) {
-    Digest summary = run.summary;
+  static Optional<Finding> addTo(RunParts run, Spool spool) {
+    DocumentDigest summary = run.summary;
     SourceFile file = beside(run.home).orElse(null);
     if (summary == null || summary.rounded() || !summary.tool().equals("aiperf") || file == null) {
       return Optional.empty();
@@ -31,8 +31,8 @@ final class ServerMetricsFile {
     try (JsonParser parser = LenientJson.FACTORY.createParser(file.openDocument())) {
       ObjectNode json = summary.load().json();
       run.summary =
-          Digest.of(
-              ToolDocument.of(ServerMetrics.read(parser, Node.root(json)).addedTo(json)), spool);
+          DocumentDigest.of(
+              ToolDocument.of(ServerMetrics.read(parser, DocNode.root(json)).addedTo(json)), spool);
       return Optional.empty();
     } catch (IOException | UserError e) {
       return Optional.of(
@@ -41,7 +41,7 @@ final class ServerMetricsFile {
               "The server's metrics in "
                   + file.name()
                   + " were left out: "
-                  + Ledger.describe(e)
+                  + SkippedFiles.describe(e)
                   + ". The run's own figures are whole."));
     }
   }

@@ -2,19 +2,20 @@ package dev.benchstream.ingest.find;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.benchstream.ingest.file.Folder;
+import dev.benchstream.ingest.file.Head;
+import dev.benchstream.ingest.file.SkippedFiles;
+import dev.benchstream.ingest.file.SourceFile;
+import dev.benchstream.ingest.find.part.RunParts;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
-import dev.benchstream.ingest.identity.Stamp;
-import dev.benchstream.ingest.internal.files.Folder;
-import dev.benchstream.ingest.internal.files.Head;
-import dev.benchstream.ingest.internal.files.Ledger;
-import dev.benchstream.ingest.internal.files.SourceFile;
-import dev.benchstream.ingest.internal.parts.Candidate;
-import dev.benchstream.ingest.json.AllowList;
+import dev.benchstream.ingest.identity.Timestamp;
+import dev.benchstream.ingest.json.DocNode;
 import dev.benchstream.ingest.json.LenientJson;
-import dev.benchstream.ingest.json.Node;
-import dev.benchstream.schemas.Source;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.ingest.read.inferenceperf.InferencePerfConfig;
+import dev.benchstream.ingest.sanitize.AllowList;
+import dev.benchstream.schemas.run.Source;
+import dev.benchstream.schemas.text.UserError;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -41,13 +42,13 @@ final class SideFiles {
   }
 
   private final Map<Folder, Optional<Settings>> deployments = new HashMap<>();
-  private final Ledger ledger;
+  private final SkippedFiles ledger;
 
-  SideFiles(Ledger ledger) {
+  SideFiles(SkippedFiles ledger) {
     this.ledger = ledger;
   }
 
-  void offerTo(Settings settings, Candidate run) {
+  void offerTo(Settings settings, RunParts run) {
     Folder folder = run.home.folder();
     folder.upwards().stream()
         .flatMap(
@@ -78,11 +79,11 @@ final class SideFiles {
   }
 
   /** Throws {@link UserError}, as without its settings a run would join the wrong series. */
-  private static Settings config(SourceFile file, Candidate run) {
+  private static Settings config(SourceFile file, RunParts run) {
     try {
       return InferencePerfConfig.read(file, run.home.name());
     } catch (IOException | UserError e) {
-      throw new UserError(file.name() + " beside it: " + Ledger.describe(e), e);
+      throw new UserError(file.name() + " beside it: " + SkippedFiles.describe(e), e);
     }
   }
 
@@ -102,7 +103,7 @@ final class SideFiles {
 
   private static void deployment(JsonParser parser, Settings settings, Source source)
       throws IOException {
-    Node config = Node.root(FIELDS.filter(parser));
+    DocNode config = DocNode.root(FIELDS.filter(parser));
     if (config.at("mode").word().equals("aggregated")) {
       settings.offerLabels(Map.of("gpus", Long.toString(gpus(config, ""))), source);
     } else if (config.hasAny("prefill_tensor_parallelism", "decode_tensor_parallelism")) {
@@ -120,7 +121,7 @@ final class SideFiles {
     }
   }
 
-  private static long gpus(Node config, String role) {
+  private static long gpus(DocNode config, String role) {
     Double tensor = config.at(role + "tensor_parallelism").positive();
     Double data = config.at(role + "data_parallelism").positive();
     if (tensor == null || data == null) {
@@ -132,12 +133,12 @@ final class SideFiles {
 
   private static void manifest(JsonParser parser, Settings settings, Source source)
       throws IOException {
-    Node.root(FIELDS.filter(parser)).at("phases").items().stream()
+    DocNode.root(FIELDS.filter(parser)).at("phases").items().stream()
         .filter(phase -> phase.at("phase_kind").word().equals("profiling"))
         .map(phase -> phase.at("start_ns").positive())
         .filter(Objects::nonNull)
         .findFirst()
-        .flatMap(nanos -> Stamp.ofEpochSeconds(nanos / 1e9))
+        .flatMap(nanos -> Timestamp.ofEpochSeconds(nanos / 1e9))
         .ifPresent(start -> settings.offer(Field.TIME, start, source));
   }
 
@@ -148,7 +149,7 @@ final class SideFiles {
         return;
       }
     }
-    Node payload = Node.root(FIELDS.filter(parser));
+    DocNode payload = DocNode.root(FIELDS.filter(parser));
     settings
         .offer(Field.MODEL, payload.at("model").text(), source)
         .offer(Field.STREAMING, payload.at("stream").flag(), source);

@@ -2,20 +2,19 @@ package dev.benchstream.ingest.find;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import dev.benchstream.ingest.find.internal.Guesses;
+import dev.benchstream.ingest.file.Folder;
+import dev.benchstream.ingest.file.SourceFile;
+import dev.benchstream.ingest.find.part.DocumentDigest;
+import dev.benchstream.ingest.find.part.RecordFile;
+import dev.benchstream.ingest.find.part.RunParts;
 import dev.benchstream.ingest.identity.DirectoryName;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
-import dev.benchstream.ingest.internal.files.Folder;
-import dev.benchstream.ingest.internal.files.SourceFile;
-import dev.benchstream.ingest.internal.parts.Candidate;
-import dev.benchstream.ingest.internal.parts.Digest;
-import dev.benchstream.ingest.internal.parts.RecordFile;
-import dev.benchstream.ingest.json.AllowList;
+import dev.benchstream.ingest.json.DocNode;
 import dev.benchstream.ingest.json.LenientJson;
-import dev.benchstream.ingest.json.Node;
-import dev.benchstream.schemas.Source;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.ingest.sanitize.AllowList;
+import dev.benchstream.schemas.run.Source;
+import dev.benchstream.schemas.text.UserError;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -52,10 +51,10 @@ final class WorkloadGuess {
           .keys("payload payloads", "messages prompt")
           .keys("", "session_id");
 
-  private final Map<Folder, List<Candidate>> finishedByParent = new HashMap<>();
+  private final Map<Folder, List<RunParts>> finishedByParent = new HashMap<>();
 
-  WorkloadGuess(List<Candidate> found) {
-    for (Candidate run : found) {
+  WorkloadGuess(List<RunParts> found) {
+    for (RunParts run : found) {
       if (run.hasExactSummary() && isNamedByLoad(run.home.folder())) {
         finishedByParent
             .computeIfAbsent(parent(run.home.folder()), unused -> new ArrayList<>())
@@ -67,7 +66,7 @@ final class WorkloadGuess {
   /**
    * Does nothing unless the run has no settings of its own, and began with nothing but failures.
    */
-  void offerTo(Settings settings, Candidate run) {
+  void offerTo(Settings settings, RunParts run) {
     RecordFile records = run.records;
     if (records == null
         || records.first().succeeded()
@@ -75,7 +74,7 @@ final class WorkloadGuess {
         || run.config != null) {
       return;
     }
-    List<Node> lines = sample(records.file(), LINE, null);
+    List<DocNode> lines = sample(records.file(), LINE, null);
     if (!lines.isEmpty() && lines.stream().allMatch(line -> line.at("error").isTrue())) {
       offerTo(
           settings, run.home.folder(), usual(lines, LENGTH_TOLERANCE, "metrics.error_isl.value"));
@@ -84,11 +83,12 @@ final class WorkloadGuess {
 
   /** {@code inputTokens} is the length of the prompts that were sent, if they had one. */
   void offerTo(Settings settings, Folder folder, @Nullable Double inputTokens) {
-    List<Node> prompts = folder.file(PROMPTS).map(f -> sample(f, PROMPT, "data")).orElse(List.of());
-    List<Node> payloads =
+    List<DocNode> prompts =
+        folder.file(PROMPTS).map(f -> sample(f, PROMPT, "data")).orElse(List.of());
+    List<DocNode> payloads =
         prompts.stream().map(item -> item.first("payloads", "payload").firstItem()).toList();
     if (!prompts.isEmpty()) {
-      Node payload = payloads.get(0);
+      DocNode payload = payloads.get(0);
       settings
           .offer(Field.TOOL, prompts.get(0).hasAny("session_id") ? null : "genai-perf", PAYLOADS)
           .offer(Field.MODEL, payload.at("model").text(), new Source(Source.Kind.FILE, PROMPTS));
@@ -97,7 +97,7 @@ final class WorkloadGuess {
       return;
     }
     if (!prompts.isEmpty()) {
-      Node payload = payloads.get(0);
+      DocNode payload = payloads.get(0);
       String endpoint =
           payload.hasAny("messages") ? "chat" : payload.hasAny("prompt") ? "completions" : null;
       settings
@@ -140,7 +140,7 @@ final class WorkloadGuess {
     return folder.name().replaceAll("(concurrency|request_rate)[-_]?[\\d.]+", "$1");
   }
 
-  private static Settings shared(Digest summary) {
+  private static Settings shared(DocumentDigest summary) {
     return summary
         .settings()
         .withoutUnlisted()
@@ -158,7 +158,7 @@ final class WorkloadGuess {
   }
 
   /** The median of a number that every item has; null if it varies by more than the tolerance. */
-  private static @Nullable Double usual(List<Node> items, int tolerance, String... paths) {
+  private static @Nullable Double usual(List<DocNode> items, int tolerance, String... paths) {
     double[] values =
         items.stream().mapToDouble(item -> item.first(paths).json().asDouble(0)).sorted().toArray();
     double median = values[values.length / 2];
@@ -171,14 +171,14 @@ final class WorkloadGuess {
   }
 
   /** The first objects of a file's lines, or of the list under a key. */
-  private static List<Node> sample(SourceFile file, AllowList fields, @Nullable String key) {
-    List<Node> items = new ArrayList<>();
+  private static List<DocNode> sample(SourceFile file, AllowList fields, @Nullable String key) {
+    List<DocNode> items = new ArrayList<>();
     try (JsonParser parser = LenientJson.FACTORY.createParser(file.openText())) {
       boolean found =
           key == null
               || (parser.nextToken() == JsonToken.START_OBJECT && LenientJson.seek(parser, key));
       while (found && items.size() < SAMPLE && parser.nextToken() == JsonToken.START_OBJECT) {
-        items.add(Node.root(fields.filter(parser)));
+        items.add(DocNode.root(fields.filter(parser)));
       }
     } catch (IOException | UserError e) {
       // A file that was cut short tells as much as was read.

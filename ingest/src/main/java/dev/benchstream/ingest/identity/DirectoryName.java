@@ -1,7 +1,7 @@
 package dev.benchstream.ingest.identity;
 
-import dev.benchstream.schemas.Source;
-import dev.benchstream.schemas.Workload;
+import dev.benchstream.schemas.run.Source;
+import dev.benchstream.schemas.run.Workload;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,11 +1,11 @@
 package dev.benchstream.ingest.identity;
 
 import dev.benchstream.ingest.json.LenientJson;
-import dev.benchstream.schemas.Labels;
-import dev.benchstream.schemas.UserError;
-import dev.benchstream.schemas.Word;
-import dev.benchstream.schemas.Workload;
+import dev.benchstream.schemas.run.Labels;
+import dev.benchstream.schemas.run.Workload;
 import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.text.UserError;
+import dev.benchstream.schemas.text.Word;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.Locale;
@@ -73,7 +73,7 @@ public enum Field implements Word {
               "concurrency, request_rate, fixed_schedule or unlimited");
       case TIME ->
           require(
-              Stamp.parse(text).isPresent(),
+              Timestamp.parse(text).isPresent(),
               "a time such as 2026-03-01T14:30:00Z, 2026-03-01 14:30 or 2026-03-01");
       case TIMEZONE -> require(isZone(text), "a time zone such as Europe/Berlin, UTC or +09:00");
       default -> {}

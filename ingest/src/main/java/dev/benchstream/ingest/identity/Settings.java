@@ -1,11 +1,11 @@
 package dev.benchstream.ingest.identity;
 
-import dev.benchstream.schemas.Labels;
-import dev.benchstream.schemas.Source;
-import dev.benchstream.schemas.UserError;
-import dev.benchstream.schemas.Word;
-import dev.benchstream.schemas.Workload;
-import dev.benchstream.schemas.internal.WorkloadSetting;
+import dev.benchstream.schemas.run.Labels;
+import dev.benchstream.schemas.run.Source;
+import dev.benchstream.schemas.run.Workload;
+import dev.benchstream.schemas.run.WorkloadSetting;
+import dev.benchstream.schemas.text.UserError;
+import dev.benchstream.schemas.text.Word;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Collections;
@@ -162,8 +162,8 @@ public final class Settings {
         .map(stamp -> stamp.in(ZoneId.of(Objects.requireNonNullElse(text(Field.TIMEZONE), "Z"))));
   }
 
-  private Optional<Stamp> stamp() {
-    return Optional.ofNullable(text(Field.TIME)).flatMap(Stamp::parse);
+  private Optional<Timestamp> stamp() {
+    return Optional.ofNullable(text(Field.TIME)).flatMap(Timestamp::parse);
   }
 
   /**

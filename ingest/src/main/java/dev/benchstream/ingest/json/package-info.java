@@ -1,5 +1,5 @@
 /**
- * JSON as benchmark tools write it, read as a stream through an allow-list, so that prompts and
- * secrets are never held. Errors name a place and quote nothing.
+ * JSON as benchmark tools write it, with bare NaN and Infinity. A place in a document knows its
+ * path, so errors can name it and quote nothing.
  */
 package dev.benchstream.ingest.json;

@@ -1,17 +1,17 @@
 package dev.benchstream.ingest.normalize;
 
-import dev.benchstream.ingest.format.Account;
-import dev.benchstream.ingest.format.ToolDocument;
 import dev.benchstream.ingest.identity.DirectoryName;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.ingest.raw.Envelope;
-import dev.benchstream.schemas.Description;
-import dev.benchstream.schemas.Finding;
-import dev.benchstream.schemas.Plan;
-import dev.benchstream.schemas.Source;
-import dev.benchstream.schemas.Workload;
-import dev.benchstream.schemas.internal.WorkloadSetting;
+import dev.benchstream.ingest.read.ToolDocument;
+import dev.benchstream.ingest.read.format.ReportedRun;
+import dev.benchstream.schemas.run.Description;
+import dev.benchstream.schemas.run.Finding;
+import dev.benchstream.schemas.run.Plan;
+import dev.benchstream.schemas.run.Source;
+import dev.benchstream.schemas.run.Workload;
+import dev.benchstream.schemas.run.WorkloadSetting;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 /** Makes a run's description of what its publisher and its tool's documents say. */
 final class Describer {
   private final Settings settings = new Settings();
-  private final List<Account> accounts;
+  private final List<ReportedRun> accounts;
   private final Envelope envelope;
 
   Describer(Envelope envelope, Instant sent) {
@@ -67,13 +67,13 @@ final class Describer {
         settings.labels(),
         tool,
         accounts.stream()
-            .map(Account::toolVersion)
+            .map(ReportedRun::toolVersion)
             .filter(Objects::nonNull)
             .findFirst()
             .orElse(null),
         settings.workload(),
         accounts.stream()
-            .map(Account::plan)
+            .map(ReportedRun::plan)
             .filter(plan -> !plan.equals(Plan.UNKNOWN))
             .findFirst()
             .orElse(Plan.UNKNOWN),
@@ -86,7 +86,7 @@ final class Describer {
   List<Finding> findings() {
     List<Finding> findings = new ArrayList<>(envelope.findings());
     // A rounded summary is sent as the config too.
-    accounts.stream().map(Account::warnings).distinct().forEach(findings::addAll);
+    accounts.stream().map(ReportedRun::warnings).distinct().forEach(findings::addAll);
     Workload workload = settings.workload();
     if (workload.model() == null) {
       findings.add(

@@ -4,8 +4,8 @@ import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.ingest.raw.RunContext;
 import dev.benchstream.ingest.raw.RunEncoder;
-import dev.benchstream.schemas.Source;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.run.Source;
+import dev.benchstream.schemas.text.UserError;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package dev.benchstream.ingest.normalize;
 
 import dev.benchstream.ingest.record.RecordBatch;
-import dev.benchstream.schemas.Ids;
-import dev.benchstream.schemas.Normalized;
-import dev.benchstream.schemas.RunEvent;
+import dev.benchstream.schemas.event.Normalized;
+import dev.benchstream.schemas.event.RunEvent;
+import dev.benchstream.schemas.run.Ids;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;

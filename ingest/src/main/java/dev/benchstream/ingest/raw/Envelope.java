@@ -6,18 +6,18 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.benchstream.ingest.format.Formats;
-import dev.benchstream.ingest.format.ToolDocument;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
-import dev.benchstream.ingest.json.AllowList;
+import dev.benchstream.ingest.json.DocNode;
 import dev.benchstream.ingest.json.LenientJson;
-import dev.benchstream.ingest.json.Node;
-import dev.benchstream.schemas.Finding;
-import dev.benchstream.schemas.Source;
-import dev.benchstream.schemas.UserError;
-import dev.benchstream.schemas.Word;
+import dev.benchstream.ingest.read.Formats;
+import dev.benchstream.ingest.read.ToolDocument;
+import dev.benchstream.ingest.sanitize.AllowList;
+import dev.benchstream.schemas.run.Finding;
+import dev.benchstream.schemas.run.Source;
 import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.text.UserError;
+import dev.benchstream.schemas.text.Word;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +26,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A start or finish record of the raw topic; see docs/raw-topic.md.
+ * A start or finish record of the raw topic; see docs/reference/raw-topic.md.
  *
  * @param config describes the run, but its figures are not the run's
  * @param records how many distinct requests were sent; null if not counted
@@ -107,7 +107,7 @@ public record Envelope(
         OWN_FIELDS.filterField(key, parser, own);
       }
     }
-    Node json = Node.root(own);
+    DocNode json = DocNode.root(own);
     Kind kind =
         Word.parse(Kind.class, json.at(MARK).word())
             .orElseThrow(() -> new UserError(MARK + " must be \"start\" or \"finish\""));
@@ -120,7 +120,7 @@ public record Envelope(
         findings(json));
   }
 
-  private static RunContext context(Node json, @Nullable RunContext headers) {
+  private static RunContext context(DocNode json, @Nullable RunContext headers) {
     String cluster =
         json.hasAny("cluster") || headers == null ? json.at("cluster").text() : headers.cluster();
     if (cluster == null) {
@@ -158,14 +158,14 @@ public record Envelope(
         json.at("backfill").isTrue() || (headers != null && headers.backfill()));
   }
 
-  private static Source source(Node json, String name) {
+  private static Source source(DocNode json, String name) {
     String[] parts = json.at("sources").json().path(name).asText().split(":", 2);
     return Word.parse(Source.Kind.class, parts[0])
         .map(kind -> new Source(kind, parts[parts.length - 1]))
         .orElse(UNSTATED);
   }
 
-  private static List<Finding> findings(Node json) {
+  private static List<Finding> findings(DocNode json) {
     return json.at("findings").items().stream()
         .filter(finding -> CODE.matcher(finding.at("code").word()).matches())
         .map(

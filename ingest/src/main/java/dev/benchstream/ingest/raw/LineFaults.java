@@ -1,8 +1,8 @@
 package dev.benchstream.ingest.raw;
 
 import dev.benchstream.ingest.record.RecordBatch;
-import dev.benchstream.schemas.Finding;
-import dev.benchstream.schemas.Rejection;
+import dev.benchstream.schemas.event.Rejection;
+import dev.benchstream.schemas.run.Finding;
 import dev.benchstream.schemas.text.Text;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,8 +4,8 @@ import dev.benchstream.ingest.identity.DirectoryName;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.ingest.record.RecordLine;
-import dev.benchstream.schemas.Labels;
-import dev.benchstream.schemas.Source;
+import dev.benchstream.schemas.run.Labels;
+import dev.benchstream.schemas.run.Source;
 import java.util.List;
 
 /**

@@ -1,15 +1,15 @@
 package dev.benchstream.ingest.raw;
 
-import dev.benchstream.ingest.format.ToolDocument;
+import dev.benchstream.ingest.read.ToolDocument;
 import dev.benchstream.ingest.record.RecordBatch;
 import dev.benchstream.ingest.record.RecordLine;
-import dev.benchstream.schemas.Finding;
-import dev.benchstream.schemas.Ids;
-import dev.benchstream.schemas.LongSet;
-import dev.benchstream.schemas.RawRecord;
-import dev.benchstream.schemas.Rejection;
-import dev.benchstream.schemas.Request;
-import dev.benchstream.schemas.Summary;
+import dev.benchstream.schemas.event.LongSet;
+import dev.benchstream.schemas.event.RawRecord;
+import dev.benchstream.schemas.event.Rejection;
+import dev.benchstream.schemas.event.Request;
+import dev.benchstream.schemas.run.Finding;
+import dev.benchstream.schemas.run.Ids;
+import dev.benchstream.schemas.run.Summary;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;

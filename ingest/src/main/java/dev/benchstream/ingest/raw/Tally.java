@@ -1,10 +1,10 @@
 package dev.benchstream.ingest.raw;
 
-import dev.benchstream.ingest.format.Account;
-import dev.benchstream.ingest.format.Period;
+import dev.benchstream.ingest.read.format.Period;
+import dev.benchstream.ingest.read.format.ReportedRun;
 import dev.benchstream.ingest.record.RecordLine;
-import dev.benchstream.schemas.Metric;
-import dev.benchstream.schemas.Stat;
+import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.metric.Stat;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +31,7 @@ final class Tally {
   }
 
   /** A rerun replaces the records at its start, but the summary only at its end. */
-  boolean isNewerThan(Account summary) {
+  boolean isNewerThan(ReportedRun summary) {
     Period period = summary.period();
     if (period == null || earliest == null || period.lagOf(earliest).isPresent()) {
       return false;

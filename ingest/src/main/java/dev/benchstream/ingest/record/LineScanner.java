@@ -3,7 +3,7 @@ package dev.benchstream.ingest.record;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.benchstream.ingest.record.PlainJson.Unusual;
-import dev.benchstream.schemas.Metric;
+import dev.benchstream.schemas.metric.Metric;
 import java.util.Arrays;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.benchstream.ingest.record;
 
-import dev.benchstream.schemas.Metric;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.text.UserError;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Locale;

@@ -2,9 +2,9 @@ package dev.benchstream.ingest.record;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.benchstream.ingest.json.LenientJson;
-import dev.benchstream.schemas.Request;
-import dev.benchstream.schemas.UserError;
+import dev.benchstream.schemas.event.Request;
 import dev.benchstream.schemas.text.Faults;
+import dev.benchstream.schemas.text.UserError;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

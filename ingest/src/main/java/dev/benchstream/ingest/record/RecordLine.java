@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.benchstream.ingest.json.LenientJson;
-import dev.benchstream.schemas.Metric;
-import dev.benchstream.schemas.Request;
+import dev.benchstream.schemas.event.Request;
+import dev.benchstream.schemas.metric.Metric;
 import dev.benchstream.schemas.text.Text;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.benchstream.ingest.Published;
 import dev.benchstream.ingest.Samples;
 import dev.benchstream.ingest.record.RecordBatch;
-import dev.benchstream.schemas.Finding;
-import dev.benchstream.schemas.Metric;
-import dev.benchstream.schemas.Rejection;
-import dev.benchstream.schemas.Request;
-import dev.benchstream.schemas.RunEvent;
+import dev.benchstream.schemas.event.Rejection;
+import dev.benchstream.schemas.event.Request;
+import dev.benchstream.schemas.event.RunEvent;
+import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.run.Finding;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -265,7 +265,7 @@ class RunFinderTest {
   @Test
   void anUploadIsKnownByItsOwnNameAndNotByItsSurroundings() {
     write(root, "benchstream.yaml", "labels: {gpu: A100}");
-    try (Finds finds =
+    try (FoundRuns finds =
         RunFinder.findIn(
             write(root, "tmp123", Samples.records() + "x\n"),
             "upload",

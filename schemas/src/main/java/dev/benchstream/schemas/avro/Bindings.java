@@ -3,7 +3,8 @@ package dev.benchstream.schemas.avro;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
-import dev.benchstream.schemas.Word;
+import dev.benchstream.schemas.text.StoredAs;
+import dev.benchstream.schemas.text.Word;
 import java.io.IOException;
 import java.lang.reflect.AnnotatedParameterizedType;
 import java.lang.reflect.AnnotatedType;
@@ -182,7 +183,9 @@ final class Bindings {
 
   private static String name(Class<?> type) {
     Class<?> outer = type.getEnclosingClass();
-    return (outer == null ? "" : outer.getSimpleName()) + type.getSimpleName();
+    StoredAs stored = type.getAnnotation(StoredAs.class);
+    return (outer == null ? "" : name(outer))
+        + (stored == null ? type.getSimpleName() : stored.value());
   }
 
   private record Component(Method accessor, Binding binding, boolean nullable) {

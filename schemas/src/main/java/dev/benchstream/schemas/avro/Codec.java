@@ -2,20 +2,19 @@ package dev.benchstream.schemas.avro;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.benchstream.schemas.Decision;
-import dev.benchstream.schemas.IncidentEvent;
-import dev.benchstream.schemas.Rejection;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.RunEvent;
-import dev.benchstream.schemas.SeriesStatus;
-import dev.benchstream.schemas.Topic;
-import dev.benchstream.schemas.Verdict;
-import dev.benchstream.schemas.Window;
-import dev.benchstream.schemas.internal.BisectResult;
-import dev.benchstream.schemas.internal.Bulletin;
-import dev.benchstream.schemas.internal.Delivery;
-import dev.benchstream.schemas.internal.Loss;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.event.Rejection;
+import dev.benchstream.schemas.event.RunEvent;
+import dev.benchstream.schemas.event.Window;
+import dev.benchstream.schemas.problem.BisectResult;
+import dev.benchstream.schemas.problem.Delivery;
+import dev.benchstream.schemas.problem.IncidentEvent;
+import dev.benchstream.schemas.problem.Loss;
+import dev.benchstream.schemas.problem.ProblemEvent;
+import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.verdict.SeriesStatus;
+import dev.benchstream.schemas.verdict.Verdict;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -46,7 +45,7 @@ public final class Codec<T> {
   public static final Codec<SeriesStatus> SERIES = of(Topic.SERIES, SeriesStatus.class);
   public static final Codec<IncidentEvent> INCIDENTS = of(Topic.INCIDENTS, IncidentEvent.class);
   public static final Codec<Loss> LOSSES = of(Topic.LOSSES, Loss.class);
-  public static final Codec<Bulletin> PROBLEMS = of(Topic.PROBLEMS, Bulletin.class);
+  public static final Codec<ProblemEvent> PROBLEMS = of(Topic.PROBLEMS, ProblemEvent.class);
   // Only format 2 wrote these two; what they hold is read as decisions.
   public static final Codec<Regrouping> REGROUPINGS = of(Topic.REGROUPINGS, Regrouping.class);
   public static final Codec<Correction> CORRECTIONS = of(Topic.CORRECTIONS, Correction.class);

@@ -1,8 +1,8 @@
 package dev.benchstream.schemas.avro;
 
-import dev.benchstream.schemas.Decision;
-import dev.benchstream.schemas.Selector;
-import dev.benchstream.schemas.Word;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.run.Selector;
+import dev.benchstream.schemas.text.Word;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.benchstream.schemas.avro;
 
-import dev.benchstream.schemas.ChunkGaps;
-import dev.benchstream.schemas.Figure;
+import dev.benchstream.schemas.event.ChunkGaps;
+import dev.benchstream.schemas.metric.Figure;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -1,7 +1,7 @@
 package dev.benchstream.schemas.avro;
 
-import dev.benchstream.schemas.Decision;
-import dev.benchstream.schemas.Word;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.text.Word;
 import java.time.Instant;
 import java.util.List;
 

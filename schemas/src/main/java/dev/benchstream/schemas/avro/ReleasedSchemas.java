@@ -1,6 +1,5 @@
 package dev.benchstream.schemas.avro;
 
-import dev.benchstream.schemas.Topic;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,6 +1,5 @@
 package dev.benchstream.schemas.text;
 
-import dev.benchstream.schemas.UserError;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.regex.Matcher;

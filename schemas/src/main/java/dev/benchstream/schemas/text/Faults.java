@@ -1,6 +1,5 @@
 package dev.benchstream.schemas.text;
 
-import dev.benchstream.schemas.UserError;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;

@@ -1,18 +1,26 @@
 package dev.benchstream.schemas.text;
 
-import dev.benchstream.schemas.internal.Strings;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers and users' text as messages show them, the same in every locale. */
 public final class Text {
+  private static final int MAX_QUOTED = 80;
+
+  // Control characters, line separators, and the marks that reverse the direction of text.
+  private static final Pattern UNPRINTABLE =
+      Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\x{202A}-\\x{202E}\\x{2066}-\\x{2069}]");
+
   private Text() {}
 
   /** Every digit, without a trailing ".0". */
   public static String exact(double value) {
-    return Strings.exact(value);
+    return Double.isFinite(value)
+        ? BigDecimal.valueOf(value).stripTrailingZeros().toPlainString()
+        : String.valueOf(value);
   }
 
   /** About four significant digits: 0.125, 12.35, 591.7, 16000. */
@@ -39,11 +47,13 @@ public final class Text {
 
   /** Text that cannot move a terminal's cursor or forge a line in a log. */
   public static String printable(String text) {
-    return Strings.printable(text);
+    return UNPRINTABLE.matcher(text).replaceAll(" ");
   }
 
   /** A short, printable, quoted form of something that the user typed. */
   public static String quote(String text) {
-    return Strings.quote(text);
+    return "'"
+        + printable(text.length() > MAX_QUOTED ? text.substring(0, MAX_QUOTED) + "..." : text)
+        + "'";
   }
 }

@@ -1,6 +1,5 @@
 package dev.benchstream.schemas.text;
 
-import dev.benchstream.schemas.UserError;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.LocalDate;

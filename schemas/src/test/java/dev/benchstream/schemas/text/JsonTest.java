@@ -3,11 +3,11 @@ package dev.benchstream.schemas.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.benchstream.schemas.Decision;
-import dev.benchstream.schemas.Figure;
-import dev.benchstream.schemas.Run;
-import dev.benchstream.schemas.Selector;
 import dev.benchstream.schemas.TestRuns;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.metric.Figure;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.run.Selector;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;

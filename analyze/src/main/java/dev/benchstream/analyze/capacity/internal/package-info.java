@@ -1,2 +1,0 @@
-/** Goodput, and a sweep as CSV: the parts of capacity that the command and the route share. */
-package dev.benchstream.analyze.capacity.internal;

@@ -1,0 +1,34 @@
+package dev.benchstream.analyze.clue;
+
+import dev.benchstream.schemas.metric.Slice;
+import dev.benchstream.schemas.metric.Telemetry;
+import dev.benchstream.schemas.problem.Loss;
+import dev.benchstream.schemas.run.Run;
+import java.util.List;
+
+/** What one series' runs around a loss's onset show, and what they could have shown. */
+public record Onset(Symptoms symptoms, boolean hasTelemetry, boolean hasSlices) {
+  public static final Onset BLANK = new Onset(Symptoms.NONE, false, false);
+
+  /** How many runs up to the loss's confirmation are worth reading. */
+  public static final int RUNS_BEFORE = 100;
+
+  public static final int RUNS_AFTER = 25;
+
+  /** Whether a run holds anything that a symptom could be read from. */
+  public static boolean canShow(Run run) {
+    return has(run, Telemetry.KEY_PREFIX) || has(run, Slice.KEY_PREFIX);
+  }
+
+  private static boolean has(Run run, String prefix) {
+    return run.metrics().keySet().stream().anyMatch(key -> key.startsWith(prefix));
+  }
+
+  public static Onset of(Loss loss, List<Run> runs) {
+    boolean telemetry = runs.stream().anyMatch(run -> has(run, Telemetry.KEY_PREFIX));
+    boolean slices = runs.stream().anyMatch(run -> has(run, Slice.KEY_PREFIX));
+    return telemetry || slices
+        ? new Onset(Symptoms.of(Sides.around(loss, runs)), telemetry, slices)
+        : BLANK;
+  }
+}

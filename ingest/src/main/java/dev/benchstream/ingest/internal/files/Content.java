@@ -1,9 +1,0 @@
-package dev.benchstream.ingest.internal.files;
-
-import java.io.IOException;
-import java.io.InputStream;
-
-/** Bytes that can be read more than once. */
-public interface Content {
-  InputStream open() throws IOException;
-}

@@ -1,8 +1,0 @@
-package dev.benchstream.schemas;
-
-/** Whether a run is sound. Only a valid run is judged on speed or enters a baseline. */
-public enum Validity implements Word {
-  VALID,
-  INCOMPLETE,
-  INVALID
-}

@@ -1,0 +1,29 @@
+package dev.benchstream.schemas.avro;
+
+import dev.benchstream.schemas.text.Word;
+
+/** The Kafka topics. A topic's full name is a prefix and its {@link #word}. */
+public enum Topic implements Word {
+  RAW,
+  REQUESTS,
+  WINDOWS,
+  REJECTED,
+  RUNS,
+  DECISIONS,
+  VERDICTS,
+  SERIES,
+  INCIDENTS,
+  LOSSES,
+  PROBLEMS,
+  REGROUPINGS,
+  CORRECTIONS,
+  BISECTIONS,
+  DELIVERIES;
+
+  public static final String DEFAULT_PREFIX = "benchstream.";
+
+  /** History is kept for ever, in one partition, so that every reader sees one order. */
+  public boolean isHistory() {
+    return compareTo(RUNS) >= 0;
+  }
+}

@@ -1,0 +1,108 @@
+package dev.benchstream.schemas.metric;
+
+import dev.benchstream.schemas.text.Word;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One latency of those of a run's requests that have about the same input length or turn. A stored
+ * run has no field for slices, so each travels among its metrics under its {@link #key}.
+ *
+ * @param over with {@code upTo}, the requests' input tokens or turn, counted from 1
+ * @param upTo null for the last slice, which has no end
+ * @param geometricMean in milliseconds. Unlike medians, those of neighbouring slices combine
+ * @param logDeviation the standard deviation of the values' natural logarithms
+ */
+public record Slice(
+    By by,
+    int over,
+    @Nullable Integer upTo,
+    Metric metric,
+    long count,
+    double geometricMean,
+    double logDeviation) {
+  public static final String KEY_PREFIX = "slice.";
+  public static final List<Metric> METRICS =
+      List.of(Metric.TIME_TO_FIRST_TOKEN, Metric.INTER_TOKEN_LATENCY, Metric.REQUEST_LATENCY);
+
+  private static final Map<String, Slice> EMPTY_BY_KEY = emptyByKey();
+
+  /** What requests are sorted by. The bounds are fixed, so that any two runs can be compared. */
+  public enum By implements Word {
+    INPUT_TOKENS(0, 250, 500, 1_000, 2_000, 4_000, 8_000, 16_000, 32_000, 64_000, 128_000),
+    TURN(0, 1, 2, 4, 8, 16);
+
+    @SuppressWarnings("ImmutableEnumChecker")
+    private final List<Integer> starts;
+
+    By(Integer... starts) {
+      this.starts = List.of(starts);
+    }
+
+    /** Each slice's {@code over}, in order. */
+    public List<Integer> starts() {
+      return starts;
+    }
+
+    /** The slice, from 0, that holds a length or a turn. */
+    public int indexOf(double value) {
+      int index = 0;
+      while (index + 1 < starts.size() && value > starts.get(index + 1)) {
+        index++;
+      }
+      return index;
+    }
+
+    public @Nullable Integer endOf(int index) {
+      return index + 1 < starts.size() ? starts.get(index + 1) : null;
+    }
+  }
+
+  public String key() {
+    return KEY_PREFIX + by.word() + "." + over + "." + metric.word();
+  }
+
+  public Distribution stored() {
+    return Distribution.of(metric, count, Map.of(Stat.AVG, geometricMean, Stat.STD, logDeviation));
+  }
+
+  /** Those among a run's stored metrics, in order. */
+  public static List<Slice> among(Map<String, Distribution> metrics) {
+    List<Slice> slices = new ArrayList<>();
+    EMPTY_BY_KEY.forEach(
+        (key, empty) -> {
+          Distribution stored = metrics.get(key);
+          if (stored != null
+              && stored.count() != null
+              && stored.avg() != null
+              && stored.std() != null) {
+            slices.add(
+                new Slice(
+                    empty.by,
+                    empty.over,
+                    empty.upTo,
+                    empty.metric,
+                    stored.count(),
+                    stored.avg(),
+                    stored.std()));
+          }
+        });
+    return slices;
+  }
+
+  private static Map<String, Slice> emptyByKey() {
+    Map<String, Slice> all = new LinkedHashMap<>();
+    for (By by : By.values()) {
+      for (int index = 0; index < by.starts.size(); index++) {
+        for (Metric metric : METRICS) {
+          Slice empty = new Slice(by, by.starts.get(index), by.endOf(index), metric, 0, 0, 0);
+          all.put(empty.key(), empty);
+        }
+      }
+    }
+    return all;
+  }
+}

@@ -1,0 +1,123 @@
+package dev.benchstream.alert.channel;
+
+import dev.benchstream.alert.message.EventKind;
+import dev.benchstream.alert.message.Urls;
+import dev.benchstream.schemas.problem.Incident;
+import dev.benchstream.schemas.run.Selector;
+import dev.benchstream.schemas.text.UserError;
+import dev.benchstream.schemas.text.Word;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One entry of {@code alerts.channels}. It names where secrets are; {@link Credentials} reads them.
+ *
+ * @param name also names the channel's place in the incident log, so a renamed channel is a new one
+ * @param match held against {@link Incident#fields}
+ * @param severity for receivers that rank alerts
+ * @param events what it is told of
+ */
+public record ChannelSettings(
+    String name,
+    ChannelType type,
+    Selector match,
+    @Nullable String url,
+    @Nullable String urlFile,
+    @Nullable String urlEnv,
+    @Nullable String secretFile,
+    @Nullable String secretEnv,
+    Severity severity,
+    List<EventKind> events) {
+
+  /** PagerDuty's scale, which is also the custom among Prometheus users. */
+  public enum Severity implements Word {
+    CRITICAL,
+    ERROR,
+    WARNING,
+    INFO
+  }
+
+  public ChannelSettings(
+      @Nullable String name,
+      @Nullable ChannelType type,
+      @Nullable Selector match,
+      @Nullable String url,
+      @Nullable String urlFile,
+      @Nullable String urlEnv,
+      @Nullable String secretFile,
+      @Nullable String secretEnv,
+      @Nullable Severity severity) {
+    this(name, type, match, url, urlFile, urlEnv, secretFile, secretEnv, severity, null);
+  }
+
+  public ChannelSettings(
+      @Nullable String name,
+      @Nullable ChannelType type,
+      @Nullable Selector match,
+      @Nullable String url,
+      @Nullable String urlFile,
+      @Nullable String urlEnv,
+      @Nullable String secretFile,
+      @Nullable String secretEnv,
+      @Nullable Severity severity,
+      @Nullable List<EventKind> events) {
+    if (name == null || !name.matches("[A-Za-z0-9][A-Za-z0-9._-]{0,63}")) {
+      throw new UserError("a channel needs a name of up to 64 letters, digits, '.', '_' or '-'");
+    }
+    if (type == null) {
+      throw new UserError(
+          "a channel needs a type: "
+              + Arrays.stream(ChannelType.values())
+                  .map(Word::word)
+                  .collect(Collectors.joining(", ")));
+    }
+    if (Stream.of(url, urlFile, urlEnv).filter(Objects::nonNull).count() > 1) {
+      throw new UserError("give only one of url, url_file and url_env");
+    }
+    if (secretFile != null && secretEnv != null) {
+      throw new UserError("give only one of secret_file and secret_env");
+    }
+    if (url != null) {
+      Urls.parse(url, "url");
+    }
+    this.name = name;
+    this.type = type;
+    this.match = Objects.requireNonNullElse(match, Selector.ALL);
+    this.url = url;
+    this.urlFile = urlFile;
+    this.urlEnv = checkedVariable("url_env", urlEnv);
+    this.secretFile = secretFile;
+    this.secretEnv = checkedVariable("secret_env", secretEnv);
+    this.severity = Objects.requireNonNullElse(severity, Severity.WARNING);
+    this.events = type.checked(events);
+  }
+
+  // Later messages name the variable, which would reveal a secret that was pasted in its place.
+  private static @Nullable String checkedVariable(String key, @Nullable String variable) {
+    if (variable != null && !variable.matches("[A-Z_][A-Z0-9_]*")) {
+      throw new UserError(
+          key + " takes the upper-case name of an environment variable, not its value");
+    }
+    return variable;
+  }
+
+  /** Throws {@link UserError} if a URL or secret is missing or malformed. */
+  public Channel open(Map<String, String> environment) {
+    try {
+      return type.open(this, new Credentials(this, environment));
+    } catch (UserError e) {
+      throw new UserError("alert channel " + name + ": " + e.getMessage());
+    }
+  }
+
+  /** Without the URL, which is often the secret. */
+  @Override
+  public String toString() {
+    return name + " (" + type.word() + ")";
+  }
+}

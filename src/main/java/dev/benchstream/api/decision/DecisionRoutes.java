@@ -1,0 +1,167 @@
+package dev.benchstream.api.decision;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+import dev.benchstream.access.Grant;
+import dev.benchstream.analyze.link.Links;
+import dev.benchstream.api.view.DecisionView;
+import dev.benchstream.catalog.Catalog;
+import dev.benchstream.http.Call;
+import dev.benchstream.http.HttpError;
+import dev.benchstream.http.Reply;
+import dev.benchstream.http.Route;
+import dev.benchstream.limit.Page;
+import dev.benchstream.pipeline.Wiring;
+import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.avro.Topic;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.problem.BisectResult;
+import dev.benchstream.schemas.problem.Problem;
+import dev.benchstream.schemas.text.Faults;
+import dev.benchstream.schemas.text.Json;
+import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.text.UserError;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/** Lists decisions, and records them and the answers of bisections on their topics. */
+public final class DecisionRoutes {
+  private static final int MOST_BYTES = 64 << 10;
+  private static final long PATIENCE_SECONDS = 20;
+
+  private final Wiring wiring;
+  private final Links links;
+
+  public DecisionRoutes(Wiring wiring, Links links) {
+    this.links = links;
+    this.wiring = wiring;
+  }
+
+  public List<Route> routes() {
+    return List.of(
+        Route.get("/api/v1/decisions", Grant.Need.READ, this::list),
+        Route.post("/api/v1/decisions", Grant.Need.DECIDE, MOST_BYTES, this::record),
+        Route.post(
+            "/api/v1/problems/{id}/bisections", Grant.Need.DECIDE, MOST_BYTES, this::bisected));
+  }
+
+  private Reply list(Call call) {
+    call.allowing("limit", "cursor");
+    Page.Request page = call.page();
+    List<DecisionView> all =
+        wiring
+            .catalog()
+            .read(catalog -> DecisionView.of(catalog.decisions().all(), catalog, links));
+    int from =
+        all.stream()
+                .map(DecisionView::id)
+                .toList()
+                .indexOf(Objects.requireNonNullElse(page.cursor(), ""))
+            + 1;
+    if (from == 0 && page.cursor() != null) {
+      throw new UserError("the cursor is not one that this list gave");
+    }
+    int to = Math.min(all.size(), from + page.limit());
+    return Reply.page(
+        "decisions",
+        new Page<>(all.subList(from, to), to < all.size() ? all.get(to - 1).id() : null));
+  }
+
+  private Reply record(Call call, byte[] body) {
+    DecisionRequest request = parse(body, DecisionRequest.class);
+    request.checkFields();
+    String key = call.header("Idempotency-Key");
+    if (key != null) {
+      // Another server may have taken it the first time.
+      wiring.catchUp(Topic.DECISIONS);
+    }
+    Instant now = wiring.clock().instant();
+    Recording recording =
+        wiring.catalog().read(catalog -> Recording.of(request, key, call.grant(), catalog, now));
+    List<Decision> decisions = recording.decisions();
+    List<String> warnings = wiring.catalog().read(catalog -> Shortfalls.of(decisions, catalog));
+    send(Codec.DECISIONS, recording.unsent(), Decision::id);
+    return Reply.json(
+            new Recorded(
+                DecisionView.of(decisions.get(0), false, decisions.size() - 1, links),
+                decisions.stream().map(Decision::id).toList(),
+                warnings))
+        .withStatus(201);
+  }
+
+  private Reply bisected(Call call, byte[] body) {
+    call.allowing();
+    BisectRequest request = parse(body, BisectRequest.class);
+    String id = call.path("id");
+    Problem problem =
+        wiring
+            .catalog()
+            .read(catalog -> catalog.problems().get(id))
+            .orElseThrow(() -> HttpError.notFound("problem", id));
+    BisectResult result = request.resolve(problem, call.grant(), wiring.clock().instant());
+    send(Codec.BISECTIONS, List.of(result), BisectResult::problem);
+    return Reply.json(result).withStatus(201);
+  }
+
+  /** The first of the decisions that a request became, and the ids of all. */
+  private record Recorded(
+      @JsonUnwrapped DecisionView first, List<String> decisions, List<String> warnings) {}
+
+  /** Returns once Kafka has them all and, unless that takes long, the catalog too. */
+  private <T> void send(Codec<T> codec, List<T> records, Function<T, String> key) {
+    try {
+      List<CompletableFuture<Long>> sent =
+          records.stream()
+              .map(
+                  one ->
+                      wiring
+                          .sender()
+                          .send(codec, key.apply(one), one, Map.of())
+                          .orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS))
+              .toList();
+      sent.stream()
+          .mapToLong(CompletableFuture::join)
+          .max()
+          .ifPresent(offset -> wiring.catchUpTo(codec.topic(), offset));
+    } catch (Catalog.NotReady e) {
+      // Thousands of runs take a while to move. Nobody is to send it again.
+    } catch (CompletionException e) {
+      throw new HttpError(
+          503,
+          "Kafka has not confirmed the decision ("
+              + Faults.describe(e)
+              + "); send it again with the same Idempotency-Key, or list the decisions first");
+    }
+  }
+
+  private static <T> T parse(byte[] body, Class<T> type) {
+    try {
+      T request =
+          Json.MAPPER
+              .readerFor(type)
+              .with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+              .readValue(body);
+      if (request != null) {
+        return request;
+      }
+    } catch (UnrecognizedPropertyException e) {
+      throw new UserError("unknown field " + Text.quote(e.getPropertyName()), e);
+    } catch (IOException e) {
+      if (e instanceof JsonMappingException mapping && !mapping.getPath().isEmpty()) {
+        throw new UserError(
+            "field " + mapping.getPath().get(0).getFieldName() + " has a value of the wrong kind",
+            e);
+      }
+    }
+    throw new UserError("the body must be a JSON object");
+  }
+}

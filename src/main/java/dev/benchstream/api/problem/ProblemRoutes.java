@@ -1,0 +1,174 @@
+package dev.benchstream.api.problem;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.benchstream.access.Grant;
+import dev.benchstream.analyze.detect.Wording;
+import dev.benchstream.analyze.link.Links;
+import dev.benchstream.analyze.problem.BisectPlan;
+import dev.benchstream.analyze.problem.Diagnosis;
+import dev.benchstream.analyze.problem.ProblemReport;
+import dev.benchstream.catalog.Catalog;
+import dev.benchstream.catalog.ProblemQueries;
+import dev.benchstream.catalog.Snapshot;
+import dev.benchstream.http.Call;
+import dev.benchstream.http.HttpError;
+import dev.benchstream.http.Reply;
+import dev.benchstream.http.Route;
+import dev.benchstream.limit.Page;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.metric.Figure;
+import dev.benchstream.schemas.problem.Loss;
+import dev.benchstream.schemas.problem.Problem;
+import dev.benchstream.schemas.problem.ProblemEvent;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Problems, and the reruns that would settle what is still in doubt. */
+public final class ProblemRoutes {
+  /** A merged problem's incidents are another's now. */
+  public static final List<Problem.State> WITH_INCIDENTS =
+      List.copyOf(EnumSet.complementOf(EnumSet.of(Problem.State.MERGED)));
+
+  private final Catalog catalog;
+  private final Clock clock;
+  private final Links links;
+
+  private record Row(
+      @JsonUnwrapped Problem problem,
+      @Nullable String scope,
+      @Nullable Figure metric,
+      Loss.@Nullable Kind cause) {}
+
+  private record Message(ProblemEvent.Type type, Instant time, int series) {}
+
+  private record Detail(
+      @JsonUnwrapped ProblemReport report,
+      @Nullable Double largestPercent,
+      @Nullable BisectPlan bisect,
+      List<Message> messages,
+      List<Regrouped> regroupings) {}
+
+  private record Regrouped(
+      String id,
+      String author,
+      Instant time,
+      String reason,
+      String kind,
+      String problem,
+      List<String> losses) {
+    static Regrouped of(Decision decision) {
+      Decision.Regrouping action = (Decision.Regrouping) decision.action();
+      return new Regrouped(
+          decision.id(),
+          decision.author(),
+          decision.time(),
+          decision.reason(),
+          action instanceof Decision.Merge ? "merge" : "split",
+          action.problem(),
+          action.losses());
+    }
+  }
+
+  public ProblemRoutes(Catalog catalog, Clock clock, Links links) {
+    this.links = links;
+    this.catalog = catalog;
+    this.clock = clock;
+  }
+
+  public List<Route> routes() {
+    return List.of(
+        Route.get(
+            "/api/v1/problems",
+            Grant.Need.READ,
+            call -> catalog.read(snapshot -> list(call, snapshot))),
+        Route.get(
+            "/api/v1/problems/{id}",
+            Grant.Need.READ,
+            call -> catalog.read(snapshot -> detail(call.path("id"), snapshot))),
+        Route.get(
+            "/api/v1/reruns",
+            Grant.Need.READ,
+            call -> catalog.read(snapshot -> reruns(call, snapshot))));
+  }
+
+  private static Reply list(Call call, Snapshot snapshot) {
+    call.allowing("state", "cluster", "model", "since", "until", "commit", "limit", "cursor");
+    List<Problem.State> states = call.words("state", Problem.State.class);
+    Page<Problem> page =
+        snapshot
+            .incidents()
+            .problems(
+                states.isEmpty() ? WITH_INCIDENTS : states,
+                call.query("cluster"),
+                call.query("model"),
+                IncidentRoutes.onset(call),
+                call.page());
+    return Reply.page(
+        "problems",
+        new Page<>(
+            page.items().stream().map(problem -> row(problem, snapshot)).toList(), page.next()));
+  }
+
+  private static Row row(Problem problem, Snapshot snapshot) {
+    List<Loss> losses = snapshot.problems().losses(problem.losses());
+    if (losses.isEmpty()) {
+      return new Row(problem, null, null, null);
+    }
+    Loss worst = Diagnosis.worstOf(losses);
+    return new Row(
+        problem,
+        Diagnosis.scopeOf(losses),
+        worst.worst().metric(),
+        worst.cause() == null ? null : worst.cause().kind());
+  }
+
+  private Reply detail(String id, Snapshot snapshot) {
+    ProblemQueries problems = snapshot.problems();
+    ProblemReport report =
+        problems
+            .get(id)
+            .flatMap(problem -> problems.report(problem, links))
+            .orElseThrow(() -> HttpError.notFound("problem", id));
+    Set<String> losses = Set.copyOf(report.problem().losses());
+    return Reply.json(
+        new Detail(
+            report,
+            report.members().stream()
+                .flatMap(loss -> loss.figures().stream())
+                .map(Wording::sizePercent)
+                .max(Comparator.naturalOrder())
+                .orElse(null),
+            BisectPlan.of(report.problem(), report.members()),
+            problems.told(id).stream()
+                .map(
+                    told ->
+                        new Message(
+                            told.type(),
+                            told.time(),
+                            problems.seriesCount(((Problem) told.subject()).losses())))
+                .toList(),
+            snapshot.decisions().onProblems().stream()
+                .filter(one -> one.action() instanceof Decision.Regrouping)
+                .map(Regrouped::of)
+                .filter(
+                    one -> one.problem().equals(id) || !Collections.disjoint(losses, one.losses()))
+                .toList()));
+  }
+
+  private Reply reruns(Call call, Snapshot snapshot) {
+    call.allowing("cluster", "model");
+    return Reply.json(
+        Map.of(
+            "reruns",
+            snapshot
+                .reminders()
+                .reruns(clock.instant(), call.query("cluster"), call.query("model"))));
+  }
+}

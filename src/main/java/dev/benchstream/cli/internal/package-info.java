@@ -1,2 +1,0 @@
-/** What the groups of commands share. */
-package dev.benchstream.cli.internal;

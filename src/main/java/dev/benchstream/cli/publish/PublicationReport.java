@@ -1,0 +1,96 @@
+package dev.benchstream.cli.publish;
+
+import dev.benchstream.cli.check.RunsReport;
+import dev.benchstream.cli.command.LocalRuns;
+import dev.benchstream.cli.command.Terminal;
+import dev.benchstream.ingest.history.HistoryFile;
+import dev.benchstream.publish.Publication;
+import dev.benchstream.publish.SentRun;
+import dev.benchstream.report.Table;
+import dev.benchstream.schemas.text.Text;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Tells a person what was published. */
+final class PublicationReport {
+  private PublicationReport() {}
+
+  static void print(PrintWriter out, Publication publication, String cluster, boolean dryRun) {
+    List<SentRun> sent = publication.runs();
+    if (!sent.isEmpty()) {
+      printRuns(out, sent);
+    }
+    if (dryRun) {
+      publication
+          .skipped()
+          .forEach(
+              file -> out.println(Text.printable("skipped " + file.file() + ": " + file.reason())));
+    }
+    for (HistoryFile.Imported history : publication.histories()) {
+      out.println(
+          Text.printable(
+              (dryRun ? "Would import " : "Imported ")
+                  + Text.count(history.runs(), "run")
+                  + " in "
+                  + history.series()
+                  + " series from "
+                  + history.file()
+                  + " for cluster "
+                  + cluster
+                  + "."));
+      if (!history.labels().isEmpty()) {
+        out.println("Columns read as labels: " + String.join(", ", history.labels()) + ".");
+      }
+      history.notes().forEach(note -> out.println(Text.printable(note)));
+    }
+    if (sent.isEmpty() && !publication.histories().isEmpty()) {
+      return;
+    }
+    out.println(
+        (dryRun ? "Would send " : "Sent ")
+            + Text.count(sent.size(), "run")
+            + " ("
+            + Text.count(sent.stream().mapToLong(SentRun::records).sum(), "request")
+            + ", "
+            + megabytes(sent.stream().mapToLong(SentRun::bytes).sum())
+            + ") for cluster "
+            + cluster
+            + "; skipped "
+            + Text.count(publication.skipped().size(), "other file")
+            + "; rejected "
+            + publication.rejected().size()
+            + ".");
+  }
+
+  private static void printRuns(PrintWriter out, List<SentRun> sent) {
+    Table table = new Table("RUN", "TOOL", "MODEL", "LOAD", ">REQUESTS", "LABELS", "FILES");
+    for (SentRun run : sent) {
+      String labels =
+          run.labels().entrySet().stream().map(Object::toString).collect(Collectors.joining(" "));
+      table.row(
+          run.id(),
+          run.tool(),
+          run.workload().model(),
+          RunsReport.load(run.workload()),
+          run.records() == 0 ? null : run.records(),
+          labels.isEmpty() ? null : labels,
+          RunsReport.place(run.files()));
+    }
+    table.print(out);
+    sent.forEach(
+        run -> run.findings().forEach(finding -> out.println(run.id() + ": " + finding.message())));
+  }
+
+  /** Tells of each rejection, and of finding nothing. True if there was either. */
+  static boolean reportTrouble(Terminal terminal, Publication publication) {
+    return LocalRuns.reportTrouble(
+        terminal, publication.count(), publication.rejected(), publication.skipped());
+  }
+
+  static String megabytes(long bytes) {
+    return bytes < 100_000
+        ? Text.format("%.1f kB", bytes / 1e3)
+        : Text.format("%.1f MB", bytes / 1e6);
+  }
+}

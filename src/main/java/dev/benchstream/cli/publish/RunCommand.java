@@ -1,0 +1,185 @@
+package dev.benchstream.cli.publish;
+
+import dev.benchstream.cli.command.Subcommand;
+import dev.benchstream.cli.command.Terminal;
+import dev.benchstream.ingest.find.FindOptions;
+import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.live.Artifacts;
+import dev.benchstream.live.BenchmarkArguments;
+import dev.benchstream.live.BenchmarkProcess;
+import dev.benchstream.live.Follower;
+import dev.benchstream.live.Following;
+import dev.benchstream.live.JobLabels;
+import dev.benchstream.publish.Publication;
+import dev.benchstream.schemas.text.Faults;
+import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.text.UserError;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.Stack;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/**
+ * {@code benchstream run}. It writes only to standard error, since standard output is the
+ * benchmark's.
+ */
+@Command(
+    description =
+        "Run a benchmark and publish it live. Exits with the benchmark's code, whatever becomes of the publishing.")
+public final class RunCommand implements Subcommand {
+
+  private static final Set<String> OWN_FLAGS = Set.of("--dir", "--wait", "--git");
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "COMMAND",
+      parameterConsumer = TheRest.class,
+      description = "After --, as in: -- aiperf profile --model ...")
+  private List<String> command;
+
+  @Mixin private PublishOptions options;
+
+  @Option(
+      names = "--dir",
+      paramLabel = "DIR",
+      description =
+          "Where the results will be. Default: the command's --artifact-dir, else ./artifacts")
+  private @Nullable Path folder;
+
+  @Option(
+      names = "--wait",
+      paramLabel = "DURATION",
+      description = "How long publishing may take once the benchmark has ended. Default: 30s")
+  private Duration wait = Duration.ofSeconds(30);
+
+  @Spec private CommandSpec spec;
+
+  /** Even without --, the benchmark's --model must not be taken for this command's. */
+  public static final class TheRest implements CommandLine.IParameterConsumer {
+    @Override
+    @SuppressWarnings("JdkObsolete") // picocli's choice.
+    public void consumeParameters(
+        Stack<String> args, CommandLine.Model.ArgSpec parameter, CommandSpec spec) {
+      List<String> words = new ArrayList<>(args);
+      Collections.reverse(words);
+      args.clear();
+      parameter.setValue(words);
+    }
+  }
+
+  @Override
+  public int run(Terminal terminal) throws InterruptedException {
+    Instant began = terminal.clock().instant();
+    if (command.stream().anyMatch(word -> word.indexOf('\uFFFD') >= 0)) {
+      throw new UserError(
+          "the command has characters that this locale would garble; set LC_ALL=C.UTF-8");
+    }
+    BenchmarkArguments arguments = new BenchmarkArguments(command);
+    Artifacts artifacts = Artifacts.fromNowOn(folder != null ? folder : arguments.folder());
+    FindOptions found = findOptions(terminal);
+    Follower follower =
+        new Follower(
+            artifacts,
+            found,
+            arguments.settings(),
+            options.destination(terminal),
+            terminal.clock());
+    Following following = Following.start(follower, null, terminal::warn);
+    try (BenchmarkProcess benchmark =
+        new BenchmarkProcess(command, following::giveUp, terminal.clock())) {
+      int exit = execute(benchmark, terminal);
+
+      if (benchmark.wasStopped()) {
+        follower.benchmarkStopped();
+      } else if (exit != 0) {
+        follower.benchmarkFailed(arguments, "it exited with code " + exit);
+      }
+      following.end(true);
+      report(terminal, began, following, found, artifacts);
+      return exit;
+    }
+  }
+
+  private int execute(BenchmarkProcess benchmark, Terminal terminal) throws InterruptedException {
+    try {
+      return benchmark.run();
+    } catch (IOException e) {
+      terminal.warn("cannot start " + Text.quote(command.get(0)) + ": " + Faults.describe(e));
+      return BenchmarkProcess.CANNOT_START;
+    }
+  }
+
+  private FindOptions findOptions(Terminal terminal) {
+    FindOptions flags = options.findOptions(terminal);
+    Settings given =
+        new Settings()
+            .offerAll(flags.given())
+            .offerLabels(JobLabels.of(terminal.environment()), JobLabels.SOURCE);
+    return new FindOptions(flags.cluster(), given, flags.pathLabels(), flags.backfill());
+  }
+
+  private void report(
+      Terminal terminal, Instant began, Following following, FindOptions found, Artifacts artifacts)
+      throws InterruptedException {
+    try {
+      Publication publication = following.await(wait);
+      publication.rejected().forEach(rejection -> terminal.warn("rejected " + rejection));
+      if (publication.runs().isEmpty()) {
+        terminal.warn(
+            "the command left no new run in "
+                + artifacts.root()
+                + "; if it writes elsewhere, give --dir");
+      } else {
+        PublicationReport.print(terminal.err(), publication, options.cluster(), false);
+        options.warn(terminal, publication, began);
+      }
+    } catch (UserError e) {
+      terminal.warn("not everything was published: " + Faults.describe(e));
+      terminal.warn("publish it later with: " + laterCommand(found, artifacts));
+    }
+  }
+
+  private String laterCommand(FindOptions found, Artifacts artifacts) {
+    List<String> words = new ArrayList<>(List.of("benchstream", "publish"));
+    // Not the whole folder, whose older runs would get this one's labels; but a pattern starts
+    // there.
+    List<Path> folders = found.pathLabels() == null ? artifacts.folders() : List.of();
+    (folders.isEmpty() ? List.of(artifacts.root()) : folders)
+        .forEach(path -> words.add(path.toAbsolutePath().toString()));
+    // As they were, since the job will be over and HEAD may have moved.
+    found
+        .given()
+        .filtered((name, said) -> !said.source().place().equals("--label"))
+        .labels()
+        .forEach((name, value) -> words.add("--label=" + name + "=" + value));
+    for (OptionSpec option : spec.commandLine().getParseResult().matchedOptionsSet()) {
+      if (option.arity().max() == 0) {
+        words.add(option.longestName());
+      } else if (!OWN_FLAGS.contains(option.longestName())) {
+        option
+            .originalStringValues()
+            .forEach(value -> words.add(option.longestName() + "=" + value));
+      }
+    }
+    return words.stream().map(RunCommand::quoted).collect(Collectors.joining(" "));
+  }
+
+  private static String quoted(String word) {
+    return word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+  }
+}

@@ -1,0 +1,72 @@
+package dev.benchstream.cli.query;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchstream.analyze.problem.ProblemReport;
+import dev.benchstream.cli.command.PeriodOptions;
+import dev.benchstream.client.ApiClient;
+import dev.benchstream.report.Table;
+import dev.benchstream.schemas.problem.Problem;
+import java.io.PrintWriter;
+import java.time.Clock;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Lists a server's problems. */
+@Command(
+    description = "List the server's active problems: one for each change that made things worse.")
+public final class ProblemsCommand extends QueryCommand {
+  @Mixin private ListOptions list;
+  @Mixin private PeriodOptions period;
+
+  @Option(
+      names = "--commit",
+      paramLabel = "COMMIT",
+      description = "Those whose first bad run was of this commit.")
+  private @Nullable String commit;
+
+  @Option(names = "--all", description = "Also those that are resolved, accepted or superseded.")
+  private boolean all;
+
+  @Override
+  JsonNode fetch(ApiClient api, Clock clock) {
+    return api.get(
+        ApiClient.path(
+            "/api/v1/problems",
+            "state",
+            all ? null : "open,acknowledged",
+            "cluster",
+            list.cluster,
+            "model",
+            list.model,
+            "since",
+            period.since(clock),
+            "until",
+            period.until(clock),
+            "commit",
+            commit,
+            "limit",
+            list.limit));
+  }
+
+  @Override
+  void show(JsonNode answer, PrintWriter out) {
+    if (answer.path("problems").isEmpty()) {
+      out.println(all ? "No problems." : "No active problems.");
+      return;
+    }
+    Table table = new Table("PROBLEM", "STATE", "SINCE", "RANGE", "WHERE", "WORST");
+    for (JsonNode row : answer.path("problems")) {
+      Problem problem = as(Problem.class, row);
+      table.row(
+          problem.id(),
+          Explanations.state(problem),
+          problem.firstBad().time(),
+          ProblemReport.rangeOf(problem.lastGood(), problem.firstBad()),
+          text(row.path("scope")),
+          problem.summary());
+    }
+    table.print(out);
+  }
+}

@@ -1,2 +1,0 @@
-/** How the pipeline's stages are doing, for the routes that report it. Not a public API. */
-package dev.benchstream.pipeline.internal;
