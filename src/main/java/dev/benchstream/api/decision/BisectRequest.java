@@ -1,5 +1,4 @@
 package dev.benchstream.api.decision;
-import dev.benchstream.analyze.bisect.NextStep.Outcome;
 
 import dev.benchstream.access.Grant;
 import dev.benchstream.schemas.problem.BisectResult;

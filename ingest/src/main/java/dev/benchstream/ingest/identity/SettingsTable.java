@@ -21,8 +21,8 @@ import java.util.function.UnaryOperator;
 
 /**
  * One tool's rows of {@code settings.md}, which sorts every known setting into identity, context or
- * ignored. docs/reference/tool-settings.md shows the same table and explains its columns. A change to an
- * identity row moves runs to new series.
+ * ignored. docs/reference/tool-settings.md shows the same table and explains its columns. A change
+ * to an identity row moves runs to new series.
  */
 public final class SettingsTable {
   private static final int MAX_VALUE = 200;
