@@ -1,5 +1,8 @@
 package dev.benchstream.catalog;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.benchstream.analyze.clue.Onset;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.kafka.Message;
 import dev.benchstream.limit.Unavailable;
@@ -10,19 +13,16 @@ import dev.benchstream.schemas.text.Faults;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
@@ -35,11 +35,10 @@ import reactor.core.scheduler.Schedulers;
 public final class Catalog implements AutoCloseable {
   /** The topics that it is made from. A new history topic needs only its case in {@link Fold}. */
   public static final List<Topic> TOPICS =
-      Stream.concat(
-              Arrays.stream(Topic.values()).filter(Topic::isHistory), Stream.of(Topic.REJECTED))
+      Stream.concat(Topic.inUse().stream().filter(Topic::isHistory), Stream.of(Topic.REJECTED))
           .toList();
 
-  /** Fixed, so that an event stream's bookmark outlives an upgrade that adds a topic. */
+  /** Fixed, so that an event's id outlives an upgrade that adds a topic. */
   private static final List<Topic> NAMING_THE_LOG =
       List.of(
           Topic.RUNS,
@@ -57,7 +56,11 @@ public final class Catalog implements AutoCloseable {
   private final String stamp;
   private final String logId;
   private final Policy policy;
-  private final OnsetCache onsets = new OnsetCache();
+
+  /**
+   * Working one out decodes up to 125 runs, and lists ask for the same ones again. Each takes 1 kB.
+   */
+  private final Cache<String, Onset> onsets = Caffeine.newBuilder().maximumSize(2000).build();
 
   /** Held for writing only while the file is replaced or closed. */
   private final ReadWriteLock use = new ReentrantReadWriteLock();
@@ -115,17 +118,6 @@ public final class Catalog implements AutoCloseable {
    */
   public Flux<CatalogChange> changes() {
     return changes.asFlux().onBackpressureBuffer(MOST_UNTAKEN_CHANGES);
-  }
-
-  /**
-   * Listens to {@link #changes}.
-   *
-   * @deprecated subscribe to that
-   */
-  @Deprecated
-  @SuppressWarnings("InlineMeSuggester")
-  public Disposable listen(Consumer<CatalogChange> listener) {
-    return changes().subscribe(listener);
   }
 
   /** Whether it is ready: now, and at each change. */

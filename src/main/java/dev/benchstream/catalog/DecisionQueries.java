@@ -1,7 +1,10 @@
 package dev.benchstream.catalog;
 
+import dev.benchstream.limit.Page;
 import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.decision.Decision;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,6 +19,17 @@ public final class DecisionQueries {
   /** Revoked ones included. */
   public List<Decision> all() {
     return where("true");
+  }
+
+  /** A page of all, the latest first, with its items in the order of the log. */
+  public Page<Decision> list(Page.Request request) {
+    Page<Decision> page =
+        new Query(
+                "SELECT * FROM (SELECT time, printf('%019d', position) AS id, body FROM decisions) r")
+            .newestFirst(sql, request, row -> Codec.DECISIONS.decode(row.getBytes("body")));
+    List<Decision> items = new ArrayList<>(page.items());
+    Collections.reverse(items);
+    return new Page<>(items, page.next());
   }
 
   public Optional<Decision> get(String id) {

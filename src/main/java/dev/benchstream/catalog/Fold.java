@@ -25,8 +25,6 @@ import java.util.Optional;
 
 /** Takes records into the tables. The outcome depends only on each topic's own order. */
 final class Fold {
-  /** The topics of format 2 come before all of the decisions topic, each in its own order. */
-  private static final long EARLIER = 1L << 40;
 
   private final Sql sql;
   private final Policy policy;
@@ -60,8 +58,7 @@ final class Fold {
               .flatMap(run -> runs.store(policy.admit(run), message))
               .ifPresent(changes::add);
       case DECISIONS ->
-          decoded(Codec.DECISIONS, message)
-              .ifPresent(decision -> decision(decision, message.offset(), message));
+          decoded(Codec.DECISIONS, message).ifPresent(decision -> decision(decision, message));
       case VERDICTS ->
           decoded(Codec.VERDICTS, message).ifPresent(verdict -> verdict(verdict, message));
       case SERIES -> decoded(Codec.SERIES, message).ifPresent(status -> status(status, message));
@@ -75,13 +72,7 @@ final class Fold {
           decoded(Codec.PROBLEMS, message)
               .flatMap(problemEvent -> problems.problemEvent(problemEvent, message))
               .ifPresent(changes::add);
-      case REGROUPINGS ->
-          decoded(Codec.REGROUPINGS, message)
-              .ifPresent(old -> decision(old.toDecision(), message.offset() - EARLIER, message));
-      case CORRECTIONS ->
-          decoded(Codec.CORRECTIONS, message)
-              .ifPresent(
-                  old -> decision(old.toDecision(), message.offset() - 2 * EARLIER, message));
+
       case BISECTIONS ->
           decoded(Codec.BISECTIONS, message)
               .ifPresent(result -> problems.bisection(result, message));
@@ -112,14 +103,16 @@ final class Fold {
         Codec.REJECTED.encode(rejection));
   }
 
-  private void decision(Decision decision, long position, Message message) {
+  private void decision(Decision decision, Message message) {
+    long position = message.offset();
     Decision.Action action = decision.action();
     Decision listed = decision.abridged();
 
     if (sql.update(
-            "INSERT OR IGNORE INTO decisions VALUES (?, ?, ?, ?, ?)",
+            "INSERT OR IGNORE INTO decisions VALUES (?, ?, ?, ?, ?, ?)",
             position,
             decision.id(),
+            decision.time(),
             decision.receipt() == null ? null : decision.receipt().key(),
             ProblemLedger.heeds(decision),
             Codec.DECISIONS.encode(listed))

@@ -1,5 +1,6 @@
 package dev.benchstream.catalog;
 
+import com.github.benmanes.caffeine.cache.Cache;
 import dev.benchstream.analyze.clue.Onset;
 import dev.benchstream.analyze.clue.Symptoms;
 import dev.benchstream.analyze.link.Link;
@@ -30,9 +31,9 @@ public final class LeadQueries {
   private record Listed(String id, String version) {}
 
   private final Sql sql;
-  private final OnsetCache onsets;
+  private final Cache<String, Onset> onsets;
 
-  public LeadQueries(Sql sql, OnsetCache onsets) {
+  public LeadQueries(Sql sql, Cache<String, Onset> onsets) {
     this.onsets = onsets;
     this.sql = sql;
   }
@@ -61,7 +62,7 @@ public final class LeadQueries {
     return onsets.get(
         Ids.of(loss.toString(), all.toString()),
         // Many series have neither telemetry nor slices, which a few runs are enough to show.
-        () ->
+        same ->
             unexcluded(earlier.stream().limit(FEW_RUNS).toList()).stream().anyMatch(Onset::canShow)
                 ? Onset.of(loss, unexcluded(all))
                 : Onset.BLANK);

@@ -1,14 +1,11 @@
 package dev.benchstream.catalog;
 
 import dev.benchstream.limit.Page;
-import dev.benchstream.schemas.text.Text;
-import dev.benchstream.schemas.text.UserError;
 import dev.benchstream.schemas.text.Word;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -56,22 +53,15 @@ final class Query {
   }
 
   <T> Page<T> newestFirst(Sql sql, Page.Request page, Sql.Row<T> reader) {
-    if (page.cursor() != null) {
-      Matcher cursor = CURSOR.matcher(page.cursor());
-      if (!cursor.matches()) {
-        throw new UserError(
-            "cursor " + Text.quote(page.cursor()) + " is not one that this list gave");
-      }
-      where("(r.time, r.id) < (?, ?)", Long.parseLong(cursor.group(1)), cursor.group(2));
-    }
+    page.after(CURSOR)
+        .ifPresent(
+            last -> where("(r.time, r.id) < (?, ?)", Long.parseLong(last.group(1)), last.group(2)));
     values.add(page.limit() + 1);
     List<Map.Entry<String, T>> rows =
         sql.list(
             row -> Map.entry(row.getLong("time") + "_" + row.getString("id"), reader.read(row)),
             text + " ORDER BY r.time DESC, r.id DESC LIMIT ?",
             values.toArray());
-    return new Page<>(
-        rows.stream().limit(page.limit()).map(Map.Entry::getValue).toList(),
-        rows.size() > page.limit() ? rows.get(page.limit() - 1).getKey() : null);
+    return page.of(rows, Map.Entry::getKey).map(Map.Entry::getValue);
   }
 }

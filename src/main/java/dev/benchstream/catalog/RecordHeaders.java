@@ -12,7 +12,7 @@ public final class RecordHeaders {
   private static final String BASIS = "benchstream.basis";
   private static final String RUNS_READ = "benchstream.runs";
   private static final String SPAN = "benchstream.span";
-  private static final String ADDS = "benchstream.adds";
+
   private static final Pattern SPAN_FORM =
       Pattern.compile("([^:]+):(\\d{1,9}):(\\d{1,18}):(\\d{1,18})");
 
@@ -42,16 +42,7 @@ public final class RecordHeaders {
 
   /** For a run: the events of the requests topic that it was made from. */
   public static Map<String, String> span(String topicId, OffsetRange span) {
-    return Map.of(
-        SPAN,
-        topicId + ":" + span.partition() + ":" + span.first() + ":" + span.last(),
-        ADDS,
-        "true");
-  }
-
-  /** Whether the result adds to the run's labels. Before format 3, each replaced them. */
-  static boolean addsLabels(Message message) {
-    return message.headers().containsKey(ADDS);
+    return Map.of(SPAN, topicId + ":" + span.partition() + ":" + span.first() + ":" + span.last());
   }
 
   static Optional<String> spanOf(Message message) {

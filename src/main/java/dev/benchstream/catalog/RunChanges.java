@@ -52,13 +52,9 @@ public final class RunChanges {
             + "moves WHERE topic = 'runs' AND position >= ?1"
             + " UNION ALL "
             + columns
-            + "moves WHERE topic = 'decisions' AND position >= ?2"
-            + " UNION ALL "
-            + columns
-            + "moves WHERE topic = 'corrections' AND position >= ?3) GROUP BY sweep, commit_key",
+            + "moves WHERE topic = 'decisions' AND position >= ?2) GROUP BY sweep, commit_key",
         positions.getOrDefault(Topic.RUNS, 0L),
-        positions.getOrDefault(Topic.DECISIONS, 0L),
-        positions.getOrDefault(Topic.CORRECTIONS, 0L));
+        positions.getOrDefault(Topic.DECISIONS, 0L));
   }
 
   /** For a run that has been excluded, or is no longer. */

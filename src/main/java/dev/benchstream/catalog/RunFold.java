@@ -1,5 +1,7 @@
 package dev.benchstream.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.benchstream.analyze.aggregate.Copies;
 import dev.benchstream.analyze.node.Visit;
 import dev.benchstream.analyze.policy.Policy;
@@ -11,6 +13,7 @@ import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.run.Commits;
 import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.text.Json;
+import dev.benchstream.schemas.upgrade.Upgrades;
 import dev.benchstream.schemas.verdict.Series;
 import java.time.Instant;
 import java.time.temporal.ChronoField;
@@ -44,8 +47,9 @@ final class RunFold {
     }
     List<PublishedRuns.Form> forms = published.formsOf(result);
     List<Run> earlier = forms.stream().map(PublishedRuns.Form::run).toList();
+    // Before format 3 a result replaced the labels, and history must read as it did then.
     Run later =
-        earlier.isEmpty() || !RecordHeaders.addsLabels(message)
+        earlier.isEmpty() || Codec.RUNS.predates(3, requireNonNull(message.value()))
             ? result
             : Copies.withWhatWasGiven(earlier.get(earlier.size() - 1), result);
     Run merged =
@@ -241,7 +245,7 @@ final class RunFold {
         Commits.keyOrNull(RunLabels.commit(run)));
     sql.update(
         "INSERT INTO run_bodies VALUES (?, ?)", run.id(), Codec.RUNS.encode(run.withProfile(null)));
-    Visit.of(series, sweep, SweepQueries.dated(run, arrived))
+    Visit.of(series, sweep, Upgrades.dated(run, arrived))
         .ifPresent(
             visit ->
                 sql.update(

@@ -118,11 +118,6 @@ public final class RunQueries {
         presentId(id));
   }
 
-  Optional<String> seriesOf(String id) {
-    return sql.first(
-        row -> row.getString(1), "SELECT series FROM runs WHERE id = ?", presentId(id));
-  }
-
   /** Whether any of the series' runs, other than a pull request's, had come before this time. */
   public boolean hadArrived(String series, Instant time) {
     return sql.first(

@@ -46,9 +46,7 @@ public final class SeriesQueries {
             model,
             Objects.requireNonNullElse(page.cursor(), ""),
             page.limit() + 1);
-    return rows.size() <= page.limit()
-        ? new Page<>(rows, null)
-        : new Page<>(rows.subList(0, page.limit()), rows.get(page.limit() - 1).series().id());
+    return page.of(rows, entry -> entry.series().id());
   }
 
   /** Also finds a series that has lost its runs, to a relabelling or a new policy. */

@@ -1,6 +1,8 @@
 package dev.benchstream.catalog;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.github.benmanes.caffeine.cache.Cache;
+import dev.benchstream.analyze.clue.Onset;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.limit.Page;
 import dev.benchstream.schemas.avro.Codec;
@@ -17,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 public final class Snapshot {
   private final Sql sql;
   private final Policy policy;
-  private final OnsetCache onsets;
+  private final Cache<String, Onset> onsets;
   private @Nullable SweepQueries sweeps;
 
-  Snapshot(Sql sql, Policy policy, OnsetCache onsets) {
+  Snapshot(Sql sql, Policy policy, Cache<String, Onset> onsets) {
     this.onsets = onsets;
     this.sql = sql;
     this.policy = policy;
@@ -90,10 +92,7 @@ public final class Snapshot {
   public Map<String, String> stamp() {
     Map<Topic, Long> positions = positions();
     return RecordHeaders.judgement(
-        positions.getOrDefault(Topic.RUNS, 0L),
-        positions.getOrDefault(Topic.DECISIONS, 0L)
-            + positions.getOrDefault(Topic.REGROUPINGS, 0L)
-            + positions.getOrDefault(Topic.CORRECTIONS, 0L));
+        positions.getOrDefault(Topic.RUNS, 0L), positions.getOrDefault(Topic.DECISIONS, 0L));
   }
 
   /** All, naming each run as it is stored now, since its forms may have merged. */

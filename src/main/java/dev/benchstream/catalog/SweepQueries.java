@@ -4,29 +4,28 @@ import dev.benchstream.analyze.fleet.Fleet;
 import dev.benchstream.analyze.judge.Published;
 import dev.benchstream.analyze.node.Visit;
 import dev.benchstream.analyze.policy.Policy;
-import dev.benchstream.analyze.series.RunCopies;
 import dev.benchstream.analyze.series.SeriesRun;
 import dev.benchstream.analyze.series.Sweeps;
+import dev.benchstream.limit.Page;
 import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.decision.Decision;
 import dev.benchstream.schemas.problem.Incident;
 import dev.benchstream.schemas.problem.IncidentEvent;
 import dev.benchstream.schemas.problem.Loss;
 import dev.benchstream.schemas.run.Commits;
-import dev.benchstream.schemas.run.Finding;
 import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.text.Json;
+import dev.benchstream.schemas.upgrade.Upgrades;
 import dev.benchstream.schemas.verdict.Series;
 import dev.benchstream.schemas.verdict.SeriesStatus;
 import dev.benchstream.schemas.verdict.Verdict;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoField;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -37,9 +36,6 @@ import org.jspecify.annotations.Nullable;
 public final class SweepQueries implements Fleet, Published {
   private static final String RUNS =
       "SELECT r.series, r.arrived, b.body FROM runs r CROSS JOIN run_bodies b ON b.id = r.id";
-
-  /** As for the finding, which runs that were stored in format 1 do not have. */
-  private static final Duration LATEST_PLAUSIBLE = Duration.ofDays(1);
 
   private static final int MOST_OF_A_COMMIT = 100;
 
@@ -64,20 +60,8 @@ public final class SweepQueries implements Fleet, Published {
   }
 
   private static Run run(ResultSet row) throws SQLException {
-    return dated(
+    return Upgrades.dated(
         Codec.RUNS.decode(row.getBytes("body")), Instant.ofEpochMilli(row.getLong("arrived")));
-  }
-
-  /** The run, marked as misdated if it arrived long before its own time. */
-  public static Run dated(Run run, Instant arrived) {
-    if (!run.time().isAfter(arrived.plus(LATEST_PLAUSIBLE))
-        || run.findings().stream()
-            .anyMatch(finding -> finding.code().equals(Finding.IMPLAUSIBLE_TIME))) {
-      return run;
-    }
-    List<Finding> findings = new ArrayList<>(run.findings());
-    findings.add(new Finding(Finding.IMPLAUSIBLE_TIME, "The run is dated after its arrival."));
-    return RunCopies.with(run, run.labels(), findings, run.metrics());
   }
 
   @Override
@@ -180,13 +164,15 @@ public final class SweepQueries implements Fleet, Published {
         cluster);
   }
 
-  /** The clusters that have labelled nodes, by name from this one on. */
-  public List<String> pools(String from, int limit) {
-    return sql.list(
-        Sql::text,
-        "SELECT DISTINCT cluster FROM series s WHERE cluster >= ? AND EXISTS (SELECT 1 FROM visits WHERE cluster = s.cluster) ORDER BY cluster LIMIT ?",
-        from,
-        limit);
+  /** The clusters that have labelled nodes, by name. */
+  public Page<String> pools(Page.Request page) {
+    return page.of(
+        sql.list(
+            Sql::text,
+            "SELECT DISTINCT cluster FROM series s WHERE cluster > ? AND EXISTS (SELECT 1 FROM visits WHERE cluster = s.cluster) ORDER BY cluster LIMIT ?",
+            Objects.requireNonNullElse(page.cursor(), ""),
+            page.limit() + 1),
+        name -> name);
   }
 
   public RunChanges runChanges() {

@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
@@ -36,6 +37,11 @@ public final class Cluster implements AutoCloseable {
    */
   public Map<Topic, String> prepareTopics() {
     return new TopicSetup(this, admin, settings.topics()).prepare();
+  }
+
+  List<Topic> existing(List<Topic> topics) {
+    Set<String> names = answer(admin.listTopics().names());
+    return topics.stream().filter(topic -> names.contains(name(topic))).toList();
   }
 
   void require(Topic topic) {

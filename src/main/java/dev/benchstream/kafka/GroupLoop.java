@@ -3,52 +3,47 @@ package dev.benchstream.kafka;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import reactor.core.publisher.FluxSink;
 
 /** Reads a member's share of a topic. Held back, it keeps its place in the group. */
 final class GroupLoop implements ConsumerLoop<Batch> {
-  private final GroupReader reader;
+  private final GroupMember reader;
   private final InFlight inFlight;
   private Map<Integer, Long> toCommit = new ConcurrentHashMap<>();
 
   /** By partition, the offset that should come next. */
   private final Map<Integer, Long> next = new HashMap<>();
 
-  GroupLoop(GroupReader reader, long mostBytes) {
+  GroupLoop(GroupMember reader, long mostBytes) {
     this.reader = reader;
     inFlight = new InFlight(mostBytes);
   }
 
   @Override
   public void turn(FluxSink<Batch> sink) {
-    reader.commit(toCommit);
+    reader.commit(reader.topic, toCommit);
     if (!inFlight.admits(sink)) {
       reader.idle();
       return;
     }
-    GroupReader.Batch polled = reader.poll(POLL);
-    if (!polled.lost().isEmpty()) {
+    List<Message> messages = reader.poll(POLL);
+    Set<Integer> lost = reader.takeLost();
+    if (!lost.isEmpty()) {
       // Earlier batches must not take back what another owner has committed meanwhile.
       toCommit = new ConcurrentHashMap<>();
     }
     Map<Integer, Long> commits = toCommit;
-    next.keySet().removeAll(polled.lost());
-    List<Message> afterGaps = polled.messages().stream().filter(this::followsAGap).toList();
-    Runnable release = inFlight.add(polled.messages());
-    Batch.Progress progress =
-        polled.lag().isEmpty()
-            ? null
-            : new Batch.Progress(
-                reader.position(),
-                polled.lag().getAsLong() - polled.messages().size(),
-                inFlight.records());
+    next.keySet().removeAll(lost);
+    List<Message> afterGaps = messages.stream().filter(this::followsAGap).toList();
+    Runnable release = inFlight.add(messages);
     sink.next(
         new Batch(
-            polled.messages(),
-            polled.lost(),
+            messages,
+            lost,
             afterGaps,
-            progress,
+            reader.progress(inFlight.records()),
             offsets -> {
               commits.putAll(offsets);
               release.run();
@@ -66,7 +61,7 @@ final class GroupLoop implements ConsumerLoop<Batch> {
   @Override
   public void close() {
     try (reader) {
-      reader.commit(toCommit);
+      reader.commit(reader.topic, toCommit);
     }
   }
 }

@@ -10,13 +10,13 @@ import reactor.core.publisher.FluxSink;
 
 /** Holds a place in a group without reading, and says after each poll whose turn it is. */
 final class OwnerLoop implements ConsumerLoop<Optional<PartitionLease>> {
-  private final GroupReader member;
+  private final GroupMember member;
   private final List<Topic> topics;
   private final Runnable standingBy;
-  private @Nullable PartitionLease tenure;
+  private @Nullable PartitionLease lease;
 
-  OwnerLoop(GroupReader member, List<Topic> topics, Runnable standingBy) {
-    this.member = member.membershipOnly();
+  OwnerLoop(GroupMember member, List<Topic> topics, Runnable standingBy) {
+    this.member = member;
     this.topics = topics;
     this.standingBy = standingBy;
   }
@@ -24,25 +24,26 @@ final class OwnerLoop implements ConsumerLoop<Optional<PartitionLease>> {
   @Override
   public void turn(FluxSink<Optional<PartitionLease>> sink) {
     commit();
-    GroupReader.Batch polled = member.poll(POLL);
-    if (!polled.lost().isEmpty() || polled.assigned().isEmpty()) {
-      tenure = null;
+    member.poll(POLL);
+    boolean owns = !member.assigned().isEmpty();
+    if (!member.takeLost().isEmpty() || !owns) {
+      lease = null;
       sink.next(Optional.empty());
     }
-    if (tenure == null && !polled.assigned().isEmpty()) {
+    if (lease == null && owns) {
       Map<Topic, Long> offsets = new EnumMap<>(Topic.class);
       topics.forEach(topic -> member.committed(topic, 0).ifPresent(at -> offsets.put(topic, at)));
-      tenure = new PartitionLease(Map.copyOf(offsets));
-      sink.next(Optional.of(tenure));
+      lease = new PartitionLease(Map.copyOf(offsets));
+      sink.next(Optional.of(lease));
     }
-    if (tenure == null && polled.lag().isPresent()) {
+    if (lease == null && member.hasJoined()) {
       standingBy.run();
     }
   }
 
   private void commit() {
-    if (tenure != null) {
-      tenure.offsets().forEach((topic, offset) -> member.commit(topic, Map.of(0, offset)));
+    if (lease != null) {
+      lease.offsets().forEach((topic, offset) -> member.commit(topic, Map.of(0, offset)));
     }
   }
 

@@ -51,7 +51,8 @@ public final class Sources implements AutoCloseable {
     return ConsumerLoop.run(
         threads,
         group,
-        () -> new GroupLoop(new GroupReader(kafka, topic, group, instance), mostBytes),
+        () ->
+            new GroupLoop(new GroupMember(kafka, List.of(topic), group, instance, true), mostBytes),
         FluxSink.OverflowStrategy.ERROR);
   }
 
@@ -79,9 +80,10 @@ public final class Sources implements AutoCloseable {
             threads,
             group,
             () ->
-                new OwnerLoop(new GroupReader(kafka, topics, group, instance), topics, standingBy),
+                new OwnerLoop(
+                    new GroupMember(kafka, topics, group, instance, false), topics, standingBy),
             FluxSink.OverflowStrategy.LATEST)
-        .switchMap(tenure -> tenure.map(duty).orElseGet(Flux::empty));
+        .switchMap(lease -> lease.map(duty).orElseGet(Flux::empty));
   }
 
   /**

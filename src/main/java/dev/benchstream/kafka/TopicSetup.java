@@ -4,13 +4,10 @@ import dev.benchstream.schemas.avro.Topic;
 import dev.benchstream.schemas.text.UserError;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -52,16 +49,13 @@ final class TopicSetup {
   }
 
   Map<Topic, String> prepare() {
-    Set<String> names = cluster.answer(admin.listTopics().names());
-    Map<Boolean, List<Topic>> exists =
-        Arrays.stream(Topic.values())
-            .collect(Collectors.partitioningBy(topic -> names.contains(topics.name(topic))));
-    create(exists.getOrDefault(false, List.of()));
+    List<Topic> existing = cluster.existing(Topic.inUse());
+    create(Topic.inUse().stream().filter(topic -> !existing.contains(topic)).toList());
     Map<Topic, String> ids = new EnumMap<>(Topic.class);
-    for (Topic topic : Topic.values()) {
+    for (Topic topic : Topic.inUse()) {
       ids.put(topic, idOf(topic));
     }
-    check(exists.getOrDefault(true, List.of()));
+    check(existing);
     return ids;
   }
 

@@ -35,7 +35,7 @@ final class AggregateStep implements LogAggregator.Output, EventLog {
   private static final Logger LOG = LoggerFactory.getLogger(AggregateStep.class);
 
   private final Wiring wiring;
-  private final PipelineMetrics gauges;
+  private final PipelineMetrics metrics;
   private final Stage stage;
   private final String topicId;
   private final Outbox outbox;
@@ -48,12 +48,12 @@ final class AggregateStep implements LogAggregator.Output, EventLog {
 
   private @Nullable LogReader rereader;
 
-  AggregateStep(Wiring wiring, PipelineMetrics gauges, Stage stage, LogAggregator.Limits limits) {
+  AggregateStep(Wiring wiring, PipelineMetrics metrics, Stage stage, LogAggregator.Limits limits) {
     this.wiring = wiring;
-    this.gauges = gauges;
+    this.metrics = metrics;
     this.stage = stage;
     topicId = requireNonNull(wiring.topicIds().get(Topic.REQUESTS));
-    outbox = new Outbox(gauges);
+    outbox = new Outbox(metrics);
     expiry = new Expiry(limits.silence());
     repeats = new RepublishFilter(wiring.catalog(), topicId);
     aggregator = new LogAggregator(this, limits, wiring.clock(), this);
@@ -84,7 +84,7 @@ final class AggregateStep implements LogAggregator.Output, EventLog {
     }
     aggregator.shrinkTo(wiring.memory().roomForOpenRuns());
     wiring.memory().openRunsHold(aggregator.bytes());
-    gauges.openRuns.set(aggregator.openRuns());
+    metrics.openRuns.set(aggregator.openRuns());
     Map<Integer, Long> needed = new HashMap<>(taken);
     needed.replaceAll((partition, next) -> aggregator.oldestNeeded(partition).orElse(next));
     return new Output(batch, outbox.take(), needed);
@@ -128,8 +128,8 @@ final class AggregateStep implements LogAggregator.Output, EventLog {
 
   @Override
   public void counted(int fresh, int duplicates) {
-    gauges.records.increment(fresh);
-    gauges.duplicates.increment(duplicates);
+    metrics.records.increment(fresh);
+    metrics.duplicates.increment(duplicates);
   }
 
   @Override
@@ -173,7 +173,7 @@ final class AggregateStep implements LogAggregator.Output, EventLog {
   Mono<Void> close() {
     return stage.run(
         () -> {
-          gauges.openRuns.set(0);
+          metrics.openRuns.set(0);
           wiring.memory().openRunsHold(0);
           if (rereader != null) {
             rereader.close();

@@ -31,21 +31,21 @@ record DeliverStep(Wiring wiring, Sending sending, Notifier notifier, Map<Topic,
   static final List<Topic> TOPICS = List.of(Topic.INCIDENTS, Topic.PROBLEMS);
 
   private static final int MOST_PER_BATCH = 500;
-  private static final int MOST_BULLETINS = 100;
+  private static final int MOST_PROBLEM_EVENTS = 100;
   private static final Duration TICK = Duration.ofSeconds(1);
 
   private record Pending(List<AlertEvent> events, Place next) {}
 
-  Mono<Void> whileOwner(PartitionLease tenure) {
+  Mono<Void> whileOwner(PartitionLease lease) {
     return wiring
         .whenCaughtUp(Wiring.HISTORY)
         .then(read(catalog -> catalog.deliveries().stateOf(notifier.name())))
-        .flatMap(state -> resume(tenure, state));
+        .flatMap(state -> resume(lease, state));
   }
 
-  private Mono<Void> resume(PartitionLease tenure, Optional<Delivery> state) {
+  private Mono<Void> resume(PartitionLease lease, Optional<Delivery> state) {
     // The group's offsets also pass the events that needed no message, and so left no record.
-    Map<Topic, Long> committed = tenure.offsets();
+    Map<Topic, Long> committed = lease.offsets();
     Place from =
         placeOf(committed)
             .orLater(
@@ -63,16 +63,16 @@ record DeliverStep(Wiring wiring, Sending sending, Notifier notifier, Map<Topic,
     Courier courier = new Courier(notifier, journal, placeOf(wiring.catalog().positions()));
     return (state.isEmpty() ? courier.enrol(!committed.isEmpty()) : Mono.<Void>empty())
         .then(courier.introduce())
-        .thenMany(Mono.defer(() -> round(tenure, journal, courier)).repeat())
+        .thenMany(Mono.defer(() -> round(lease, journal, courier)).repeat())
         .then();
   }
 
   /** Tends to what is due until there are new events, and then delivers a batch of them. */
-  private Mono<Void> round(PartitionLease tenure, DeliveryJournal journal, Courier courier) {
+  private Mono<Void> round(PartitionLease lease, DeliveryJournal journal, Courier courier) {
     Place from = journal.place();
     Map<Topic, Long> offsets =
         Map.of(Topic.INCIDENTS, from.incidents(), Topic.PROBLEMS, from.problems());
-    tenure.commit(offsets);
+    lease.commit(offsets);
     return Flux.interval(TICK)
         .onBackpressureDrop()
         .takeUntilOther(
@@ -87,7 +87,7 @@ record DeliverStep(Wiring wiring, Sending sending, Notifier notifier, Map<Topic,
     List<CatalogChange.IncidentChanged> events =
         catalog.incidents().eventsFrom(from.incidents(), MOST_PER_BATCH);
     List<CatalogChange.Announced> problemEvents =
-        catalog.incidents().problemEventsFrom(from.problems(), MOST_BULLETINS);
+        catalog.incidents().problemEventsFrom(from.problems(), MOST_PROBLEM_EVENTS);
     // Past the last of either there may be records that the catalog ignored.
     Place end = placeOf(catalog.positions());
     return new Pending(
@@ -96,7 +96,7 @@ record DeliverStep(Wiring wiring, Sending sending, Notifier notifier, Map<Topic,
             .toList(),
         new Place(
             events.size() < MOST_PER_BATCH ? end.incidents() : from.incidents(),
-            problemEvents.size() < MOST_BULLETINS ? end.problems() : from.problems()));
+            problemEvents.size() < MOST_PROBLEM_EVENTS ? end.problems() : from.problems()));
   }
 
   private static Place placeOf(Map<Topic, Long> offsets) {

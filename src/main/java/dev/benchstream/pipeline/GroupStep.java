@@ -35,27 +35,25 @@ final class GroupStep {
   private static final int MOST_PAUSES = 7;
 
   private final Wiring wiring;
-  private final long pauseNanos;
+  private final Debouncer runs;
   private final Set<String> changedLosses = ConcurrentHashMap.newKeySet();
   private final Set<String> revoked = ConcurrentHashMap.newKeySet();
   private final Set<String> ownProblemEvents = ConcurrentHashMap.newKeySet();
   private final NavigableSet<Instant> onsets = new TreeSet<>();
   private final Map<String, Instant> later = new HashMap<>();
   private final Set<String> held = new HashSet<>();
-  private volatile long lastRunNanos;
-  private long heldSinceNanos;
+
   private boolean reviewAll = true;
 
   /** A new problem is announced once no run has come for {@code pause}. */
   GroupStep(Wiring wiring, Duration pause) {
     this.wiring = wiring;
-    pauseNanos = pause.toNanos();
-    lastRunNanos = System.nanoTime() - pauseNanos;
+    runs = new Debouncer(pause, pause.multipliedBy(MOST_PAUSES), System::nanoTime);
   }
 
   void note(CatalogChange change) {
     if (change instanceof CatalogChange.RunStored) {
-      lastRunNanos = System.nanoTime();
+      runs.touch();
     } else if (change instanceof CatalogChange.LossesChanged changed) {
       changedLosses.addAll(changed.losses());
     } else if (change instanceof CatalogChange.Decided decided
@@ -72,9 +70,10 @@ final class GroupStep {
   }
 
   private boolean isGathering() {
-    long now = System.nanoTime();
-    return now - lastRunNanos < pauseNanos
-        && (held.isEmpty() || now - heldSinceNanos < MOST_PAUSES * pauseNanos);
+    if (held.isEmpty()) {
+      runs.restart();
+    }
+    return !runs.hasSettled();
   }
 
   boolean isDue() {
@@ -127,7 +126,7 @@ final class GroupStep {
             stored,
             gathering);
     later.putAll(found.later());
-    heldSinceNanos = held.isEmpty() ? System.nanoTime() : heldSinceNanos;
+
     held.removeAll(problems);
     held.addAll(found.held());
     Map<String, String> stamp = catalog.stamp();

@@ -48,11 +48,11 @@ final class JudgeStep {
   private static final int ROUND_VERDICTS = 2000;
 
   private final Wiring wiring;
-  private final PipelineMetrics gauges;
+  private final PipelineMetrics metrics;
   private final Pools pools = new Pools();
   private final Judge judge;
   private final Timer judging;
-  private final PendingSweeps agenda = new PendingSweeps(System::nanoTime);
+  private final PendingSweeps pending = new PendingSweeps(System::nanoTime);
   private final Set<String> changedSeries = ConcurrentHashMap.newKeySet();
   private final Set<String> seriesToReview = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean decided = new AtomicBoolean();
@@ -66,9 +66,9 @@ final class JudgeStep {
   /** What a round found, to be sent in this order: problems are grouped after the losses. */
   record Round(List<Outgoing> losses, List<List<Outgoing>> rest, Map<String, Rejudged> passes) {}
 
-  JudgeStep(Wiring wiring, PipelineMetrics gauges) {
+  JudgeStep(Wiring wiring, PipelineMetrics metrics) {
     this.wiring = wiring;
-    this.gauges = gauges;
+    this.metrics = metrics;
     judge = new Judge(wiring.catalog().policy(), pools);
     judging =
         Timer.builder("benchstream.judging")
@@ -101,20 +101,20 @@ final class JudgeStep {
         || !seriesToReview.isEmpty()) {
       List<String> changed = drain(changedSeries);
       List<String> toReview = drain(seriesToReview);
-      agenda.review(
+      pending.review(
           read(
               catalog -> {
                 SweepQueries sweeps = catalog.sweeps();
                 takeInChanges(catalog);
-                changed.forEach(series -> sweeps.sweepOf(series).ifPresent(agenda::changed));
+                changed.forEach(series -> sweeps.sweepOf(series).ifPresent(pending::changed));
                 List<String> late =
                     toReview.stream().flatMap(series -> sweeps.sweepOf(series).stream()).toList();
                 late.forEach(sweep -> checkpoints().dropFrom(sweep, Instant.MIN));
                 return late;
               }));
     }
-    gauges.seriesToJudge.set(agenda.size());
-    return agenda.take(MOST_SWEEPS_PER_ROUND, wiring.clock().instant());
+    metrics.seriesToJudge.set(pending.size());
+    return pending.take(MOST_SWEEPS_PER_ROUND, wiring.clock().instant());
   }
 
   /** Takes what has been noted so far, while more may be added. */
@@ -131,7 +131,7 @@ final class JudgeStep {
     SweepQueries sweeps = catalog.sweeps();
     if (checkpoints == null) {
       checkpoints = new Checkpoints(wiring.catalog().scratch("checkpoints"));
-      agenda.review(sweeps.all());
+      pending.review(sweeps.all());
     } else {
       RunChanges runs = sweeps.runChanges();
       List<RunChanges.Changed> changed = new ArrayList<>(runs.since(seen));
@@ -149,7 +149,7 @@ final class JudgeStep {
 
   private void reopen(String sweep, Instant from) {
     checkpoints().dropFrom(sweep, from);
-    agenda.changed(sweep);
+    pending.changed(sweep);
   }
 
   /** Asked when nothing is due: whether nothing that was noted is waiting to settle either. */
@@ -157,7 +157,7 @@ final class JudgeStep {
     return !decided.get()
         && changedSeries.isEmpty()
         && seriesToReview.isEmpty()
-        && agenda.size() == 0;
+        && pending.size() == 0;
   }
 
   /** The records that differ from what is stored. The catalog has all that earlier rounds sent. */
@@ -168,7 +168,7 @@ final class JudgeStep {
           takeInChanges(catalog);
           Map<String, Rejudged> passes =
               requireNonNull(judging.record(() -> passes(sweeps, catalog.sweeps())));
-          gauges.unjudgeableSeries.set(unjudgeable.values().stream().mapToInt(n -> n).sum());
+          metrics.unjudgeableSeries.set(unjudgeable.values().stream().mapToInt(n -> n).sum());
           return roundOf(passes, catalog.stamp());
         });
   }
@@ -179,7 +179,7 @@ final class JudgeStep {
     int verdicts = 0;
     for (String sweep : sweeps) {
       if (!passes.isEmpty() && (verdicts >= ROUND_VERDICTS || System.nanoTime() - deadline > 0)) {
-        agenda.putBack(sweep);
+        pending.putBack(sweep);
         continue;
       }
       unjudgeable.remove(sweep);
@@ -234,9 +234,9 @@ final class JudgeStep {
     round.passes.forEach(
         (sweep, pass) -> {
           checkpoints().keep(sweep, pass);
-          agenda.recheck(sweep, pass.recheckAt());
+          pending.recheck(sweep, pass.recheckAt());
           if (pass.more()) {
-            agenda.review(List.of(sweep));
+            pending.review(List.of(sweep));
           }
         });
   }

@@ -8,8 +8,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
-import reactor.core.Disposable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Sinks;
 
@@ -40,17 +38,6 @@ public final class LiveRuns {
    */
   public Flux<Window> updates() {
     return updates.asFlux();
-  }
-
-  /**
-   * Listens to {@link #updates}.
-   *
-   * @deprecated subscribe to that
-   */
-  @Deprecated
-  @SuppressWarnings("InlineMeSuggester")
-  public Disposable listen(Consumer<Window> listener) {
-    return updates().subscribe(listener);
   }
 
   public List<Window> windows() {

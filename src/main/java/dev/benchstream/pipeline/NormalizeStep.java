@@ -14,12 +14,12 @@ import java.util.Map;
 final class NormalizeStep {
   private final Outbox outbox;
 
-  private NormalizeStep(PipelineMetrics gauges) {
-    outbox = new Outbox(gauges);
+  private NormalizeStep(PipelineMetrics metrics) {
+    outbox = new Outbox(metrics);
   }
 
-  static Output normalize(Batch batch, PipelineMetrics gauges) {
-    NormalizeStep step = new NormalizeStep(gauges);
+  static Output normalize(Batch batch, PipelineMetrics metrics) {
+    NormalizeStep step = new NormalizeStep(metrics);
     for (Message message : batch.messages()) {
       if (message.isTooLarge()) {
         step.send(new Rejection(message.place(), null, Message.TOO_LARGE));

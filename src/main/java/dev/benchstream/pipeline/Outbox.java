@@ -11,12 +11,12 @@ final class Outbox {
   /** One record of garbage could otherwise become a million rejections. */
   private static final int MOST_REJECTIONS = 1_000;
 
-  private final PipelineMetrics gauges;
+  private final PipelineMetrics metrics;
   private final List<Outgoing> records = new ArrayList<>();
   private int rejections;
 
-  Outbox(PipelineMetrics gauges) {
-    this.gauges = gauges;
+  Outbox(PipelineMetrics metrics) {
+    this.metrics = metrics;
   }
 
   void add(Outgoing record) {
@@ -24,7 +24,7 @@ final class Outbox {
   }
 
   void reject(Rejection rejection) {
-    gauges.rejections.increment();
+    metrics.rejections.increment();
     if (++rejections <= MOST_REJECTIONS) {
       Rejection listed =
           rejections < MOST_REJECTIONS

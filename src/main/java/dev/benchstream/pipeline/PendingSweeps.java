@@ -16,14 +16,12 @@ import org.jspecify.annotations.Nullable;
 /** The sweeps that the judge has yet to look at. Thread-safe. */
 final class PendingSweeps {
   /** Runs published together arrive out of order; judging a part could open a false incident. */
-  private static final long QUIET_NANOS = Duration.ofMillis(300).toNanos();
+  private static final Duration PAUSE = Duration.ofMillis(300);
 
-  private static final long LONGEST_WAIT_NANOS = Duration.ofSeconds(5).toNanos();
-
-  private record Waiting(long since, long touched) {}
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
 
   private final LongSupplier nanos;
-  private final Map<String, Waiting> changed = new LinkedHashMap<>();
+  private final Map<String, Debouncer> changed = new LinkedHashMap<>();
   private final Set<String> unfinished = new LinkedHashSet<>();
   private Set<String> takenForReview = Set.of();
   private final Set<String> review = new LinkedHashSet<>();
@@ -35,9 +33,7 @@ final class PendingSweeps {
 
   /** Something about this sweep has changed. */
   synchronized void changed(String sweep) {
-    long now = nanos.getAsLong();
-    changed.merge(
-        sweep, new Waiting(now, now), (earlier, unused) -> new Waiting(earlier.since(), now));
+    changed.computeIfAbsent(sweep, same -> new Debouncer(PAUSE, LONGEST_WAIT, nanos)).touch();
   }
 
   /** These may have changed, and are to be looked at when nothing else is waiting. */
@@ -60,14 +56,9 @@ final class PendingSweeps {
 
   /** Removes and returns the sweeps whose turn it is. */
   synchronized Set<String> take(int most, Instant now) {
-    long tick = nanos.getAsLong();
+
     Stream<String> settled =
-        changed.entrySet().stream()
-            .filter(
-                e ->
-                    tick - e.getValue().touched() >= QUIET_NANOS
-                        || tick - e.getValue().since() >= LONGEST_WAIT_NANOS)
-            .map(Map.Entry::getKey);
+        changed.entrySet().stream().filter(e -> e.getValue().hasSettled()).map(Map.Entry::getKey);
     Stream<String> due =
         appointments.entrySet().stream()
             .filter(e -> !e.getValue().isAfter(now))
@@ -95,11 +86,5 @@ final class PendingSweeps {
 
   synchronized int size() {
     return changed.size() + unfinished.size() + review.size();
-  }
-
-  synchronized void clear() {
-    changed.clear();
-    review.clear();
-    appointments.clear();
   }
 }

@@ -29,7 +29,7 @@ public final class Pipeline implements AutoCloseable {
 
   private final Wiring wiring;
   private final Catalog catalog;
-  private final PipelineMetrics gauges;
+  private final PipelineMetrics metrics;
   private final Sources sources;
   private final Supervisor supervisor;
 
@@ -39,7 +39,7 @@ public final class Pipeline implements AutoCloseable {
     catalog = wiring.catalog();
     // Before the judge starts, so that a new channel misses nothing that this server finds.
     Map<Topic, Long> start = wiring.cluster().ends(DeliverStep.TOPICS);
-    gauges = new PipelineMetrics(wiring.meters());
+    metrics = new PipelineMetrics(wiring.meters());
     sources = new Sources(wiring.kafka(), wiring.instance(), wiring.memory().fetchBytes());
     supervisor = new Supervisor(wiring.health());
     supervisor.run("catalog", stage -> fold(stage, live));
@@ -78,14 +78,14 @@ public final class Pipeline implements AutoCloseable {
         .share(Topic.RAW, stage.name())
         .doOnNext(stage::read)
         .transform(
-            batches -> Normalizer.spread(batches, batch -> NormalizeStep.normalize(batch, gauges)))
+            batches -> Normalizer.spread(batches, batch -> NormalizeStep.normalize(batch, metrics)))
         .transform(sending(stage)::overlapped)
         .doOnNext(stage::commit);
   }
 
   private Flux<?> aggregate(Stage stage, LogAggregator.Limits limits) {
     return Flux.usingWhen(
-        Mono.fromSupplier(() -> new AggregateStep(wiring, gauges, stage, limits)),
+        Mono.fromSupplier(() -> new AggregateStep(wiring, metrics, stage, limits)),
         step ->
             sources
                 .share(Topic.REQUESTS, stage.name())
@@ -101,8 +101,8 @@ public final class Pipeline implements AutoCloseable {
         List.of(Topic.RUNS),
         stage.name(),
         stage::idle,
-        tenure -> {
-          JudgeStep judge = new JudgeStep(wiring, gauges);
+        lease -> {
+          JudgeStep judge = new JudgeStep(wiring, metrics);
           GroupStep group = new GroupStep(wiring, pause);
           RemindStep remind = new RemindStep(wiring);
           Sending sending = sending(stage);
@@ -120,8 +120,8 @@ public final class Pipeline implements AutoCloseable {
                   .repeat();
           return Flux.merge(
                   catalog.changes().doOnNext(judge::note).doOnNext(group::note).then(), rounds)
-              .doFirst(() -> gauges.judging(true))
-              .doFinally(end -> gauges.judging(false));
+              .doFirst(() -> metrics.judging(true))
+              .doFinally(end -> metrics.judging(false));
         });
   }
 
@@ -150,7 +150,7 @@ public final class Pipeline implements AutoCloseable {
         DeliverStep.TOPICS,
         stage.name(),
         stage::idle,
-        tenure -> Flux.merge(step.whileOwner(tenure), stage.watch(tenure, catalog)));
+        lease -> Flux.merge(step.whileOwner(lease), stage.watch(lease, catalog)));
   }
 
   /** A server whose catalog is catching up holds no partition: the others can do the work. */
@@ -165,7 +165,7 @@ public final class Pipeline implements AutoCloseable {
   }
 
   private Sending sending(Stage stage) {
-    return new Sending(wiring.sender(), stage, gauges);
+    return new Sending(wiring.sender(), stage, metrics);
   }
 
   private static String group(Notifier channel) {

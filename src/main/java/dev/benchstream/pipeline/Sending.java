@@ -14,7 +14,7 @@ import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
 /** The step of a chain that writes to Kafka. */
-record Sending(Sender sender, Stage stage, PipelineMetrics gauges) {
+record Sending(Sender sender, Stage stage, PipelineMetrics metrics) {
   private static final Logger LOG = LoggerFactory.getLogger(Sending.class);
 
   /** Batches whose acknowledgements may be outstanding. Their source bounds them in bytes. */
@@ -66,7 +66,7 @@ record Sending(Sender sender, Stage stage, PipelineMetrics gauges) {
             + " bytes is too large for the topic; raise its max.message.bytes and topics.max_message_bytes, and publish again";
     Rejection rejection = new Rejection(topic.word() + " " + key, null, reason);
     LOG.error("{}", rejection);
-    gauges.rejections.increment();
+    metrics.rejections.increment();
     return acknowledged(List.of(Outgoing.of(Codec.REJECTED, key, rejection, Map.of())));
   }
 }

@@ -10,12 +10,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Says when an owner has work: not at each change, but once changes have paused. */
 record Settling(Catalog catalog, Stage stage) {
   private static final Duration TICK = Duration.ofMillis(50);
-  private static final int MOST_EXTRA_WAITS = 9;
+  private static final int MOST_PAUSES = 10;
 
   /**
    * The sweeps to be judged next, once there is work. None, if there is only grouping or reminding
@@ -54,11 +55,18 @@ record Settling(Catalog catalog, Stage stage) {
     return any.then(
         Mono.defer(
             () -> {
-              AtomicLong seen = new AtomicLong(folded.getAsLong());
-              return Mono.delay(pause)
+              Debouncer events =
+                  new Debouncer(pause, pause.multipliedBy(MOST_PAUSES), System::nanoTime);
+              AtomicLong seen = new AtomicLong(-1);
+              return Flux.interval(Duration.ZERO, TICK)
                   .map(tick -> folded.getAsLong())
-                  .repeat(MOST_EXTRA_WAITS)
-                  .takeUntil(position -> seen.getAndSet(position) == position)
+                  .doOnNext(
+                      position -> {
+                        if (seen.getAndSet(position) != position) {
+                          events.touch();
+                        }
+                      })
+                  .takeUntil(position -> events.hasSettled())
                   .then();
             }));
   }

@@ -50,11 +50,11 @@ record Stage(String name, Scheduler thread, StageHealth health) {
    * Keeps reporting how far an owner's offsets are behind the catalog. A receiver that is down
    * shows as lag: it is no fault of this server.
    */
-  Mono<Void> watch(PartitionLease tenure, Catalog catalog) {
+  Mono<Void> watch(PartitionLease lease, Catalog catalog) {
     return Flux.interval(Duration.ZERO, Duration.ofMillis(100))
         .doOnNext(
             tick -> {
-              Map<Topic, Long> offsets = tenure.offsets();
+              Map<Topic, Long> offsets = lease.offsets();
               health.position((double) Settling.sum(offsets, offsets.keySet()));
               health.lag(Settling.lag(offsets, catalog.positions()));
               health.progressed();

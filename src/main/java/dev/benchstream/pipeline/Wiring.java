@@ -34,28 +34,6 @@ public record Wiring(
 
   private static final Duration PATIENCE = Duration.ofSeconds(20);
 
-  public Wiring(
-      KafkaSettings kafka,
-      Cluster cluster,
-      Map<Topic, String> topicIds,
-      Sender sender,
-      Catalog catalog,
-      @Nullable String instance,
-      Clock clock,
-      MeterRegistry meters) {
-    this(
-        kafka,
-        cluster,
-        topicIds,
-        sender,
-        catalog,
-        instance,
-        clock,
-        meters,
-        new Health(meters, System::nanoTime),
-        MemoryBudget.ofHeap());
-  }
-
   /** Completes once the catalog has all that these topics hold now. */
   Mono<Void> whenCaughtUp(List<Topic> topics) {
     return cluster.whenEnds(topics).flatMap(catalog::whenReached);

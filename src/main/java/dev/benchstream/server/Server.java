@@ -9,8 +9,11 @@ import dev.benchstream.http.WebServer;
 import dev.benchstream.kafka.Cluster;
 import dev.benchstream.kafka.EmbeddedBroker;
 import dev.benchstream.kafka.KafkaSettings;
+import dev.benchstream.kafka.RetiredTopics;
 import dev.benchstream.kafka.Sender;
+import dev.benchstream.limit.MemoryBudget;
 import dev.benchstream.pipeline.CatalogIncidents;
+import dev.benchstream.pipeline.Health;
 import dev.benchstream.pipeline.LiveRuns;
 import dev.benchstream.pipeline.Pipeline;
 import dev.benchstream.pipeline.Wiring;
@@ -69,17 +72,21 @@ public final class Server implements AutoCloseable {
     Map<Topic, String> topicIds = cluster.prepareTopics();
     Catalog catalog =
         keep(parts, new Catalog(data.catalog(), topicIds, settings.config().policy()));
+    Sender sender = keep(parts, new Sender(kafka));
+    RetiredTopics.fold(kafka, cluster, sender);
     PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     Wiring wiring =
         new Wiring(
             kafka,
             cluster,
             topicIds,
-            keep(parts, new Sender(kafka)),
+            sender,
             catalog,
             settings.embeddedPort() != null ? EMBEDDED_MEMBER : null,
             settings.clock(),
-            meters);
+            meters,
+            new Health(meters, System::nanoTime),
+            MemoryBudget.ofHeap());
 
     LiveRuns live = new LiveRuns(settings.clock(), settings.limits().silence());
     UploadSpool inbox = new UploadSpool(data.uploads(), settings.uploads());

@@ -1,5 +1,5 @@
 -- Every `body` is a record in its topic's Avro form; the other columns only serve look-ups.
--- Times are epoch milliseconds. `basis` orders judgements: see Stamps.
+-- Times are epoch milliseconds. `basis` orders judgements: see RecordHeaders.
 
 CREATE TABLE stamp (value TEXT NOT NULL);
 CREATE TABLE positions (topic TEXT PRIMARY KEY, next INTEGER NOT NULL);
@@ -98,7 +98,9 @@ CREATE TABLE told_doubts (series TEXT, commit_key TEXT, run TEXT, PRIMARY KEY (s
 CREATE TABLE bisections (id TEXT PRIMARY KEY, position INTEGER NOT NULL, problem TEXT NOT NULL, body BLOB NOT NULL);
 CREATE INDEX bisections_by_problem ON bisections (problem);
 -- The `body` of a correction lists only the first few of its runs. `corrected_runs` has all, each under its present id.
-CREATE TABLE decisions (position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, receipt TEXT, on_problems INTEGER NOT NULL, body BLOB NOT NULL);
+CREATE TABLE decisions (
+  position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, time INTEGER NOT NULL, receipt TEXT,
+  on_problems INTEGER NOT NULL, body BLOB NOT NULL);
 CREATE INDEX decisions_by_receipt ON decisions (receipt) WHERE receipt IS NOT NULL;
 CREATE TABLE revocations (decision TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE corrected_runs (run TEXT, correction INTEGER, PRIMARY KEY (run, correction)) WITHOUT ROWID;

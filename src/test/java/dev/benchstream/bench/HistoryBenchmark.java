@@ -178,6 +178,7 @@ final class HistoryBenchmark {
         Validity.VALID,
         List.of(),
         metrics,
+        List.of(),
         model.sources(),
         false,
         new Provenance(1_000, true, id + "r", id + "s", id + "f"),

@@ -82,23 +82,7 @@ class CatalogTest {
     BiFunction<String, Provenance, Run> form =
         (id, provenance) -> {
           Run run = Histories.day("east", 0, 1).build();
-          return new Run(
-              id,
-              "east",
-              Map.of(),
-              run.tool(),
-              null,
-              run.time(),
-              run.workload(),
-              run.requests(),
-              Map.of(),
-              run.validity(),
-              List.of(),
-              run.metrics(),
-              Map.of(),
-              false,
-              provenance,
-              null);
+          return run.edit().id(id).provenance(provenance).build();
         };
     try (TestServer server = TestServer.start(data)) {
       server.store(

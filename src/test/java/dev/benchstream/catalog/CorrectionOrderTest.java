@@ -7,7 +7,6 @@ import dev.benchstream.kafka.Message;
 import dev.benchstream.limit.Page;
 import dev.benchstream.schemas.TestRuns;
 import dev.benchstream.schemas.avro.Codec;
-import dev.benchstream.schemas.avro.Correction;
 import dev.benchstream.schemas.avro.Topic;
 import dev.benchstream.schemas.decision.Decision;
 import dev.benchstream.schemas.run.Provenance;
@@ -33,56 +32,26 @@ class CorrectionOrderTest {
 
   private static Run form(String id, String cluster, int day, Provenance provenance) {
     Run run = Histories.day(cluster, day, 1).build();
-    return new Run(
-        id,
-        cluster,
-        run.labels(),
-        run.tool(),
-        null,
-        run.time(),
-        run.workload(),
-        run.requests(),
-        Map.of(),
-        run.validity(),
-        List.of(),
-        run.metrics(),
-        Map.of(),
-        false,
-        provenance,
-        null);
+    return run.edit().id(id).cluster(cluster).provenance(provenance).build();
   }
 
   private static Run whole(String id, String cluster, int day) {
     return form(id, cluster, day, new Provenance(0, true, null, "summary of " + day, null));
   }
 
-  private static Correction withdraw(String id, String... runs) {
-    return new Correction(
-        id,
-        "oncall",
-        TestRuns.DAY_ZERO,
-        "a test",
-        Correction.Kind.WITHDRAW,
-        List.of(runs),
-        null,
-        null,
-        Map.of(),
-        List.of());
+  private static Decision decision(String id, Decision.Action action) {
+    return new Decision(id, "oncall", TestRuns.DAY_ZERO, "a test", action);
   }
 
-  private static Correction relabel(
+  private static Decision withdraw(String id, String... runs) {
+    return decision(id, new Decision.Withdraw(runs.length, List.of(runs), null));
+  }
+
+  private static Decision relabel(
       String id, String cluster, Map<String, String> labels, String... runs) {
-    return new Correction(
+    return decision(
         id,
-        "oncall",
-        TestRuns.DAY_ZERO,
-        "a test",
-        Correction.Kind.RELABEL,
-        List.of(runs),
-        null,
-        cluster,
-        labels,
-        List.of("commit"));
+        new Decision.Relabel(runs.length, List.of(runs), null, cluster, labels, List.of("commit")));
   }
 
   private static <T> Deque<Message> topic(Codec<T> codec, List<T> records) {
@@ -129,8 +98,10 @@ class CorrectionOrderTest {
                         whole("gone", "eats", 0),
                         whole("moved", "eats", 2))),
                 topic(
-                    Codec.CORRECTIONS,
+                    Codec.DECISIONS,
                     List.of(
+                        // A correction of format 2 joins the log after its revocation.
+                        decision("not b", new Decision.Revoke("b")),
                         withdraw("a", "gone", "withdrawn again"),
                         withdraw("b", "back"),
                         relabel(
@@ -144,25 +115,10 @@ class CorrectionOrderTest {
                             "second typo",
                             "hidden"),
                         withdraw("g", "withdrawn later"),
-                        relabel("e", "west", Map.of(), "moved"))),
-                topic(
-                    Codec.DECISIONS,
-                    Stream.concat(
-                            // These come after those of format 2, whichever topic is read first.
-                            Stream.of(
-                                    relabel("d", null, Map.of("node", "n2"), "moved", "summary"),
-                                    relabel("f", null, Map.of("driver", "570"), "late copy"))
-                                .map(Correction::toDecision),
-                            Stream.of("b", "e")
-                                .map(
-                                    id ->
-                                        new Decision(
-                                            "not " + id,
-                                            "oncall",
-                                            TestRuns.DAY_ZERO,
-                                            "a test",
-                                            new Decision.Revoke(id))))
-                        .toList())));
+                        relabel("e", "west", Map.of(), "moved"),
+                        relabel("d", null, Map.of("node", "n2"), "moved", "summary"),
+                        relabel("f", null, Map.of("driver", "570"), "late copy"),
+                        decision("not e", new Decision.Revoke("e"))))));
     Map<Topic, String> ids =
         Catalog.TOPICS.stream().collect(Collectors.toMap(topic -> topic, Topic::word));
     try (Catalog catalog = new Catalog(data.resolve(seed + ".db"), ids, Policy.DEFAULT)) {

@@ -9,6 +9,7 @@ import dev.benchstream.alert.StubReceiver;
 import dev.benchstream.cli.Cli;
 import dev.benchstream.client.ApiClient;
 import dev.benchstream.kafka.KafkaSettings;
+import dev.benchstream.kafka.Message;
 import dev.benchstream.kafka.TopicEnds;
 import dev.benchstream.pipeline.Delivered;
 import dev.benchstream.schemas.TestRuns;
@@ -24,12 +25,18 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneOffset;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.message.BinaryMessageDecoder;
+import org.apache.avro.message.SchemaStore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -186,6 +193,52 @@ class ReleasedFormatsTest {
     JsonNode then = dump.answers().get("/api/v1/runs?cluster=lab").at("/runs/0");
     try (TestServer server = restored(dump, topic -> topic == Topic.RAW)) {
       assertHolds(server.judged(1).get(0), then, "/runs/0");
+    }
+  }
+
+  @Test
+  void theDecisionsOfFormat2MoveToOneTopicOnce() throws IOException {
+    TopicDump dump = read(released().get(1));
+    Set<Topic> three = Set.of(Topic.DECISIONS, Topic.CORRECTIONS, Topic.REGROUPINGS);
+    try (TestServer server = restored(dump, Topic::isHistory)) {
+      server.restart();
+
+      assertThat(server.read(Topic.DECISIONS))
+          .extracting(Message::key)
+          .containsExactlyInAnyOrderElementsOf(
+              dump.records().stream()
+                  .filter(entry -> three.contains(entry.topic()))
+                  .map(TopicDump.Entry::key)
+                  .toList());
+    }
+  }
+
+  /** The consumer of docs/reference/topics.md. */
+  @Test
+  void aConsumerThatAsksTheServerForSchemasReadsEveryFormat() throws IOException {
+    try (TestServer server = TestServer.start(folder.resolve("data"))) {
+      SchemaStore schemas =
+          fingerprint ->
+              new Schema.Parser()
+                  .parse(
+                      server
+                          .send("GET", "/api/v1/schemas/" + Long.toHexString(fingerprint), null)
+                          .body());
+      var decoder = new BinaryMessageDecoder<GenericRecord>(GenericData.get(), null, schemas);
+      for (Path file : released()) {
+        for (TopicDump.Entry entry : read(file).records()) {
+          if (entry.topic() == Topic.RUNS) {
+            assertThat(decoder.decode(entry.bytes()).get("id")).hasToString(entry.key());
+          } else if (entry.topic() != Topic.RAW) {
+            assertThat(decoder.decode(entry.bytes())).isNotNull();
+          }
+        }
+      }
+      String asWritten =
+          HexFormat.of().formatHex(Codec.RUNS.encode(TestRuns.run("a").build()), 2, 10);
+      assertThat(server.get("/api/v1/schemas/" + asWritten).get("name").asText()).isEqualTo("Run");
+      assertThat(server.send("GET", "/api/v1/schemas/0123", null).statusCode()).isEqualTo(404);
+      assertThat(server.send("GET", "/api/v1/schemas/runs", null).statusCode()).isEqualTo(400);
     }
   }
 

@@ -12,7 +12,8 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 
 /**
  * Everything that a server stored, and what its API then said, in one JSON file.
@@ -29,7 +30,7 @@ record TopicDump(List<Entry> records, Map<String, JsonNode> answers) {
 
   static TopicDump of(TestServer server, List<String> paths) {
     return new TopicDump(
-        Stream.of(Topic.values())
+        Topic.inUse().stream()
             .flatMap(topic -> server.read(topic).stream())
             .map(
                 message ->
@@ -44,6 +45,20 @@ record TopicDump(List<Entry> records, Map<String, JsonNode> answers) {
 
   /** Writes these topics' records back, with no server running on them. */
   void restore(KafkaSettings kafka, Predicate<Topic> topics) {
+    try (Admin admin = Admin.create(Map.of("bootstrap.servers", kafka.bootstrap()))) {
+      admin
+          .createTopics(
+              records.stream()
+                  .map(Entry::topic)
+                  .filter(topic -> !Topic.inUse().contains(topic))
+                  .distinct()
+                  .map(topic -> new NewTopic(kafka.topics().name(topic), 1, (short) 1))
+                  .toList())
+          .all()
+          .toCompletionStage()
+          .toCompletableFuture()
+          .join();
+    }
     try (Sender sender = new Sender(kafka)) {
       records.stream()
           .filter(entry -> topics.test(entry.topic()))

@@ -73,7 +73,7 @@ class ClusterTest {
       try (Cluster cluster =
           new Cluster(
               new KafkaSettings(broker.bootstrap(), Map.of(), Config.load(small).topics()))) {
-        assertThat(cluster.prepareTopics()).containsOnlyKeys(Topic.values());
+        assertThat(cluster.prepareTopics()).containsOnlyKeys(Topic.inUse());
       }
     }
   }

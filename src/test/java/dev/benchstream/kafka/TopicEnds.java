@@ -21,7 +21,7 @@ public final class TopicEnds implements AutoCloseable {
 
   public Map<Topic, Long> now() {
     Map<TopicPartition, Topic> partitions = new HashMap<>();
-    for (Topic topic : Topic.values()) {
+    for (Topic topic : Topic.inUse()) {
       consumer
           .partitionsFor(settings.topics().name(topic))
           .forEach(

@@ -110,7 +110,7 @@ class PipelineTest {
       String everything =
           published.out()
               + published.err()
-              + Arrays.stream(Topic.values())
+              + Topic.inUse().stream()
                   .flatMap(topic -> server.read(topic).stream())
                   .map(message -> message.headers() + new String(message.value(), UTF_8))
                   .collect(Collectors.joining());
@@ -152,8 +152,7 @@ class PipelineTest {
 
   @Test
   void garbageOnAnyTopicIsRejectedWithItsPlaceAndStopsNothing() throws IOException {
-    List<Topic> topics =
-        Arrays.stream(Topic.values()).filter(topic -> topic != Topic.WINDOWS).toList();
+    List<Topic> topics = Topic.inUse().stream().filter(topic -> topic != Topic.WINDOWS).toList();
     byte[] foreign =
         Codec.WINDOWS.encode(
             new Window(
@@ -170,7 +169,7 @@ class PipelineTest {
                 null,
                 true));
     try (TestServer server = start()) {
-      for (Topic topic : Topic.values()) {
+      for (Topic topic : Topic.inUse()) {
         for (byte[] value :
             Arrays.asList(
                 null,

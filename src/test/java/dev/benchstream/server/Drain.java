@@ -29,7 +29,7 @@ public final class Drain {
   private static final Pattern POSITION =
       Pattern.compile("benchstream_stage_position_records\\{stage=\"(.+)\"} (\\S+)");
   private static final List<Topic> HISTORY =
-      Arrays.stream(Topic.values()).filter(Topic::isHistory).toList();
+      Topic.inUse().stream().filter(Topic::isHistory).toList();
 
   private Drain() {}
 

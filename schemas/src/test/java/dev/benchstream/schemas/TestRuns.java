@@ -147,6 +147,7 @@ public final class TestRuns {
         validity,
         List.copyOf(findings),
         metrics,
+        List.of(),
         Map.of(),
         backfill,
         new Provenance(0, true, null, id, null),

@@ -27,7 +27,6 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -56,24 +55,15 @@ public final class DecisionRoutes {
 
   private Reply list(Call call) {
     call.allowing("limit", "cursor");
-    Page.Request page = call.page();
-    List<DecisionView> all =
-        wiring
-            .catalog()
-            .read(catalog -> DecisionView.of(catalog.decisions().all(), catalog, links));
-    int from =
-        all.stream()
-                .map(DecisionView::id)
-                .toList()
-                .indexOf(Objects.requireNonNullElse(page.cursor(), ""))
-            + 1;
-    if (from == 0 && page.cursor() != null) {
-      throw new UserError("the cursor is not one that this list gave");
-    }
-    int to = Math.min(all.size(), from + page.limit());
-    return Reply.page(
-        "decisions",
-        new Page<>(all.subList(from, to), to < all.size() ? all.get(to - 1).id() : null));
+    return wiring
+        .catalog()
+        .read(
+            catalog -> {
+              Page<Decision> page = catalog.decisions().list(call.page());
+              return Reply.page(
+                  "decisions",
+                  new Page<>(DecisionView.of(page.items(), catalog, links), page.next()));
+            });
   }
 
   private Reply record(Call call, byte[] body) {

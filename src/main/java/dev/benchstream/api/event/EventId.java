@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,9 +17,8 @@ record EventId(String log, long runs, long verdicts, long incidents, long proble
   static final List<Topic> TOPICS =
       List.of(Topic.RUNS, Topic.VERDICTS, Topic.INCIDENTS, Topic.PROBLEMS);
 
-  /** An id from version 1.0 has no offset for problems. */
   private static final Pattern FORM =
-      Pattern.compile("(\\w+)-(\\d{1,18})-(\\d{1,18})-(\\d{1,18})(?:-(\\d{1,18}))?");
+      Pattern.compile("(\\w+)-(\\d{1,18})-(\\d{1,18})-(\\d{1,18})-(\\d{1,18})");
 
   static EventId at(String log, Map<Topic, Long> next) {
     return new EventId(
@@ -41,7 +39,7 @@ record EventId(String log, long runs, long verdicts, long incidents, long proble
                 Long.parseLong(match.group(2)),
                 Long.parseLong(match.group(3)),
                 Long.parseLong(match.group(4)),
-                Long.parseLong(Objects.requireNonNullElse(match.group(5), "0"))));
+                Long.parseLong(match.group(5))));
   }
 
   Map<Topic, Long> next() {

@@ -18,10 +18,10 @@ import dev.benchstream.ingest.find.FindOptions;
 import dev.benchstream.ingest.find.FoundRuns;
 import dev.benchstream.limit.MemoryBudget;
 import dev.benchstream.pipeline.Wiring;
+import dev.benchstream.report.ComparisonDocuments;
 import dev.benchstream.report.FailedAttempts;
 import dev.benchstream.report.FileRuns;
 import dev.benchstream.report.JunitReport;
-import dev.benchstream.report.MarkdownReport;
 import dev.benchstream.schemas.event.Rejection;
 import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.text.Json;
@@ -100,7 +100,9 @@ public final class GateFileRoutes {
                 case MARKDOWN ->
                     Reply.of(
                         "text/markdown; charset=utf-8",
-                        MarkdownReport.of(report, rejected).getBytes(UTF_8));
+                        ComparisonDocuments.forPullRequest(report, rejected)
+                            .markdown()
+                            .getBytes(UTF_8));
                 case JUNIT ->
                     Reply.of(
                         "application/xml; charset=utf-8",

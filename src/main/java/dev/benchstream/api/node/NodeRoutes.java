@@ -15,7 +15,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /** Each pool's nodes, with their offsets over time. */
 public final class NodeRoutes {
@@ -38,22 +37,16 @@ public final class NodeRoutes {
 
   private static Reply list(Call call, Snapshot snapshot) {
     call.allowing("cluster", "cursor", "limit");
-    int most = Math.min(CLUSTERS_A_PAGE, call.page().limit());
+    Page.Request page =
+        new Page.Request(Math.min(CLUSTERS_A_PAGE, call.page().limit()), call.query("cursor"));
     String cluster = call.query("cluster");
-    List<String> clusters =
-        cluster != null
-            ? List.of(cluster)
-            : snapshot
-                .sweeps()
-                .pools(Objects.requireNonNullElse(call.query("cursor"), ""), most + 1);
+    Page<String> pools =
+        cluster != null ? new Page<>(List.of(cluster), null) : snapshot.sweeps().pools(page);
     return Reply.page(
         "nodes",
         new Page<>(
-            clusters.stream()
-                .limit(most)
-                .flatMap(name -> nodesOf(name, snapshot).stream())
-                .toList(),
-            clusters.size() > most ? clusters.get(most) : null));
+            pools.items().stream().flatMap(name -> nodesOf(name, snapshot).stream()).toList(),
+            pools.next()));
   }
 
   /** The slow ones first. */

@@ -14,6 +14,9 @@ import dev.benchstream.http.Reply;
 import dev.benchstream.http.Route;
 import dev.benchstream.pipeline.Health;
 import dev.benchstream.pipeline.Wiring;
+import dev.benchstream.schemas.avro.Schemas;
+import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.text.UserError;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.io.InputStream;
@@ -67,7 +70,21 @@ public final class OperationRoutes {
         Route.get(
             "/api/v1/schemas/event.avsc",
             Grant.Need.NOTHING,
-            call -> resource("/events/event.avsc", "application/json")));
+            call -> resource("/events/event.avsc", "application/json")),
+        Route.get(
+            "/api/v1/schemas/{fingerprint}",
+            Grant.Need.NOTHING,
+            call -> schema(call.path("fingerprint"))));
+  }
+
+  private static Reply schema(String fingerprint) {
+    if (!fingerprint.matches("\\p{XDigit}{1,16}")) {
+      throw new UserError(
+          "a fingerprint is up to 16 hexadecimal digits, not " + Text.quote(fingerprint));
+    }
+    return Schemas.json(Long.parseUnsignedLong(fingerprint, 16))
+        .map(json -> Reply.of("application/json", json.getBytes(UTF_8)))
+        .orElseThrow(() -> HttpError.notFound("schema", fingerprint));
   }
 
   private Reply readiness() {

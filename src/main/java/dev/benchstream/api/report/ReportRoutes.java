@@ -252,12 +252,7 @@ public final class ReportRoutes {
     }
 
     private static <T> void each(Function<Page.Request, Page<T>> list, Consumer<T> visitor) {
-      String cursor = null;
-      do {
-        Page<T> page = list.apply(new Page.Request(PAGE, cursor));
-        page.items().forEach(visitor);
-        cursor = page.next();
-      } while (cursor != null);
+      Page.all(PAGE, list).forEachOrdered(visitor);
     }
   }
 }

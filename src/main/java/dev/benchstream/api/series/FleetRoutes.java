@@ -11,8 +11,6 @@ import dev.benchstream.http.Route;
 import dev.benchstream.limit.Page;
 import dev.benchstream.schemas.metric.Metric;
 import dev.benchstream.schemas.problem.Incident;
-import dev.benchstream.schemas.text.Text;
-import dev.benchstream.schemas.text.UserError;
 import dev.benchstream.schemas.verdict.Comparison;
 import dev.benchstream.schemas.verdict.Ruling;
 import dev.benchstream.schemas.verdict.Series;
@@ -38,6 +36,8 @@ import org.jspecify.annotations.Nullable;
 public final class FleetRoutes {
   private static final Pattern WORD =
       Pattern.compile("((?:concurrency\\s+)?\\d[\\d.]*)(?!\\S)|\\S+");
+
+  private static final Pattern POSITION = Pattern.compile("\\d{1,9}");
 
   private final Catalog catalog;
   private final Clock clock;
@@ -84,7 +84,8 @@ public final class FleetRoutes {
   private Reply fleet(Call call, Snapshot snapshot) {
     call.allowing("q", "cluster", "health", "limit", "cursor");
     Page.Request page = call.page();
-    int from = offset(page.cursor());
+    // By position: rows change places as their health does, so none can mark where a page ended.
+    int from = page.after(POSITION).map(last -> Integer.parseInt(last.group())).orElse(0);
     List<SeriesStanding> all = standings(snapshot);
     List<List<SeriesStanding>> rows = rows(all, filter(call));
     int to = from + page.limit();
@@ -100,13 +101,6 @@ public final class FleetRoutes {
             rows.stream().skip(from).limit(page.limit()).map(row -> row(row, snapshot)).toList(),
             rows.size(),
             to < rows.size() ? Integer.toString(to) : null));
-  }
-
-  private static int offset(@Nullable String cursor) {
-    if (cursor != null && !cursor.matches("\\d{1,9}")) {
-      throw new UserError("cursor " + Text.quote(cursor) + " is not one that this list gave");
-    }
-    return cursor == null ? 0 : Integer.parseInt(cursor);
   }
 
   private static Predicate<SeriesStanding> filter(Call call) {

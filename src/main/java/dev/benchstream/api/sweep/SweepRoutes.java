@@ -230,16 +230,9 @@ public final class SweepRoutes {
   private static Optional<Run> latestOf(Snapshot snapshot, Series series) {
     RunFilter filter =
         new RunFilter(null, null, series.id(), List.of(), List.of(), Map.of(), null, null);
-    String cursor = null;
-    do {
-      Page<StoredRun> page = snapshot.runs().list(filter, new Page.Request(FEW, cursor));
-      for (StoredRun stored : page.items()) {
-        if (!RunView.of(stored).excluded() && !SeriesKeys.isPullRequest(stored.run())) {
-          return Optional.of(stored.run());
-        }
-      }
-      cursor = page.next();
-    } while (cursor != null);
-    return Optional.empty();
+    return Page.all(FEW, page -> snapshot.runs().list(filter, page))
+        .filter(stored -> !RunView.of(stored).excluded() && !SeriesKeys.isPullRequest(stored.run()))
+        .map(StoredRun::run)
+        .findFirst();
   }
 }

@@ -8,10 +8,10 @@ import dev.benchstream.analyze.detect.Wording;
 import dev.benchstream.analyze.problem.BisectPlan;
 import dev.benchstream.cli.command.Terminal;
 import dev.benchstream.git.Git.Commit;
+import dev.benchstream.report.Document;
 import dev.benchstream.schemas.text.Text;
 import dev.benchstream.schemas.verdict.Comparison;
 import dev.benchstream.schemas.verdict.Ruling;
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -150,7 +150,7 @@ final class BisectReport {
   }
 
   private void print(NextStep.Done done, List<Commit> suspects, int runs) {
-    PrintWriter out = terminal.out();
+    Document out = new Document();
     String headline =
         switch (done.outcome()) {
           case CULPRIT -> "Found the culprit";
@@ -159,19 +159,19 @@ final class BisectReport {
           case UNDECIDED -> "Cannot tell whether there is a loss";
           case UNMEASURABLE -> "Cannot search";
         };
-    out.println(
-        Text.printable(headline + " after " + Text.count(runs, "run") + ". " + done.reason()));
+    out.line(headline + " after " + Text.count(runs, "run") + ". " + done.reason());
     suspects.stream()
         .limit(MOST_COMMITS_SHOWN)
-        .forEach(commit -> out.println("  " + commit.id() + " " + commit.subject()));
+        .forEach(commit -> out.item(commit.id() + " " + commit.subject()));
     if (suspects.size() > MOST_COMMITS_SHOWN) {
-      out.println("  and " + (suspects.size() - MOST_COMMITS_SHOWN) + " more");
+      out.item("and " + (suspects.size() - MOST_COMMITS_SHOWN) + " more");
     }
     Odds odds = done.odds();
     if (odds != null) {
       String finding =
           suspects.isEmpty() ? doubt(odds) + ": " + Wording.describe(odds.loss()) : suspects(odds);
-      out.println(Text.printable(finding + ", on " + odds.workload() + "."));
+      out.line(finding + ", on " + odds.workload() + ".");
     }
+    terminal.print(out);
   }
 }

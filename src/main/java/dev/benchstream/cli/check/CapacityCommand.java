@@ -127,7 +127,7 @@ public final class CapacityCommand implements Subcommand {
                           + ": "
                           + run.reason()));
     } else {
-      SweepReport.print(terminal.out(), sweep, filesByRun);
+      terminal.print(SweepReport.of(sweep, filesByRun));
     }
     return local.reportTrouble(terminal) ? TROUBLE : ruling(sweep).exitCode();
   }

@@ -55,7 +55,7 @@ public final class CheckCommand implements Subcommand {
               "rejected",
               local.rejected()));
     } else if (!local.entries().isEmpty()) {
-      RunsReport.print(terminal.out(), local.entries(), explain);
+      terminal.print(RunsReport.of(local.entries(), explain));
       if (explain) {
         local
             .skipped()

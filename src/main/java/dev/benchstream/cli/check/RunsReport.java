@@ -3,20 +3,22 @@ package dev.benchstream.cli.check;
 import dev.benchstream.analyze.policy.CustomFigures;
 import dev.benchstream.cli.command.LocalRuns;
 import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.report.Document;
 import dev.benchstream.report.Table;
 import dev.benchstream.schemas.metric.Metric;
 import dev.benchstream.schemas.metric.Stat;
+import dev.benchstream.schemas.run.Finding;
 import dev.benchstream.schemas.run.RequestCounts;
 import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.run.Source;
 import dev.benchstream.schemas.run.Validity;
 import dev.benchstream.schemas.run.Workload;
 import dev.benchstream.schemas.text.Text;
-import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class RunsReport {
   private RunsReport() {}
 
-  static void print(PrintWriter out, List<LocalRuns.Entry> entries, boolean explain) {
+  static Document of(List<LocalRuns.Entry> entries, boolean explain) {
     Table table =
         new Table(
             ">#",
@@ -59,32 +61,25 @@ public final class RunsReport {
           run.value(Metric.OUTPUT_TOKEN_THROUGHPUT, Stat.AVG),
           run.validity());
     }
-    table.print(out);
-    out.println("Times are in ms, over successful requests.");
-    out.println();
+    Document out = new Document().table(table).line("Times are in ms, over successful requests.");
     for (int i = 0; i < entries.size(); i++) {
       Run run = entries.get(i).run();
-      out.println("#" + (i + 1) + " " + Text.printable(place(entries.get(i).files())));
-      run.findings()
-          .forEach(
-              finding ->
-                  out.println(
-                      "    "
-                          + (finding.effect() == Validity.VALID
-                              ? "warning"
-                              : finding.effect().word())
-                          + " ("
-                          + finding.code()
-                          + "): "
-                          + Text.printable(finding.message())));
-      String own = CustomFigures.describe(run);
-      if (!own.isEmpty()) {
-        out.println("    " + own);
+      String name = "#" + (i + 1) + " " + place(entries.get(i).files());
+      if (i == 0 || explain) {
+        out.paragraph(name);
+      } else {
+        out.line(name);
       }
+      for (Finding finding : run.findings()) {
+        String effect = finding.effect() == Validity.VALID ? "warning" : finding.effect().word();
+        out.item(effect + " (" + finding.code() + "): " + finding.message());
+      }
+      Optional.of(CustomFigures.describe(run)).filter(own -> !own.isEmpty()).ifPresent(out::item);
       if (explain) {
         explain(out, entries.get(i));
       }
     }
+    return out;
   }
 
   /** The name that says most about where a run is. */
@@ -112,30 +107,28 @@ public final class RunsReport {
         : counts.ok() + counts.failed() + Objects.requireNonNullElse(counts.cancelled(), 0L);
   }
 
-  private static void explain(PrintWriter out, LocalRuns.Entry entry) {
+  private static void explain(Document out, LocalRuns.Entry entry) {
     Run run = entry.run();
     Map<String, String> values = new LinkedHashMap<>(run.workload().fields());
     values.put("time", run.time().toString());
     run.labels().forEach((key, value) -> values.put(Settings.LABEL_PREFIX + key, value));
-    Table table = new Table("    FIELD", "VALUE", "FROM");
+    Table table = new Table("FIELD", "VALUE", "FROM");
+    table.row("id", run.id(), run.provenance().records() > 0 ? "the first request" : "the summary");
     table.row(
-        "    id", run.id(), run.provenance().records() > 0 ? "the first request" : "the summary");
-    table.row(
-        "    tool",
+        "tool",
         run.tool() + (run.toolVersion() == null ? "" : " " + run.toolVersion()),
         "the files' layout");
     values.forEach(
         (name, value) -> {
           Source source = run.sources().get(name);
           table.row(
-              "    " + name,
+              name,
               value,
               source == null
                   ? null
                   : source.kind().word().replace('_', ' ') + ": " + source.place());
         });
-    table.print(out);
-    entry.files().forEach(file -> out.println("    file " + Text.printable(file)));
-    out.println();
+    out.table(table);
+    entry.files().forEach(file -> out.item("file " + file));
   }
 }

@@ -7,6 +7,7 @@ import dev.benchstream.analyze.capacity.Point;
 import dev.benchstream.analyze.capacity.SweepCurves;
 import dev.benchstream.analyze.capacity.UserSpeed;
 import dev.benchstream.analyze.policy.Slo;
+import dev.benchstream.report.Document;
 import dev.benchstream.report.Table;
 import dev.benchstream.schemas.metric.Figure;
 import dev.benchstream.schemas.metric.Metric;
@@ -14,12 +15,10 @@ import dev.benchstream.schemas.metric.Stat;
 import dev.benchstream.schemas.metric.UsualFigures;
 import dev.benchstream.schemas.run.Validity;
 import dev.benchstream.schemas.text.Text;
-import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -32,21 +31,20 @@ import org.jspecify.annotations.Nullable;
 final class SweepReport {
   private SweepReport() {}
 
-  static void print(PrintWriter out, SweepCurves sweep, Map<String, List<String>> filesByRun) {
+  static Document of(SweepCurves sweep, Map<String, List<String>> filesByRun) {
+    Document out = new Document();
     for (Curve curve : sweep.curves()) {
-      out.println(Text.printable(curve.name()));
-      table(sweep, curve).print(out);
-      printToolLimits(out, curve);
+      out.heading(curve.name()).table(table(sweep, curve));
+      toolLimits(out, curve);
       if (curve.capacity() != null) {
-        out.println(curve.capacity().summary());
+        out.line(curve.capacity().summary());
       }
-      out.println();
     }
     if (!sweep.curves().isEmpty()) {
-      out.println("Times are in ms.");
+      out.paragraph("Times are in ms.");
     }
     if (!sweep.curves().isEmpty() && !sweep.goodputLimits().isEmpty()) {
-      out.println(
+      out.line(
           "Goodput is the req/s with "
               + sweep.goodputLimits().stream()
                   .map(Slo::toString)
@@ -54,7 +52,7 @@ final class SweepReport {
               + "; a range where only percentiles are known.");
     }
     if (sweep.perUserFrom() == UserSpeed.INTER_TOKEN_LATENCY) {
-      out.println("Tokens/s/user is one over the mean ITL, since not every run reports it.");
+      out.line("Tokens/s/user is one over the mean ITL, since not every run reports it.");
     }
     sweep.unplotted().stream()
         .collect(
@@ -66,14 +64,11 @@ final class SweepReport {
                   runs.get(0).validity() == Validity.VALID
                       ? "Not on the frontier, "
                       : "Left out as unsound, ";
-              out.println(Text.printable(fate + reason));
+              out.line(fate + reason);
               runs.forEach(
-                  run ->
-                      out.println(
-                          "  "
-                              + Text.printable(
-                                  RunsReport.place(requireNonNull(filesByRun.get(run.run()))))));
+                  run -> out.item(RunsReport.place(requireNonNull(filesByRun.get(run.run())))));
             });
+    return out;
   }
 
   private static Table table(SweepCurves sweep, Curve curve) {
@@ -114,16 +109,11 @@ final class SweepReport {
     if (!sweep.goodputLimits().isEmpty()) {
       columns.add(new Column(">goodput", Point::goodput));
     }
-    Table table =
-        new Table(
-            columns.stream()
-                .map(column -> column.heading.toUpperCase(Locale.ROOT))
-                .toArray(String[]::new));
-    curve
-        .points()
-        .forEach(
-            point -> table.row(columns.stream().map(column -> column.cell.apply(point)).toArray()));
-    return table;
+    return Table.of(
+        columns.stream().map(Column::heading).toList(),
+        curve.points().stream()
+            .map(point -> columns.stream().map(column -> column.cell.apply(point)).toList())
+            .toList());
   }
 
   private record Column(String heading, Function<Point, @Nullable Object> cell) {}
@@ -148,7 +138,7 @@ final class SweepReport {
         .toList();
   }
 
-  private static void printToolLimits(PrintWriter out, Curve curve) {
+  private static void toolLimits(Document out, Curve curve) {
     Map<String, List<String>> loads = new LinkedHashMap<>();
     for (Point point : curve.points()) {
       if (point.toolGoodput() != null) {
@@ -162,13 +152,12 @@ final class SweepReport {
     }
     loads.forEach(
         (limits, at) ->
-            out.println(
-                Text.printable(
-                    "The tool's goodput"
-                        + (loads.size() == 1 ? "" : " at " + String.join(", ", at))
-                        + " is for "
-                        + limits
-                        + ".")));
+            out.line(
+                "The tool's goodput"
+                    + (loads.size() == 1 ? "" : " at " + String.join(", ", at))
+                    + " is for "
+                    + limits
+                    + "."));
   }
 
   private static @Nullable String standing(SweepCurves sweep, Point point) {

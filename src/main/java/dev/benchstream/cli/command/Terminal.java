@@ -1,5 +1,6 @@
 package dev.benchstream.cli.command;
 
+import dev.benchstream.report.Document;
 import dev.benchstream.schemas.text.Json;
 import dev.benchstream.schemas.text.Text;
 import java.io.PrintWriter;
@@ -17,6 +18,10 @@ public record Terminal(
     boolean interactive,
     Map<String, String> environment,
     Clock clock) {
+  public void print(Document document) {
+    out.print(document.text());
+  }
+
   /** The one document of a command run with {@code --json}. */
   public void printJson(Object document) {
     out.println(Json.write(document));

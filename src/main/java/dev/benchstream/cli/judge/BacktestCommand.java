@@ -71,7 +71,7 @@ public final class BacktestCommand implements Subcommand {
     if (json) {
       terminal.printJson(Json.tree(backtest).putPOJO("rejected", rejected));
     } else if (!backtest.series().isEmpty()) {
-      BacktestText.print(terminal.out(), backtest, history.labelColumns());
+      terminal.print(BacktestText.of(backtest, history.labelColumns()));
     }
     Stream.concat(Stream.of(local.runs()), named.values().stream())
         .flatMap(runs -> CustomFigures.warnings(policy.admit(runs)).stream())

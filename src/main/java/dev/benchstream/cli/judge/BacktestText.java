@@ -6,6 +6,7 @@ import dev.benchstream.analyze.backtest.Backtest;
 import dev.benchstream.analyze.problem.PastProblem;
 import dev.benchstream.analyze.problem.ProblemReport;
 import dev.benchstream.report.Cells;
+import dev.benchstream.report.Document;
 import dev.benchstream.report.Table;
 import dev.benchstream.schemas.problem.IncidentEvent;
 import dev.benchstream.schemas.problem.ProblemEvent;
@@ -13,7 +14,6 @@ import dev.benchstream.schemas.run.Finding;
 import dev.benchstream.schemas.text.Text;
 import dev.benchstream.schemas.verdict.Difference;
 import dev.benchstream.schemas.verdict.SeriesStatus;
-import java.io.PrintWriter;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -26,51 +26,38 @@ import org.jspecify.annotations.Nullable;
 final class BacktestText {
   private BacktestText() {}
 
-  static void print(PrintWriter out, Backtest backtest, List<String> labelColumns) {
+  static Document of(Backtest backtest, List<String> labelColumns) {
     Map<String, String> titles = titles(backtest.series());
-    if (!backtest.notifications().isEmpty()) {
-      Table sent = new Table("SERIES", "TIME", ">RUN", ">ONSET", "TYPE", "WHAT");
-      backtest
-          .notifications()
-          .forEach(
-              note ->
-                  sent.row(
-                      titles.get(note.seriesId()),
-                      note.time(),
-                      note.run(),
-                      note.onset(),
-                      note.type(),
-                      what(note)));
-      sent.print(out);
-      out.println();
+    Table sent = new Table("SERIES", "TIME", ">RUN", ">ONSET", "TYPE", "WHAT");
+    for (Backtest.Notification note : backtest.notifications()) {
+      sent.row(
+          titles.get(note.seriesId()),
+          note.time(),
+          note.run(),
+          note.onset(),
+          note.type(),
+          what(note));
     }
-    if (!backtest.problems().isEmpty()) {
-      problems(backtest.problems()).print(out);
-      for (PastProblem problem : backtest.problems()) {
-        List<String> symptoms = problem.symptoms().lines(Integer.MAX_VALUE);
-        if (!symptoms.isEmpty()) {
-          out.println();
-          out.println(
-              Text.printable(
-                  "With " + ProblemReport.rangeOf(problem.lastGood(), problem.firstBad()) + ":"));
-          symptoms.forEach(line -> out.println("  " + line));
-        }
+    Document out = new Document().table(sent).table(problems(backtest.problems()));
+    for (PastProblem problem : backtest.problems()) {
+      List<String> symptoms = problem.symptoms().lines(Integer.MAX_VALUE);
+      if (!symptoms.isEmpty()) {
+        out.paragraph(
+            "With " + ProblemReport.rangeOf(problem.lastGood(), problem.firstBad()) + ":");
+        symptoms.forEach(out::item);
       }
-      out.println();
     }
     Table series = new Table("SERIES", ">RUNS", ">NOISE", ">DETECTS", "IN", "NOW", "NOTES");
     backtest.series().forEach(outcome -> row(series, titles.get(outcome.seriesId()), outcome));
-    series.print(out);
-    out.println();
+    out.table(series);
     if (!labelColumns.isEmpty()) {
-      out.println(
-          Text.printable("Read as labels, not judged: " + String.join(", ", labelColumns) + "."));
+      out.line("Read as labels, not judged: " + String.join(", ", labelColumns) + ".");
     }
     long alerts =
         backtest.notifications().stream()
             .filter(note -> note.type() != IncidentEvent.Type.RESOLVED)
             .count();
-    out.println(
+    out.line(
         Text.count(alerts, "alert")
             + " in "
             + Text.count(backtest.series().stream().mapToLong(Backtest.Outcome::runs).sum(), "run")
@@ -79,7 +66,7 @@ final class BacktestText {
             + " series; "
             + backtest.series().stream().filter(Backtest.Outcome::regressed).count()
             + " still regressed.");
-    out.println(
+    return out.line(
         "A person would have had "
             + Text.count(
                 backtest.problems().stream().mapToLong(BacktestText::messages).sum(), "message")

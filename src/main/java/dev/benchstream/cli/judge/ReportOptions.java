@@ -6,10 +6,11 @@ import dev.benchstream.cli.command.LocalRuns;
 import dev.benchstream.cli.command.OutputFile;
 import dev.benchstream.cli.command.Subcommand;
 import dev.benchstream.cli.command.Terminal;
+import dev.benchstream.report.ComparisonDocuments;
 import dev.benchstream.report.Document;
 import dev.benchstream.report.FailedAttempts;
 import dev.benchstream.report.JunitReport;
-import dev.benchstream.report.MarkdownReport;
+import dev.benchstream.report.SignOff;
 import dev.benchstream.schemas.event.Rejection;
 import dev.benchstream.schemas.text.Json;
 import java.nio.file.Path;
@@ -67,14 +68,14 @@ final class ReportOptions {
     if (json) {
       terminal.printJson(Json.tree(report).putPOJO("rejected", rejected));
     } else if (!report.points().isEmpty() || !report.missing().isEmpty()) {
-      TextReport.print(terminal.out(), report);
+      terminal.print(ComparisonDocuments.forLog(report));
     }
     boolean trouble = false;
     for (LocalRuns input : inputs) {
       trouble |= input.reportTrouble(terminal);
     }
     if (markdown != null) {
-      OutputFile.write(markdown, MarkdownReport.of(report, rejected));
+      OutputFile.write(markdown, ComparisonDocuments.forPullRequest(report, rejected).markdown());
     }
     if (junit != null) {
       OutputFile.write(junit, JunitReport.of(report, rejected, ifMissing));
@@ -93,7 +94,7 @@ final class ReportOptions {
     if (json) {
       terminal.printJson(Json.tree(answer).put("verdict", report.verdict().word()));
     } else {
-      terminal.out().print(signOff.text());
+      terminal.print(signOff);
     }
     if (markdown != null) {
       OutputFile.write(markdown, signOff.markdown());

@@ -2,7 +2,7 @@ package dev.benchstream.cli.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.client.ApiClient;
-import java.io.PrintWriter;
+import dev.benchstream.report.Document;
 import java.time.Clock;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -22,7 +22,10 @@ public final class DecisionsCommand extends QueryCommand {
   }
 
   @Override
-  void show(JsonNode answer, PrintWriter out) {
-    Explanations.decisions(answer.path("decisions")).print(out);
+  Document show(JsonNode answer) {
+    JsonNode decisions = answer.path("decisions");
+    return decisions.isEmpty()
+        ? new Document().line("No decisions.")
+        : new Document().table(Explanations.decisions(decisions));
   }
 }

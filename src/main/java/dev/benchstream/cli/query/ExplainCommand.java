@@ -2,9 +2,9 @@ package dev.benchstream.cli.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.client.ApiClient;
+import dev.benchstream.report.Document;
 import dev.benchstream.schemas.text.Text;
 import dev.benchstream.schemas.text.UserError;
-import java.io.PrintWriter;
 import java.time.Clock;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -32,8 +32,9 @@ public final class ExplainCommand extends QueryCommand {
   }
 
   @Override
-  void show(JsonNode answer, PrintWriter out) {
-    Explanations explain = new Explanations(out);
+  Document show(JsonNode answer) {
+    Document document = new Document();
+    Explanations explain = new Explanations(document);
     if (answer.has("members")) {
       explain.problem(answer);
     } else if (answer.has("first_bad")) {
@@ -43,5 +44,6 @@ public final class ExplainCommand extends QueryCommand {
     } else {
       explain.series(answer);
     }
+    return document;
   }
 }

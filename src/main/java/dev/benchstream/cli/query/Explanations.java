@@ -9,6 +9,7 @@ import dev.benchstream.analyze.link.Link;
 import dev.benchstream.analyze.policy.CustomFigures;
 import dev.benchstream.analyze.problem.Diagnosis;
 import dev.benchstream.analyze.problem.ProblemReport;
+import dev.benchstream.report.Document;
 import dev.benchstream.report.Table;
 import dev.benchstream.schemas.problem.BisectResult;
 import dev.benchstream.schemas.problem.Incident;
@@ -20,7 +21,6 @@ import dev.benchstream.schemas.verdict.Comparison;
 import dev.benchstream.schemas.verdict.Series;
 import dev.benchstream.schemas.verdict.SeriesStatus;
 import dev.benchstream.schemas.verdict.Verdict;
-import java.io.PrintWriter;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -31,37 +31,37 @@ import org.jspecify.annotations.Nullable;
 
 /** The API's detailed answers, as text. */
 final class Explanations {
-  private final PrintWriter out;
+  private final Document out;
 
-  Explanations(PrintWriter out) {
+  Explanations(Document out) {
     this.out = out;
   }
 
   void problem(JsonNode answer) {
     Problem problem = as(Problem.class, answer);
     Diagnosis diagnosis = as(Diagnosis.class, answer);
-    line("Problem", problem.id() + ", " + state(problem));
-    line("Where", diagnosis.scope());
-    line("Worst", problem.summary());
-    line("Range", ProblemReport.rangeOf(problem.lastGood(), problem.firstBad()));
-    line("In common", pairs(diagnosis.common()));
-    diagnosis.changes().forEach(change -> line("Changed", change.toString()));
-    line(
+    out.fact("Problem", problem.id() + ", " + state(problem));
+    out.fact("Where", diagnosis.scope());
+    out.fact("Worst", problem.summary());
+    out.fact("Range", ProblemReport.rangeOf(problem.lastGood(), problem.firstBad()));
+    out.fact("In common", pairs(diagnosis.common()));
+    diagnosis.changes().forEach(change -> out.fact("Changed", change.toString()));
+    out.fact(
         "Unmoved",
         Objects.requireNonNullElse(diagnosis.spared(), "nothing else ran it and passed"));
-    line("Cause", diagnosis.pointer());
-    line("Rerun", Objects.requireNonNullElse(diagnosis.rerun(), ""));
+    out.fact("Cause", diagnosis.pointer());
+    out.fact("Rerun", Objects.requireNonNullElse(diagnosis.rerun(), ""));
     leads(answer);
     for (JsonNode node : answer.path("bisections")) {
       BisectResult result = as(BisectResult.class, node);
-      line(
+      out.fact(
           "Bisected",
           result.finding() + ", by " + result.author() + " in " + Text.count(result.runs(), "run"));
     }
     if (answer.hasNonNull("bisect") && answer.path("bisections").isEmpty()) {
-      line("Next", "benchstream bisect --problem " + problem.id() + " --git DIR -- COMMAND");
+      out.fact("Next", "benchstream bisect --problem " + problem.id() + " --git DIR -- COMMAND");
     }
-    answer.path("waivers").forEach(waiver -> line("Waived by", waiver.asText()));
+    answer.path("waivers").forEach(waiver -> out.fact("Waived by", waiver.asText()));
     for (JsonNode node : answer.path("regroupings")) {
       decisionLine(node, node.path("kind").asText());
     }
@@ -76,7 +76,7 @@ final class Explanations {
           loss.firstBad().node(),
           Wording.describe(loss));
     }
-    section(table, true);
+    out.table(table);
   }
 
   static String state(Problem problem) {
@@ -88,18 +88,18 @@ final class Explanations {
 
   void incident(JsonNode answer) {
     Incident incident = as(Incident.class, answer);
-    line("Incident", incident.id() + ", " + state(incident));
-    line(
+    out.fact("Incident", incident.id() + ", " + state(incident));
+    out.fact(
         "Series",
         incident.seriesName() + " on " + incident.cluster() + " (" + incident.series() + ")");
-    answer.path("problems").forEach(problem -> line("Problem", problem.asText()));
-    line("What", incident.summary());
-    line("Shape", incident.shape().word());
+    answer.path("problems").forEach(problem -> out.fact("Problem", problem.asText()));
+    out.fact("What", incident.summary());
+    out.fact("Shape", incident.shape().word());
     runLine("Last good", incident.lastGood());
     runLine("First bad", incident.firstBad());
     runLine("Confirmed", incident.confirmedBy());
     runLine("Good again", incident.closedBy());
-    incident.changes().forEach(change -> line("Changed", change.toString()));
+    incident.changes().forEach(change -> out.fact("Changed", change.toString()));
     leads(answer);
     answer
         .path("moved_with")
@@ -107,16 +107,16 @@ final class Explanations {
         .map(node -> as(Incident.class, node))
         .forEach(
             other ->
-                line(
+                out.fact(
                     "Moved too",
                     other.seriesName() + " on " + other.cluster() + " (" + other.id() + ")"));
     comparisons(incident.comparisons());
-    decisionsIfAny(answer);
+    out.table(decisions(answer.path("decisions")));
   }
 
   void run(JsonNode answer) {
     Run run = as(Run.class, answer);
-    line(
+    out.fact(
         "Run",
         run.id()
             + " on "
@@ -125,47 +125,49 @@ final class Explanations {
             + run.time().truncatedTo(ChronoUnit.SECONDS)
             + ", by "
             + run.tool());
-    line("Workload", pairs(run.workload().fields()));
-    line("Labels", pairs(run.labels()));
+    out.fact("Workload", pairs(run.workload().fields()));
+    out.fact("Labels", pairs(run.labels()));
     answer.path("corrections").forEach(one -> decisionLine(one, "relabel"));
 
-    line(
+    out.fact(
         "Requests",
         Text.format(
             "%s ok, %s failed",
             Objects.toString(run.requests().ok(), "unknown"),
             Objects.toString(run.requests().failed(), "unknown")));
-    line("Figures", CustomFigures.describe(run));
-    line("Soundness", run.validity().word());
-    run.findings().forEach(finding -> line("Finding", finding.code() + ": " + finding.message()));
-    line("Series", answer.path("series").asText());
+    out.fact("Figures", CustomFigures.describe(run));
+    out.fact("Soundness", run.validity().word());
+    run.findings()
+        .forEach(finding -> out.fact("Finding", finding.code() + ": " + finding.message()));
+    out.fact("Series", answer.path("series").asText());
     leads(answer);
     List<Verdict> verdicts =
         answer.path("judgements").valueStream().map(node -> as(Verdict.class, node)).toList();
     if (verdicts.isEmpty()) {
-      line("Verdict", "not judged yet");
+      out.fact("Verdict", "not judged yet");
       return;
     }
     Verdict verdict = verdicts.get(0);
-    line(
+    out.fact(
         "Verdict",
         verdict.verdict().word()
             + (verdict.excluded() ? " (excluded)" : "")
             + ": "
             + verdict.reason());
-    line("Baseline", String.join(" ", verdict.baselineRuns()));
+    out.fact("Baseline", String.join(" ", verdict.baselineRuns()));
     verdicts.stream()
         .skip(1)
-        .forEach(earlier -> line("Earlier", earlier.verdict().word() + ": " + earlier.reason()));
+        .forEach(
+            earlier -> out.fact("Earlier", earlier.verdict().word() + ": " + earlier.reason()));
     comparisons(verdict.comparisons());
   }
 
   void series(JsonNode answer) {
     Series series = as(Series.class, answer);
-    line("Series", series.name() + " (" + series.id() + ")");
-    line("Fields", pairs(series.fields()));
+    out.fact("Series", series.name() + " (" + series.id() + ")");
+    out.fact("Fields", pairs(series.fields()));
     for (JsonNode sibling : answer.path("siblings")) {
-      line(
+      out.fact(
           "Sibling",
           sibling.at("/series/id").asText()
               + ": "
@@ -183,14 +185,14 @@ final class Explanations {
         .map(node -> as(Incident.class, node))
         .forEach(
             incident ->
-                line(
+                out.fact(
                     "Incident",
                     incident.id() + ", " + state(incident) + ": " + incident.summary()));
     if (answer.hasNonNull("status")) {
       SeriesStatus status = as(SeriesStatus.class, answer.get("status"));
-      line("Runs", Integer.toString(status.runs()));
-      line("Marks", SeriesCommand.marks(answer, status));
-      status.notes().forEach(note -> line("Note", note.message()));
+      out.fact("Runs", Integer.toString(status.runs()));
+      out.fact("Marks", SeriesCommand.marks(answer, status));
+      status.notes().forEach(note -> out.fact("Note", note.message()));
       Table table = new Table("METRIC", ">BASELINE", "UNIT", ">NOISE", ">SMALLEST LOSS SEEN");
       status
           .levels()
@@ -202,9 +204,9 @@ final class Explanations {
                       level.unit(),
                       Text.percent(level.noisePercent()),
                       Text.percent(level.detectablePercent())));
-      section(table, !status.levels().isEmpty());
+      out.table(table);
     }
-    decisionsIfAny(answer);
+    out.table(decisions(answer.path("decisions")));
   }
 
   static String state(Incident incident) {
@@ -245,17 +247,17 @@ final class Explanations {
   /** Clues, slices and links, as far as the answer has them. */
   private void leads(JsonNode answer) {
     if (answer.has("clues")) {
-      as(Symptoms.class, answer).describe(this::line);
+      as(Symptoms.class, answer).describe(out::fact);
     }
     answer
         .path("links")
         .valueStream()
         .map(node -> as(Link.class, node))
-        .forEach(link -> line(link.kind().title(), link.url()));
+        .forEach(link -> out.fact(link.kind().title(), link.url()));
   }
 
   private void decisionLine(JsonNode one, String kind) {
-    line(
+    out.fact(
         "Decision",
         one.path("id").asText()
             + ", "
@@ -264,10 +266,6 @@ final class Explanations {
             + one.path("author").asText()
             + ": "
             + one.path("reason").asText());
-  }
-
-  private void decisionsIfAny(JsonNode answer) {
-    section(decisions(answer.path("decisions")), !answer.path("decisions").isEmpty());
   }
 
   private void comparisons(List<Comparison> comparisons) {
@@ -286,30 +284,17 @@ final class Explanations {
           figure.limit(),
           figure.ruling());
     }
-    section(table, !comparisons.isEmpty());
-  }
-
-  private void section(Table table, boolean hasRows) {
-    if (hasRows) {
-      out.println();
-      table.print(out);
-    }
+    out.table(table);
   }
 
   private void runLine(String title, Incident.@Nullable RunRef run) {
     if (run != null) {
-      line(
+      out.fact(
           title,
           run.run()
               + " at "
               + run.time().truncatedTo(ChronoUnit.SECONDS)
               + (run.commit() == null ? "" : ", commit " + run.commit()));
-    }
-  }
-
-  private void line(String title, String text) {
-    if (!text.isEmpty()) {
-      out.println(Text.format("%-10s %s", title, Text.printable(text)));
     }
   }
 

@@ -3,9 +3,9 @@ package dev.benchstream.cli.query;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.cli.command.PeriodOptions;
 import dev.benchstream.client.ApiClient;
+import dev.benchstream.report.Document;
 import dev.benchstream.report.Table;
 import dev.benchstream.schemas.problem.Incident;
-import java.io.PrintWriter;
 import java.time.Clock;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
@@ -50,10 +50,9 @@ public final class IncidentsCommand extends QueryCommand {
   }
 
   @Override
-  void show(JsonNode answer, PrintWriter out) {
+  Document show(JsonNode answer) {
     if (answer.path("incidents").isEmpty()) {
-      out.println(all ? "No incidents." : "No active incidents.");
-      return;
+      return new Document().line(all ? "No incidents." : "No active incidents.");
     }
     Table table = new Table("INCIDENT", "STATE", "CLUSTER", "SERIES", "SINCE", "COMMIT", "SUMMARY");
     answer
@@ -74,6 +73,6 @@ public final class IncidentsCommand extends QueryCommand {
                     incident.firstBad().time(),
                     incident.firstBad().commit(),
                     incident.summary()));
-    table.print(out);
+    return new Document().table(table);
   }
 }

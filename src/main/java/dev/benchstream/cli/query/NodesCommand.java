@@ -6,10 +6,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchstream.analyze.detect.Robust;
 import dev.benchstream.analyze.node.NodeReport;
 import dev.benchstream.client.ApiClient;
+import dev.benchstream.report.Document;
 import dev.benchstream.report.Table;
 import dev.benchstream.schemas.text.Json;
 import dev.benchstream.schemas.text.Text;
-import java.io.PrintWriter;
 import java.time.Clock;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -40,10 +40,9 @@ public final class NodesCommand extends QueryCommand {
   }
 
   @Override
-  void show(JsonNode answer, PrintWriter out) {
+  Document show(JsonNode answer) {
     if (answer.path("nodes").isEmpty()) {
-      out.println("No run has a node label; give one with --label node=NAME.");
-      return;
+      return new Document().line("No run has a node label; give one with --label node=NAME.");
     }
     Table table =
         new Table(
@@ -71,9 +70,9 @@ public final class NodesCommand extends QueryCommand {
               .map(job -> job.percent() == null ? "?" : Text.format("%+.1f", job.percent()))
               .collect(Collectors.joining(" ")));
     }
-    table.print(out);
-    out.println();
-    out.println("An offset is a node's throughput against that of its pool's average node.");
+    return new Document()
+        .table(table)
+        .line("An offset is a node's throughput against that of its pool's average node.");
   }
 
   private static @Nullable String percent(@Nullable Double value) {

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.analyze.problem.ProblemReport;
 import dev.benchstream.cli.command.PeriodOptions;
 import dev.benchstream.client.ApiClient;
+import dev.benchstream.report.Document;
 import dev.benchstream.report.Table;
 import dev.benchstream.schemas.problem.Problem;
-import java.io.PrintWriter;
 import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -51,10 +51,9 @@ public final class ProblemsCommand extends QueryCommand {
   }
 
   @Override
-  void show(JsonNode answer, PrintWriter out) {
+  Document show(JsonNode answer) {
     if (answer.path("problems").isEmpty()) {
-      out.println(all ? "No problems." : "No active problems.");
-      return;
+      return new Document().line(all ? "No problems." : "No active problems.");
     }
     Table table = new Table("PROBLEM", "STATE", "SINCE", "RANGE", "WHERE", "WORST");
     for (JsonNode row : answer.path("problems")) {
@@ -67,6 +66,6 @@ public final class ProblemsCommand extends QueryCommand {
           text(row.path("scope")),
           problem.summary());
     }
-    table.print(out);
+    return new Document().table(table);
   }
 }

@@ -5,8 +5,8 @@ import dev.benchstream.cli.command.ServerOptions;
 import dev.benchstream.cli.command.Subcommand;
 import dev.benchstream.cli.command.Terminal;
 import dev.benchstream.client.ApiClient;
+import dev.benchstream.report.Document;
 import dev.benchstream.schemas.text.Json;
-import java.io.PrintWriter;
 import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -21,7 +21,7 @@ abstract class QueryCommand implements Subcommand {
 
   abstract JsonNode fetch(ApiClient api, Clock clock);
 
-  abstract void show(JsonNode answer, PrintWriter out);
+  abstract Document show(JsonNode answer);
 
   @Override
   public final int run(Terminal terminal) {
@@ -29,7 +29,7 @@ abstract class QueryCommand implements Subcommand {
     if (json) {
       terminal.printJson(answer);
     } else {
-      show(answer, terminal.out());
+      terminal.print(show(answer));
       if (answer.hasNonNull("next")) {
         terminal.warn("there are more; narrow the list, or raise --limit");
       }

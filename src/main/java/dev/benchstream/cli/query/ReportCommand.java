@@ -68,7 +68,7 @@ public final class ReportCommand implements Subcommand {
     if (json) {
       terminal.printJson(answer);
     } else {
-      terminal.out().print(document.text());
+      terminal.print(document);
     }
     if (markdown != null) {
       OutputFile.write(markdown, document.markdown());
@@ -78,16 +78,16 @@ public final class ReportCommand implements Subcommand {
 
   private Document document(PeriodReport review) {
     Document document =
-        new Document(
-            "Benchmarks"
-                + (model == null ? "" : " of " + model)
-                + (cluster == null ? "" : " on " + cluster)
-                + " from "
-                + time(review.since())
-                + " to "
-                + time(review.until())
-                + " UTC",
-            review.links());
+        new Document(review.links())
+            .title(
+                "Benchmarks"
+                    + (model == null ? "" : " of " + model)
+                    + (cluster == null ? "" : " on " + cluster)
+                    + " from "
+                    + time(review.since())
+                    + " to "
+                    + time(review.until())
+                    + " UTC");
     document.paragraph(
         Text.format(
             "%s in %d series. Problems: %d opened, %d closed, %d still open.",

@@ -2,9 +2,9 @@ package dev.benchstream.cli.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.client.ApiClient;
+import dev.benchstream.report.Document;
 import dev.benchstream.report.Table;
 import dev.benchstream.schemas.problem.Reruns;
-import java.io.PrintWriter;
 import java.time.Clock;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -27,10 +27,9 @@ public final class RerunsCommand extends QueryCommand {
   }
 
   @Override
-  void show(JsonNode answer, PrintWriter out) {
+  Document show(JsonNode answer) {
     if (answer.path("reruns").isEmpty()) {
-      out.println("No rerun is wanted.");
-      return;
+      return new Document().line("No rerun is wanted.");
     }
     Table table = new Table("CLUSTER", "SERIES", "COMMIT", "NOT ON NODE", "WHY");
     for (JsonNode row : answer.path("reruns")) {
@@ -38,8 +37,8 @@ public final class RerunsCommand extends QueryCommand {
       table.row(
           rerun.cluster(), rerun.seriesName(), rerun.commit(), rerun.avoidNode(), rerun.reason());
     }
-    table.print(out);
-    out.println();
-    out.println("Run each again with a new build label, on another node if there is one.");
+    return new Document()
+        .table(table)
+        .line("Run each again with a new build label, on another node if there is one.");
   }
 }

@@ -2,11 +2,11 @@ package dev.benchstream.cli.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.client.ApiClient;
+import dev.benchstream.report.Document;
 import dev.benchstream.report.Table;
 import dev.benchstream.schemas.metric.Metric;
 import dev.benchstream.schemas.metric.Stat;
 import dev.benchstream.schemas.run.Run;
-import java.io.PrintWriter;
 import java.time.Clock;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -33,7 +33,7 @@ public final class RunsCommand extends QueryCommand {
   }
 
   @Override
-  void show(JsonNode answer, PrintWriter out) {
+  Document show(JsonNode answer) {
     Table table =
         new Table(
             "RUN",
@@ -64,6 +64,8 @@ public final class RunsCommand extends QueryCommand {
           run.labels().get("commit"),
           node.path("excluded").asBoolean() ? "excluded" : text(node.path("verdict")));
     }
-    table.print(out);
+    return answer.path("runs").isEmpty()
+        ? new Document().line("No runs.")
+        : new Document().table(table);
   }
 }

@@ -2,12 +2,12 @@ package dev.benchstream.cli.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.client.ApiClient;
+import dev.benchstream.report.Document;
 import dev.benchstream.report.Table;
 import dev.benchstream.schemas.run.Finding;
 import dev.benchstream.schemas.text.Text;
 import dev.benchstream.schemas.verdict.Series;
 import dev.benchstream.schemas.verdict.SeriesStatus;
-import java.io.PrintWriter;
 import java.time.Clock;
 import java.util.Comparator;
 import java.util.stream.Collectors;
@@ -28,7 +28,7 @@ public final class SeriesCommand extends QueryCommand {
   }
 
   @Override
-  void show(JsonNode answer, PrintWriter out) {
+  Document show(JsonNode answer) {
     Table table =
         new Table(
             "SERIES",
@@ -81,7 +81,9 @@ public final class SeriesCommand extends QueryCommand {
                     marks(node, status));
               }
             });
-    table.print(out);
+    return answer.path("series").isEmpty()
+        ? new Document().line("No series.")
+        : new Document().table(table);
   }
 
   static String marks(JsonNode series, SeriesStatus status) {

@@ -6,6 +6,7 @@ import dev.benchstream.alert.channel.ChannelSettings;
 import dev.benchstream.cli.command.Subcommand;
 import dev.benchstream.cli.command.Terminal;
 import dev.benchstream.config.Config;
+import dev.benchstream.report.Document;
 import dev.benchstream.report.Table;
 import dev.benchstream.schemas.text.UserError;
 import java.net.URI;
@@ -63,7 +64,7 @@ public final class AlertsCommand implements Subcommand {
                     result.type(),
                     result.ok() ? "ok" : "failed",
                     result.detail()));
-        table.print(terminal.out());
+        terminal.print(new Document().table(table));
       }
       return results.stream().allMatch(ChannelTrial.Result::ok) ? 0 : TROUBLE;
     }

@@ -72,6 +72,21 @@ paths:
           description: The schema
           content: {application/json: {}}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/schemas/{fingerprint}:
+    get:
+      summary: The Avro schema that a topic's value names, of this or any earlier release
+      x-scope: nothing
+      parameters:
+        - name: fingerprint
+          in: path
+          required: true
+          description: The value's bytes 3 to 10 in hexadecimal, or the 64-bit number that they make
+          schema: {type: string}
+      responses:
+        "200":
+          description: The schema
+          content: {application/json: {}}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/whoami:
     get:
       summary: What the caller may do

@@ -3,7 +3,6 @@ package dev.benchstream.api.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.benchstream.analyze.series.RunCopies;
 import dev.benchstream.api.OpenApi;
 import dev.benchstream.cli.Cli;
 import dev.benchstream.schemas.ManualClock;
@@ -45,7 +44,7 @@ class ReportApiTest {
                   "commit",
                   (key, day) ->
                       cluster.equals("new") && day.equals("c26") ? CULPRIT : cluster + day);
-              return RunCopies.with(run, labels, run.findings(), run.metrics());
+              return run.edit().labels(labels).build();
             })
         .toList();
   }

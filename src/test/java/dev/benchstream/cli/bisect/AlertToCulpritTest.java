@@ -76,6 +76,7 @@ class AlertToCulpritTest {
         Validity.VALID,
         List.of(),
         metrics,
+        example.slices(),
         Map.of(),
         false,
         plain.provenance(),

@@ -91,23 +91,12 @@ public final class Copies {
       later.workload().fields().keySet().forEach(sources::remove);
       fields.forEach(field -> sources.compute(field, (same, none) -> stored.sources().get(field)));
     }
-    return new Run(
-        later.id(),
-        later.cluster(),
-        labels,
-        later.tool(),
-        later.toolVersion(),
-        later.time(),
-        keepsWorkload ? stored.workload() : later.workload(),
-        later.requests(),
-        later.errors(),
-        later.validity(),
-        later.findings(),
-        later.metrics(),
-        sources,
-        later.backfill(),
-        later.provenance(),
-        later.profile());
+    return later
+        .edit()
+        .labels(labels)
+        .workload(keepsWorkload ? stored.workload() : later.workload())
+        .sources(sources)
+        .build();
   }
 
   /**
@@ -129,23 +118,13 @@ public final class Copies {
     if (keepTime) {
       sources.put("time", storedTime);
     }
-    return new Run(
-        stored.id(),
-        later.cluster(),
-        later.labels(),
-        later.tool(),
-        later.toolVersion(),
-        keepTime ? stored.time() : later.time(),
-        later.workload(),
-        later.requests(),
-        later.errors(),
-        later.validity(),
-        later.findings(),
-        later.metrics(),
-        sources,
-        later.backfill(),
-        later.provenance(),
-        later.profile() != null ? later.profile() : stored.profile());
+    return later
+        .edit()
+        .id(stored.id())
+        .time(keepTime ? stored.time() : later.time())
+        .sources(sources)
+        .profile(later.profile() != null ? later.profile() : stored.profile())
+        .build();
   }
 
   /** One list for each distinct run, in benchmark order; each list starts with its fullest form. */

@@ -41,7 +41,7 @@ final class OpenRun {
   /** Returns how many of the event's requests had been counted before. */
   int accept(RunEvent event) {
     if (event instanceof RunEvent.Started start) {
-      starts.add(start.description());
+      starts.add(start.description(), start.startRecord());
     } else if (event instanceof RunEvent.Finished finish) {
       finished =
           new RunEvent.Finished(

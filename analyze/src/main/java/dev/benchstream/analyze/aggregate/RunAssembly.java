@@ -94,7 +94,7 @@ final class RunAssembly {
     TimeRule.check(time, now).ifPresent(findings::add);
     Map<String, Distribution> named = new TreeMap<>();
     metrics.forEach((metric, distribution) -> named.put(metric.word(), distribution));
-    statistics.slices().forEach(slice -> named.put(slice.key(), slice.stored()));
+
     if (summary != null && disagreement.isEmpty()) {
       for (Telemetry figure : Telemetry.values()) {
         named.computeIfAbsent(figure.key(), summary.metrics()::get);
@@ -126,6 +126,7 @@ final class RunAssembly {
         validity(findings),
         ordered(findings),
         named,
+        statistics.slices(),
         sources,
         description.backfill(),
         provenance,

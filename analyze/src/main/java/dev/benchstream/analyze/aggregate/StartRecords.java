@@ -1,7 +1,6 @@
 package dev.benchstream.analyze.aggregate;
 
 import dev.benchstream.schemas.run.Description;
-import dev.benchstream.schemas.run.StartMark;
 import dev.benchstream.schemas.run.Workload;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,9 +26,7 @@ final class StartRecords {
 
   private @Nullable Description lastPaired;
 
-  void add(Description event) {
-    boolean isStart = StartMark.isOn(event);
-    Description said = isStart ? StartMark.off(event) : event;
+  void add(Description said, boolean isStart) {
     boolean namesWorkload = !said.workload().equals(Workload.UNKNOWN);
     if (!isStart && !namesWorkload && said.labels().isEmpty() && !said.backfill()) {
       // Lines that name only their cluster say nothing of who sent them.

@@ -61,11 +61,4 @@ public record Backtest(
   public static Backtest of(List<Run> runs, Map<String, List<Run>> named, Policy policy) {
     return new BacktestRun(runs, named, policy).result();
   }
-
-  public static Backtest merged(List<Backtest> parts) {
-    return new Backtest(
-        parts.stream().flatMap(part -> part.notifications.stream()).toList(),
-        parts.stream().flatMap(part -> part.series.stream()).toList(),
-        parts.stream().flatMap(part -> part.problems.stream()).toList());
-  }
 }

@@ -34,37 +34,6 @@ public record Point(
     @Nullable Bounds goodput,
     @Nullable ToolGoodput toolGoodput) {
 
-  /** A point whose load was served, with no further figures. */
-  public Point(
-      double load,
-      List<String> runs,
-      Instant time,
-      @Nullable Double tokensPerUser,
-      @Nullable Double tokensPerSecond,
-      @Nullable Double tokensPerGpu,
-      @Nullable Double tokensPerDecodeGpu,
-      boolean frontier,
-      boolean leading,
-      List<Check> checks,
-      @Nullable Boolean meets) {
-    this(
-        load,
-        runs,
-        time,
-        tokensPerUser,
-        tokensPerSecond,
-        tokensPerGpu,
-        tokensPerDecodeGpu,
-        frontier,
-        leading,
-        checks,
-        meets,
-        null,
-        Map.of(),
-        null,
-        null);
-  }
-
   /** One SLO at this load; {@code value} and {@code met} are null if no run has the figure. */
   public record Check(Slo slo, String unit, @Nullable Double value, @Nullable Boolean met) {}
 

@@ -1,7 +1,5 @@
 package dev.benchstream.analyze.clue;
 
-import dev.benchstream.schemas.metric.Slice;
-import dev.benchstream.schemas.metric.Telemetry;
 import dev.benchstream.schemas.problem.Loss;
 import dev.benchstream.schemas.run.Run;
 import java.util.List;
@@ -17,16 +15,12 @@ public record Onset(Symptoms symptoms, boolean hasTelemetry, boolean hasSlices) 
 
   /** Whether a run holds anything that a symptom could be read from. */
   public static boolean canShow(Run run) {
-    return has(run, Telemetry.KEY_PREFIX) || has(run, Slice.KEY_PREFIX);
-  }
-
-  private static boolean has(Run run, String prefix) {
-    return run.metrics().keySet().stream().anyMatch(key -> key.startsWith(prefix));
+    return !run.telemetry().isEmpty() || !run.slices().isEmpty();
   }
 
   public static Onset of(Loss loss, List<Run> runs) {
-    boolean telemetry = runs.stream().anyMatch(run -> has(run, Telemetry.KEY_PREFIX));
-    boolean slices = runs.stream().anyMatch(run -> has(run, Slice.KEY_PREFIX));
+    boolean telemetry = runs.stream().anyMatch(run -> !run.telemetry().isEmpty());
+    boolean slices = runs.stream().anyMatch(run -> !run.slices().isEmpty());
     return telemetry || slices
         ? new Onset(Symptoms.of(Sides.around(loss, runs)), telemetry, slices)
         : BLANK;

@@ -6,7 +6,6 @@ import dev.benchstream.analyze.clue.Symptoms;
 import dev.benchstream.analyze.loss.Assessment;
 import dev.benchstream.analyze.loss.RunDifferences;
 import dev.benchstream.analyze.policy.CustomFigures;
-import dev.benchstream.analyze.series.RunCopies;
 import dev.benchstream.analyze.series.RunLabels;
 import dev.benchstream.schemas.metric.Figure;
 import dev.benchstream.schemas.run.Run;
@@ -63,7 +62,7 @@ public record Candidate(Series series, List<Run> runs) {
   private static Run inBuild(String build, Run run) {
     Map<String, String> labels = new HashMap<>(run.labels());
     labels.put("build", build);
-    return RunCopies.with(run, labels, run.findings(), run.metrics());
+    return run.edit().labels(labels).profile(null).build();
   }
 
   /** By series, the sound runs of those candidates that have some, and {@code more} like them. */

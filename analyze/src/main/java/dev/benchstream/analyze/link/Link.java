@@ -1,9 +1,7 @@
 package dev.benchstream.analyze.link;
 
-import dev.benchstream.schemas.text.Markdown;
 import dev.benchstream.schemas.text.Word;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /**
  * An http or https address of something outside benchstream.
@@ -32,17 +30,6 @@ public record Link(Kind kind, String text, String url) {
   /** For a message. */
   public String line() {
     return kind.title + ": " + url;
-  }
-
-  public String markdown() {
-    return "[" + Markdown.escaped(text) + "](<" + url + ">)";
-  }
-
-  /** One line of Markdown, for links that are not empty. */
-  public static String markdown(List<Link> links) {
-    return brief(links).stream()
-        .map(link -> link.kind.title + " " + link.markdown())
-        .collect(Collectors.joining(" · "));
   }
 
   /** Without the single commits where there is a range, to keep a message short. */

@@ -64,23 +64,7 @@ public final class CustomFigures {
                   + String.join(", ", own.undeclared)
                   + ". To have a figure shown and judged, add it to policy.figures with its unit and direction."));
     }
-    return new Run(
-        run.id(),
-        run.cluster(),
-        own.labels,
-        run.tool(),
-        run.toolVersion(),
-        run.time(),
-        run.workload(),
-        run.requests(),
-        run.errors(),
-        run.validity(),
-        own.findings,
-        own.metrics,
-        run.sources(),
-        run.backfill(),
-        run.provenance(),
-        run.profile());
+    return run.edit().labels(own.labels).findings(own.findings).metrics(own.metrics).build();
   }
 
   /** What {@link #admit} had to say of these runs, once for each kind of trouble. */

@@ -70,6 +70,6 @@ public final class AcrossTools {
     if (reasoning && firstOutput != null) {
       metrics.put(Metric.TIME_TO_FIRST_OUTPUT_TOKEN.word(), firstOutput);
     }
-    return RunCopies.with(run, run.labels(), run.findings(), metrics);
+    return run.edit().metrics(metrics).profile(null).build();
   }
 }

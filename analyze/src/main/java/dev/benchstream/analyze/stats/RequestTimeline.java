@@ -78,11 +78,6 @@ public final class RequestTimeline {
     return Instant.EPOCH.plusNanos(last);
   }
 
-  /** The span that ends with the latest request; shorter than asked while the run is young. */
-  public Activity trailing(Duration span, boolean failuresRecorded) {
-    return trailing(span, failuresRecorded, false);
-  }
-
   /** While a run is {@code arriving}, its load and token rate are estimates. */
   public Activity trailing(Duration span, boolean failuresRecorded, boolean arriving) {
     if (span.toNanos() >= last - first) {
@@ -102,10 +97,6 @@ public final class RequestTimeline {
       rates = rates.atLeast(work(earlier, to).over(to - earlier));
     }
     return ended.over(last - from, rates, failuresRecorded);
-  }
-
-  public Activity soFar(boolean failuresRecorded) {
-    return soFar(failuresRecorded, false);
   }
 
   /** While a run is {@code arriving}, its load and token rate are estimates. */
@@ -195,11 +186,6 @@ public final class RequestTimeline {
                     (step + 1) * width / 1e9,
                     ended.get(step).over(width, work.get(step).over(width), failuresRecorded)))
         .toList();
-  }
-
-  /** The most requests in flight at once. One that starts as another ends does not overlap it. */
-  public int peakInFlight() {
-    return isEmpty() ? 0 : traffic().peakInFlight();
   }
 
   Traffic traffic() {

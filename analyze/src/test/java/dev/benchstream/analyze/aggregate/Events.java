@@ -75,7 +75,7 @@ final class Events {
 
   static List<RunEvent> whole(
       String id, Description description, List<Request> requests, int batchSize) {
-    List<RunEvent> events = new ArrayList<>(List.of(new RunEvent.Started(id, description)));
+    List<RunEvent> events = new ArrayList<>(List.of(new RunEvent.Started(id, description, false)));
     for (int from = 0; from < requests.size(); from += batchSize) {
       events.add(
           new RunEvent.Requests(

@@ -47,7 +47,7 @@ class RollingTest {
   private static OpenRun endedBy(long second, List<Request> requests) {
     OpenRun run = new OpenRun("r", Long.MAX_VALUE);
     long end = Events.START + second * Events.SECOND;
-    run.accept(new RunEvent.Started("r", Events.describe(USERS)));
+    run.accept(new RunEvent.Started("r", Events.describe(USERS), false));
     run.accept(
         new RunEvent.Requests(
             "r", requests.stream().filter(each -> each.endNanos() <= end).toList(), List.of()));
@@ -108,7 +108,7 @@ class RollingTest {
 
     assertThat(run.hasNewlyStalled(NOW.plusSeconds(30))).isFalse();
     // A publisher's heartbeat is no progress.
-    run.accept(new RunEvent.Started("r", Events.describe(USERS)));
+    run.accept(new RunEvent.Started("r", Events.describe(USERS), false));
     assertThat(run.window(NOW.plusSeconds(30), false).stalled()).isFalse();
     assertThat(run.hasNewlyStalled(NOW.plusSeconds(31))).isTrue();
 

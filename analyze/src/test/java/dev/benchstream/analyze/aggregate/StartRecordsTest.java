@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchstream.schemas.run.Description;
 import dev.benchstream.schemas.run.Plan;
-import dev.benchstream.schemas.run.StartMark;
 import dev.benchstream.schemas.run.Workload;
 import java.util.Arrays;
 import java.util.Map;
@@ -57,7 +56,7 @@ class StartRecordsTest {
       if (event.startsWith("finish")) {
         result = starts.complete(said);
       } else {
-        starts.add(event.startsWith("start") ? StartMark.on(said) : said);
+        starts.add(said, event.startsWith("start"));
       }
     }
 

@@ -3,7 +3,6 @@ package dev.benchstream.analyze.capacity;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchstream.analyze.policy.Slo;
-import dev.benchstream.analyze.series.RunCopies;
 import dev.benchstream.analyze.stats.RunStatistics;
 import dev.benchstream.schemas.TestRuns;
 import dev.benchstream.schemas.event.Request;
@@ -35,7 +34,12 @@ class GoodputTest {
     Run run = TestRuns.run("r").requests(statistics.count(Request.Outcome.OK), 0).build();
     Map<String, Distribution> metrics = new TreeMap<>();
     statistics.metrics().forEach((metric, stats) -> metrics.put(metric.word(), stats));
-    return RunCopies.with(run, Map.of(), List.of(), metrics).withProfile(statistics.profile(true));
+    return run.edit()
+        .labels(Map.of())
+        .findings(List.of())
+        .metrics(metrics)
+        .profile(statistics.profile(true))
+        .build();
   }
 
   private static Bounds counted(RequestLimits limits, List<Request> requests) {

@@ -235,23 +235,7 @@ class SweepCurvesTest {
     Workload workload =
         new Workload(
             "m", "chat", true, Workload.Load.REQUEST_RATE, null, asked, null, null, null, null);
-    return new Run(
-        run.id(),
-        run.cluster(),
-        run.labels(),
-        run.tool(),
-        null,
-        run.time(),
-        workload,
-        run.requests(),
-        run.errors(),
-        run.validity(),
-        run.findings(),
-        run.metrics(),
-        run.sources(),
-        false,
-        run.provenance(),
-        null);
+    return run.edit().workload(workload).build();
   }
 
   @Test

@@ -8,7 +8,6 @@ import dev.benchstream.analyze.compare.Compare;
 import dev.benchstream.analyze.compare.ComparisonReport;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.problem.PastProblem;
-import dev.benchstream.analyze.series.RunCopies;
 import dev.benchstream.analyze.stats.RunStatistics;
 import dev.benchstream.schemas.TestRuns;
 import dev.benchstream.schemas.event.Request;
@@ -28,7 +27,6 @@ import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.ToDoubleBiFunction;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -44,7 +42,7 @@ class SymptomsTest {
     Run run = plain.requests(200, 0).build();
     Map<String, Distribution> metrics = new HashMap<>(run.metrics());
     metrics.putAll(more);
-    return RunCopies.with(run, run.labels(), run.findings(), metrics);
+    return run.edit().metrics(metrics).build();
   }
 
   private static Map<String, Distribution> reading(Telemetry figure, double value) {
@@ -168,9 +166,7 @@ class SymptomsTest {
                   millis * (night < ONSET ? 1 : slowdown.applyAsDouble(tokens, id % 4)))
               .build());
     }
-    return with(
-        night(night, 0),
-        statistics.slices().stream().collect(Collectors.toMap(Slice::key, Slice::stored)));
+    return with(night(night, 0), Map.of()).edit().slices(statistics.slices()).build();
   }
 
   private List<SliceLoss> slices(ToDoubleBiFunction<Double, Integer> slowdown) {
@@ -204,10 +200,9 @@ class SymptomsTest {
   void compareShowsBothAndOwnsUpToUnknownNoise() {
     IntFunction<List<Run>> side =
         night -> {
-          Map<String, Distribution> more =
-              new HashMap<>(measured(night, (tokens, turn) -> tokens > 4000 ? 1.6 : 1).metrics());
-          more.putAll(reading(Telemetry.PREEMPTIONS, night < ONSET ? 0 : 40));
-          return List.of(with(night(night, 0), more));
+          List<Slice> slices = measured(night, (tokens, turn) -> tokens > 4000 ? 1.6 : 1).slices();
+          Run run = with(night(night, 0), reading(Telemetry.PREEMPTIONS, night < ONSET ? 0 : 40));
+          return List.of(run.edit().slices(slices).build());
         };
 
     ComparisonReport.Point point =

@@ -101,6 +101,7 @@ public record Row(
         Validity.VALID,
         List.of(),
         HistoryRow.metrics(figures()),
+        List.of(),
         Map.of(),
         false,
         new Provenance(0, true, null, null, null),

@@ -15,7 +15,6 @@ import dev.benchstream.schemas.event.RawRecord;
 import dev.benchstream.schemas.event.Rejection;
 import dev.benchstream.schemas.event.RunEvent;
 import dev.benchstream.schemas.run.Ids;
-import dev.benchstream.schemas.run.StartMark;
 import dev.benchstream.schemas.text.Faults;
 import dev.benchstream.schemas.text.UserError;
 import java.io.IOException;
@@ -95,11 +94,7 @@ public final class Normalizer {
         value.length >= MARKED.length
             && Arrays.equals(value, 0, MARKED.length, MARKED, 0, MARKED.length);
     if (marked || !readLines(id, value)) {
-      RunEvent event = event(id, envelope(value));
-      out.accept(
-          event instanceof RunEvent.Started start
-              ? new RunEvent.Started(id, StartMark.on(start.description()))
-              : event);
+      out.accept(event(id, envelope(value)));
     }
   }
 
@@ -179,7 +174,7 @@ public final class Normalizer {
   private RunEvent event(String id, Envelope envelope) {
     Describer describer = new Describer(envelope, record.sent());
     if (envelope.kind() == Envelope.Kind.START) {
-      return new RunEvent.Started(id, describer.description());
+      return new RunEvent.Started(id, describer.description(), true);
     }
     ToolDocument summary = envelope.summary();
     // Another client's finish may rely on its start record, so only the aggregate stage knows what

@@ -13,6 +13,9 @@ import dev.benchstream.schemas.problem.Loss;
 import dev.benchstream.schemas.problem.ProblemEvent;
 import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.text.Text;
+import dev.benchstream.schemas.upgrade.Correction;
+import dev.benchstream.schemas.upgrade.Regrouping;
+import dev.benchstream.schemas.upgrade.Upgrades;
 import dev.benchstream.schemas.verdict.SeriesStatus;
 import dev.benchstream.schemas.verdict.Verdict;
 import java.io.ByteArrayOutputStream;
@@ -20,10 +23,12 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaNormalization;
 import org.apache.avro.generic.GenericDatumReader;
@@ -36,17 +41,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A topic's values in Avro's single-object encoding. Reads every released format; thread-safe. */
 public final class Codec<T> {
-  public static final Codec<RunEvent> REQUESTS = of(Topic.REQUESTS, RunEvent.class);
+  public static final Codec<RunEvent> REQUESTS =
+      of(Topic.REQUESTS, RunEvent.class, Upgrades::event);
   public static final Codec<Window> WINDOWS = of(Topic.WINDOWS, Window.class);
   public static final Codec<Rejection> REJECTED = of(Topic.REJECTED, Rejection.class);
-  public static final Codec<Run> RUNS = of(Topic.RUNS, Run.class);
+  public static final Codec<Run> RUNS = of(Topic.RUNS, Run.class, Upgrades::run);
   public static final Codec<Decision> DECISIONS = of(Topic.DECISIONS, Decision.class);
   public static final Codec<Verdict> VERDICTS = of(Topic.VERDICTS, Verdict.class);
   public static final Codec<SeriesStatus> SERIES = of(Topic.SERIES, SeriesStatus.class);
   public static final Codec<IncidentEvent> INCIDENTS = of(Topic.INCIDENTS, IncidentEvent.class);
   public static final Codec<Loss> LOSSES = of(Topic.LOSSES, Loss.class);
   public static final Codec<ProblemEvent> PROBLEMS = of(Topic.PROBLEMS, ProblemEvent.class);
-  // Only format 2 wrote these two; what they hold is read as decisions.
+  // Only format 2 wrote these two; a server moves what they hold to the decisions.
   public static final Codec<Regrouping> REGROUPINGS = of(Topic.REGROUPINGS, Regrouping.class);
   public static final Codec<Correction> CORRECTIONS = of(Topic.CORRECTIONS, Correction.class);
   public static final Codec<BisectResult> BISECTIONS = of(Topic.BISECTIONS, BisectResult.class);
@@ -75,19 +81,25 @@ public final class Codec<T> {
   private final Class<T> type;
   private final Binding binding;
   private final long fingerprint;
-  private final Map<Long, Schema> released = new HashMap<>();
+  private final Map<Long, Schemas.Released> released = new HashMap<>();
+  private final UnaryOperator<T> upgrade;
 
-  Codec(Topic topic, Class<T> type, List<Schema> releasedSchemas) {
+  /** {@code upgrade} is applied to what an earlier schema wrote, once it has today's fields. */
+  Codec(Topic topic, Class<T> type, List<Schemas.Released> schemas, UnaryOperator<T> upgrade) {
     this.topic = topic;
     this.type = type;
+    this.upgrade = upgrade;
     binding = new Bindings().of(type);
     fingerprint = SchemaNormalization.parsingFingerprint64(binding.schema());
-    releasedSchemas.forEach(
-        schema -> released.put(SchemaNormalization.parsingFingerprint64(schema), schema));
+    schemas.forEach(one -> released.put(one.fingerprint(), one));
   }
 
   private static <T> Codec<T> of(Topic topic, Class<T> type) {
-    return new Codec<>(topic, type, ReleasedSchemas.of(topic));
+    return of(topic, type, UnaryOperator.identity());
+  }
+
+  private static <T> Codec<T> of(Topic topic, Class<T> type, UnaryOperator<T> upgrade) {
+    return new Codec<>(topic, type, Schemas.of(topic), upgrade);
   }
 
   /** A value that is not this topic's. The message holds none of its bytes. */
@@ -106,6 +118,19 @@ public final class Codec<T> {
   /** Of the schema that this version writes. */
   public long fingerprint() {
     return fingerprint;
+  }
+
+  Collection<Schemas.Released> released() {
+    return released.values();
+  }
+
+  /**
+   * Whether a value that {@link #decode} reads was written with a schema from before this format.
+   */
+  public boolean predates(int format, byte[] bytes) {
+    Schemas.Released schema =
+        released.get(ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getLong(Short.BYTES));
+    return schema != null && schema.format() < format;
   }
 
   Schema schema() {
@@ -143,7 +168,7 @@ public final class Codec<T> {
               : "the value is not in Avro single-object encoding");
     }
     long writtenWith = header.getLong();
-    Schema older = released.get(writtenWith);
+    Schemas.Released older = released.get(writtenWith);
     if (writtenWith != fingerprint && older == null) {
       throw new Unreadable(
           Text.format(
@@ -157,8 +182,9 @@ public final class Codec<T> {
       if (writtenWith == fingerprint) {
         return read(body, bytes.length);
       }
-      byte[] upgraded = upgrade(requireNonNull(older), body);
-      return read(DecoderFactory.get().binaryDecoder(upgraded, null), upgraded.length);
+      byte[] resolved = resolve(requireNonNull(older).schema(), body);
+      return upgrade.apply(
+          read(DecoderFactory.get().binaryDecoder(resolved, null), resolved.length));
     } catch (IOException | RuntimeException e) {
       throw new Unreadable("the value is damaged: it does not follow its Avro schema");
     }
@@ -181,7 +207,7 @@ public final class Codec<T> {
   }
 
   // Avro's own resolution rules fill in defaults and drop removed fields.
-  private byte[] upgrade(Schema older, BinaryDecoder body) throws IOException {
+  private byte[] resolve(Schema older, BinaryDecoder body) throws IOException {
     Object resolved = new GenericDatumReader<>(older, schema()).read(null, body);
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     new GenericDatumWriter<>(schema())

@@ -1,6 +1,8 @@
 package dev.benchstream.schemas.avro;
 
 import dev.benchstream.schemas.text.Word;
+import java.util.Arrays;
+import java.util.List;
 
 /** The Kafka topics. A topic's full name is a prefix and its {@link #word}. */
 public enum Topic implements Word {
@@ -21,6 +23,13 @@ public enum Topic implements Word {
   DELIVERIES;
 
   public static final String DEFAULT_PREFIX = "benchstream.";
+
+  /** Those that a server creates and uses. Only format 2 wrote to the other two. */
+  public static List<Topic> inUse() {
+    return Arrays.stream(values())
+        .filter(topic -> topic != REGROUPINGS && topic != CORRECTIONS)
+        .toList();
+  }
 
   /** History is kept for ever, in one partition, so that every reader sees one order. */
   public boolean isHistory() {

@@ -176,23 +176,10 @@ public record Decision(
       removeLabels.forEach(changed::remove);
       changed.putAll(labels);
       return Optional.of(
-          new Run(
-              run.id(),
-              Objects.requireNonNullElse(cluster, run.cluster()),
-              changed,
-              run.tool(),
-              run.toolVersion(),
-              run.time(),
-              run.workload(),
-              run.requests(),
-              run.errors(),
-              run.validity(),
-              run.findings(),
-              run.metrics(),
-              run.sources(),
-              run.backfill(),
-              run.provenance(),
-              run.profile()));
+          run.edit()
+              .cluster(Objects.requireNonNullElse(cluster, run.cluster()))
+              .labels(changed)
+              .build());
     }
 
     @Override

@@ -10,8 +10,12 @@ import org.jspecify.annotations.Nullable;
 public sealed interface RunEvent extends Normalized {
   String runId();
 
-  /** Opens a run. A later one replaces the description, and shows that the run is still alive. */
-  record Started(String runId, Description description) implements RunEvent {}
+  /**
+   * Opens a run. A later one replaces the description, and shows that the run is still alive.
+   *
+   * @param startRecord it comes from a publisher's start record, not from the headers of some lines
+   */
+  record Started(String runId, Description description, boolean startRecord) implements RunEvent {}
 
   /**
    * Some of a run's requests, in any order.

@@ -1,15 +1,11 @@
 package dev.benchstream.schemas.metric;
 
 import dev.benchstream.schemas.text.Word;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One latency of those of a run's requests that have about the same input length or turn. A stored
- * run has no field for slices, so each travels among its metrics under its {@link #key}.
+ * One latency of those of a run's requests that have about the same input length or turn.
  *
  * @param over with {@code upTo}, the requests' input tokens or turn, counted from 1
  * @param upTo null for the last slice, which has no end
@@ -24,11 +20,9 @@ public record Slice(
     long count,
     double geometricMean,
     double logDeviation) {
-  public static final String KEY_PREFIX = "slice.";
+
   public static final List<Metric> METRICS =
       List.of(Metric.TIME_TO_FIRST_TOKEN, Metric.INTER_TOKEN_LATENCY, Metric.REQUEST_LATENCY);
-
-  private static final Map<String, Slice> EMPTY_BY_KEY = emptyByKey();
 
   /** What requests are sorted by. The bounds are fixed, so that any two runs can be compared. */
   public enum By implements Word {
@@ -59,50 +53,5 @@ public record Slice(
     public @Nullable Integer endOf(int index) {
       return index + 1 < starts.size() ? starts.get(index + 1) : null;
     }
-  }
-
-  public String key() {
-    return KEY_PREFIX + by.word() + "." + over + "." + metric.word();
-  }
-
-  public Distribution stored() {
-    return Distribution.of(metric, count, Map.of(Stat.AVG, geometricMean, Stat.STD, logDeviation));
-  }
-
-  /** Those among a run's stored metrics, in order. */
-  public static List<Slice> among(Map<String, Distribution> metrics) {
-    List<Slice> slices = new ArrayList<>();
-    EMPTY_BY_KEY.forEach(
-        (key, empty) -> {
-          Distribution stored = metrics.get(key);
-          if (stored != null
-              && stored.count() != null
-              && stored.avg() != null
-              && stored.std() != null) {
-            slices.add(
-                new Slice(
-                    empty.by,
-                    empty.over,
-                    empty.upTo,
-                    empty.metric,
-                    stored.count(),
-                    stored.avg(),
-                    stored.std()));
-          }
-        });
-    return slices;
-  }
-
-  private static Map<String, Slice> emptyByKey() {
-    Map<String, Slice> all = new LinkedHashMap<>();
-    for (By by : By.values()) {
-      for (int index = 0; index < by.starts.size(); index++) {
-        for (Metric metric : METRICS) {
-          Slice empty = new Slice(by, by.starts.get(index), by.endOf(index), metric, 0, 0, 0);
-          all.put(empty.key(), empty);
-        }
-      }
-    }
-    return all;
   }
 }

@@ -3,8 +3,8 @@ package dev.benchstream.schemas.metric;
 import java.util.Locale;
 
 /**
- * What the GPUs and the server say about a run, under one set of names. A stored run has no field
- * for them, so each travels among its metrics under its {@link #key}.
+ * What the GPUs and the server say about a run, under one set of names. Each is among the run's
+ * metrics under its {@link #key}, so that it can be judged like them.
  */
 public enum Telemetry {
   GPU_POWER("W"),

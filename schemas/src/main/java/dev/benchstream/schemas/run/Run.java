@@ -2,7 +2,9 @@ package dev.benchstream.schemas.run;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import com.fasterxml.jackson.databind.util.StdConverter;
 import dev.benchstream.schemas.metric.Distribution;
@@ -24,7 +26,10 @@ import org.jspecify.annotations.Nullable;
  * @param time when measuring began; {@code sources} says how it is known
  * @param errors failures by HTTP status or exception type
  * @param metrics by {@link Metric#word}, or {@code custom.NAME}; a metric that is unknown is
- *     absent. It also stores the {@link #telemetry} and the {@link #slices}, which JSON shows apart
+ *     absent. The {@link #telemetry} is among them, since it is judged like any other figure, but
+ *     JSON shows it apart
+ * @param slices its latencies by input length and by turn; empty if its requests are all alike, or
+ *     unknown
  * @param profile null for a run without per-request records, and in lists of runs
  */
 public record Run(
@@ -40,6 +45,8 @@ public record Run(
     Validity validity,
     List<Finding> findings,
     @JsonSerialize(converter = Run.WithoutTelemetry.class) Map<String, Distribution> metrics,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<Slice> slices,
     Map<String, Source> sources,
     boolean backfill,
     Provenance provenance,
@@ -70,20 +77,13 @@ public record Run(
     return figures;
   }
 
-  /** Its latencies by input length and by turn; empty if its requests are all alike, or unknown. */
-  @JsonProperty(access = JsonProperty.Access.READ_ONLY)
-  @JsonInclude(JsonInclude.Include.NON_EMPTY)
-  public List<Slice> slices() {
-    return Slice.among(metrics);
-  }
-
   static final class WithoutTelemetry
       extends StdConverter<Map<String, Distribution>, Map<String, Distribution>> {
     @Override
     public Map<String, Distribution> convert(Map<String, Distribution> stored) {
       Map<String, Distribution> metrics = new TreeMap<>(stored);
       metrics.keySet().removeIf(key -> key.startsWith(Telemetry.KEY_PREFIX));
-      metrics.keySet().removeIf(key -> key.startsWith(Slice.KEY_PREFIX));
+
       return metrics;
     }
   }
@@ -98,22 +98,117 @@ public record Run(
   }
 
   public Run withProfile(@Nullable Profile replacement) {
-    return new Run(
-        id,
-        cluster,
-        labels,
-        tool,
-        toolVersion,
-        time,
-        workload,
-        requests,
-        errors,
-        validity,
-        findings,
-        metrics,
-        sources,
-        backfill,
-        provenance,
-        replacement);
+    return edit().profile(replacement).build();
+  }
+
+  public Edit edit() {
+    return new Edit(this);
+  }
+
+  /** A copy of a run, while some of its parts are replaced. */
+  public static final class Edit {
+    private final Run run;
+    private String id;
+    private String cluster;
+    private Map<String, String> labels;
+    private Instant time;
+    private Workload workload;
+    private List<Finding> findings;
+    private Map<String, Distribution> metrics;
+    private List<Slice> slices;
+    private Map<String, Source> sources;
+    private Provenance provenance;
+    private @Nullable Profile profile;
+
+    private Edit(Run run) {
+      this.run = run;
+      id = run.id;
+      cluster = run.cluster;
+      labels = run.labels;
+      time = run.time;
+      workload = run.workload;
+      findings = run.findings;
+      metrics = run.metrics;
+      slices = run.slices;
+      sources = run.sources;
+      provenance = run.provenance;
+      profile = run.profile;
+    }
+
+    public Edit id(String other) {
+      id = other;
+      return this;
+    }
+
+    public Edit cluster(String other) {
+      cluster = other;
+      return this;
+    }
+
+    public Edit labels(Map<String, String> other) {
+      labels = other;
+      return this;
+    }
+
+    public Edit time(Instant other) {
+      time = other;
+      return this;
+    }
+
+    public Edit workload(Workload other) {
+      workload = other;
+      return this;
+    }
+
+    public Edit findings(List<Finding> other) {
+      findings = other;
+      return this;
+    }
+
+    public Edit metrics(Map<String, Distribution> other) {
+      metrics = other;
+      return this;
+    }
+
+    public Edit slices(List<Slice> other) {
+      slices = other;
+      return this;
+    }
+
+    public Edit sources(Map<String, Source> other) {
+      sources = other;
+      return this;
+    }
+
+    public Edit provenance(Provenance other) {
+      provenance = other;
+      return this;
+    }
+
+    public Edit profile(@Nullable Profile other) {
+      profile = other;
+      return this;
+    }
+
+    public Run build() {
+      return new Run(
+          id,
+          cluster,
+          labels,
+          run.tool,
+          run.toolVersion,
+          time,
+          workload,
+          run.requests,
+          run.errors,
+          run.validity,
+          findings,
+          metrics,
+          slices,
+          sources,
+          run.backfill,
+          provenance,
+          profile);
+    }
   }
 }

@@ -8,9 +8,9 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * What shapes a load besides the fields of a workload, whose stored form is fixed. Each travels as
- * a label and is part of a series' identity. One that is at its default is absent, so that a plain
- * run keeps its series.
+ * What shapes a load besides the fields of a workload. Each is a label, so that selectors, lists
+ * and people's own publishers need no more words for it, and is part of a series' identity. One
+ * that is at its default is absent, so that a plain run keeps its series.
  */
 public enum WorkloadSetting {
   ARRIVAL,

@@ -1,5 +1,5 @@
 /**
  * Text as people read and write it: numbers, durations, times and errors in messages, and JSON,
- * YAML, Markdown and character sets in files. Every other package may use it.
+ * YAML and character sets in files. Every other package may use it.
  */
 package dev.benchstream.schemas.text;

@@ -9,27 +9,40 @@ import dev.benchstream.schemas.TestRuns;
 import dev.benchstream.schemas.decision.Decision;
 import dev.benchstream.schemas.event.Request;
 import dev.benchstream.schemas.event.RunEvent;
+import dev.benchstream.schemas.metric.Distribution;
 import dev.benchstream.schemas.metric.Figure;
 import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.metric.Slice;
+import dev.benchstream.schemas.metric.Stat;
+import dev.benchstream.schemas.run.Description;
+import dev.benchstream.schemas.run.Plan;
 import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.run.Selector;
+import dev.benchstream.schemas.run.Source;
+import dev.benchstream.schemas.run.Workload;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.function.Function;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaCompatibility;
 import org.apache.avro.SchemaFormatter;
+import org.apache.avro.SchemaNormalization;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.message.BinaryMessageDecoder;
+import org.apache.avro.message.BinaryMessageEncoder;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,6 +60,10 @@ class CodecTest {
                   .build(),
               Request.builder(8).failed("503").build()),
           List.of(3L));
+
+  private static List<Schema> schemasOf(Topic topic) {
+    return Schemas.of(topic).stream().map(Schemas.Released::schema).toList();
+  }
 
   static List<Codec<?>> codecs() {
     return Codec.ALL;
@@ -81,7 +98,7 @@ class CodecTest {
 
   @Test
   void avrosOwnDecoderReadsWhatWeWriteWithThePublishedSchema() throws IOException {
-    List<Schema> released = ReleasedSchemas.of(Topic.REQUESTS);
+    List<Schema> released = schemasOf(Topic.REQUESTS);
     GenericRecord batch =
         new BinaryMessageDecoder<GenericRecord>(
                 GenericData.get(), released.get(released.size() - 1))
@@ -100,7 +117,7 @@ class CodecTest {
         Files.createDirectories(Path.of("target", "next-format"))
             .resolve(codec.topic().word() + ".avsc");
     Files.writeString(derived, SchemaFormatter.format("json/pretty", codec.schema()) + "\n");
-    List<Schema> released = ReleasedSchemas.of(codec.topic());
+    List<Schema> released = schemasOf(codec.topic());
 
     assertThat(released)
         .as(
@@ -119,6 +136,64 @@ class CodecTest {
                     .isEmpty());
   }
 
+  @Test
+  void whatFormat2KeptAmongMetricsAndSourcesBecomesFields() {
+    Run plain = TestRuns.run("a").throughput(100).build();
+    Map<String, Distribution> metrics = new HashMap<>(plain.metrics());
+    metrics.put(
+        "slice.input_tokens.4000.time_to_first_token",
+        Distribution.of(Metric.TIME_TO_FIRST_TOKEN, 30L, Map.of(Stat.AVG, 120.0, Stat.STD, 0.2)));
+    Function<Map<String, Source>, Description> described =
+        sources ->
+            new Description(
+                "east",
+                Map.of(),
+                "aiperf",
+                null,
+                Workload.UNKNOWN,
+                Plan.UNKNOWN,
+                null,
+                sources,
+                false);
+    RunEvent marked =
+        new RunEvent.Started(
+            "r",
+            described.apply(Map.of("start", new Source(Source.Kind.FLAG, "a start record"))),
+            false);
+
+    assertThat(Codec.RUNS.decode(inFormat1(Codec.RUNS, plain.edit().metrics(metrics).build())))
+        .isEqualTo(
+            plain
+                .edit()
+                .slices(
+                    List.of(
+                        new Slice(
+                            Slice.By.INPUT_TOKENS,
+                            4000,
+                            8000,
+                            Metric.TIME_TO_FIRST_TOKEN,
+                            30,
+                            120,
+                            0.2)))
+                .build());
+    assertThat(Codec.REQUESTS.decode(inFormat1(Codec.REQUESTS, marked)))
+        .isEqualTo(new RunEvent.Started("r", described.apply(Map.of()), true));
+  }
+
+  /** Format 2 had the same schemas for runs and requests. */
+  private static <T> byte[] inFormat1(Codec<T> codec, T value) {
+    Schema old = schemasOf(codec.topic()).get(0);
+    try {
+      var decoder = new BinaryMessageDecoder<GenericRecord>(GenericData.get(), old);
+      decoder.addSchema(codec.schema());
+      return new BinaryMessageEncoder<GenericRecord>(GenericData.get(), old)
+          .encode(decoder.decode(codec.encode(value)))
+          .array();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   record Old(String name, int dropped) {}
 
   record Grown(@Nullable Double added, String name, List<String> more) {}
@@ -128,12 +203,18 @@ class CodecTest {
     Schema older =
         new Schema.Parser()
             .parse(new Bindings().of(Old.class).schema().toString().replace("Old", "Grown"));
-    byte[] written = new Codec<>(Topic.RUNS, Old.class, List.of()).encode(new Old("kept", 1));
-    ByteBuffer.wrap(written)
-        .order(ByteOrder.LITTLE_ENDIAN)
-        .putLong(2, org.apache.avro.SchemaNormalization.parsingFingerprint64(older));
+    long fingerprint = SchemaNormalization.parsingFingerprint64(older);
+    byte[] written =
+        new Codec<>(Topic.RUNS, Old.class, List.of(), same -> same).encode(new Old("kept", 1));
+    ByteBuffer.wrap(written).order(ByteOrder.LITTLE_ENDIAN).putLong(2, fingerprint);
 
-    assertThat(new Codec<>(Topic.RUNS, Grown.class, List.of(older)).decode(written))
+    assertThat(
+            new Codec<>(
+                    Topic.RUNS,
+                    Grown.class,
+                    List.of(new Schemas.Released(Topic.RUNS, 1, fingerprint, older)),
+                    same -> same)
+                .decode(written))
         .isEqualTo(new Grown(null, "kept", List.of()));
   }
 

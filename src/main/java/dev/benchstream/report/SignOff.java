@@ -1,12 +1,10 @@
-package dev.benchstream.cli.judge;
+package dev.benchstream.report;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.analyze.clue.Symptoms;
 import dev.benchstream.analyze.compare.ComparisonReport;
 import dev.benchstream.analyze.compare.Overall;
 import dev.benchstream.analyze.detect.Wording;
-import dev.benchstream.report.Cells;
-import dev.benchstream.report.Document;
 import dev.benchstream.schemas.text.Text;
 import dev.benchstream.schemas.verdict.Comparison;
 import dev.benchstream.schemas.verdict.Ruling;
@@ -21,7 +19,7 @@ import java.util.function.UnaryOperator;
 /**
  * A comparison of stored runs: the overall change, and then every workload by what became of it.
  */
-final class SignOff {
+public final class SignOff {
   private static final List<String> MOVED =
       List.of(
           "Workload", "Cluster", "Metric", ">Baseline", ">Candidate", "Unit", "Change", ">Noise");
@@ -31,17 +29,17 @@ final class SignOff {
   private SignOff() {}
 
   /** {@code answer} is the server's, which also says what the two sides are. */
-  static Document of(ComparisonReport report, JsonNode answer) {
+  public static Document of(ComparisonReport report, JsonNode answer) {
     JsonNode baseline = answer.path("baseline");
     JsonNode candidate = answer.path("candidate");
     Document document =
-        new Document(
-            candidate.path("selection").asText()
-                + " against "
-                + baseline.path("selection").asText()
-                + ": "
-                + report.verdict().word(),
-            report.links());
+        new Document(report.links())
+            .title(
+                candidate.path("selection").asText()
+                    + " against "
+                    + baseline.path("selection").asText()
+                    + ": "
+                    + report.verdict().word());
     Overall overall = report.overall();
     document.paragraph(
         overall == null ? "No workload's speed could be compared." : Cells.overall(overall));
@@ -49,7 +47,7 @@ final class SignOff {
         "Runs",
         List.of("Side", "Selection", ">Runs", ">Series", "From", "To"),
         List.of(side("Baseline", baseline), side("Candidate", candidate)));
-    document.listLinks();
+    document.links(report.links());
     moved(document, "Losses", report, Ruling.REGRESSION);
     moved(document, "Possible losses, which more runs would settle", report, Ruling.SUSPECT);
     document.table(

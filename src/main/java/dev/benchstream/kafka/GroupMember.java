@@ -19,48 +19,33 @@ import org.apache.kafka.clients.consumer.RangeAssignor;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** One member of a consumer group, reading its share of a topic. For one thread at a time. */
-public final class GroupReader implements AutoCloseable {
-  private final Topic topic;
+/** One member of a consumer group, for the loops that {@link Sources} runs. */
+final class GroupMember implements AutoCloseable {
+  final Topic topic;
   private final TopicSettings topics;
   private final String name;
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final Set<Integer> lost = new HashSet<>();
   private final Map<TopicPartition, Long> committed = new HashMap<>();
   private final List<Message> gathered = new ArrayList<>();
-  private boolean membershipOnly;
+  private final boolean reads;
   private boolean joined;
-
-  /**
-   * What one poll brought.
-   *
-   * @param lost partitions taken away since the last poll; one that came back starts again from its
-   *     committed offset
-   * @param lag these records and those after them in this member's partitions; empty while unknown
-   */
-  public record Batch(
-      List<Message> messages, Set<Integer> lost, Set<Integer> assigned, OptionalLong lag) {
-    public boolean reachesTheEnd() {
-      return lag.isPresent() && lag.getAsLong() == messages.size();
-    }
-  }
-
-  /**
-   * Joins a group.
-   *
-   * @param instance a name that lets a restarted server take its place back at once; null to wait
-   *     its turn
-   */
-  public GroupReader(KafkaSettings settings, Topic topic, String group, @Nullable String instance) {
-    this(settings, List.of(topic), group, instance);
-  }
 
   /**
    * Joins a group for the first of these topics. It subscribes to the others only because Kafka
    * forgets a group's offsets in topics that it is not subscribed to.
+   *
+   * @param instance a name that lets a restarted server take its place back at once; null to wait
+   *     its turn
+   * @param reads false to hold partitions only, for a duty whose input comes through the catalog
    */
-  public GroupReader(
-      KafkaSettings settings, List<Topic> subscribed, String group, @Nullable String instance) {
+  GroupMember(
+      KafkaSettings settings,
+      List<Topic> subscribed,
+      String group,
+      @Nullable String instance,
+      boolean reads) {
+    this.reads = reads;
     topic = subscribed.get(0);
     topics = settings.topics();
     name = settings.topics().name(topic);
@@ -90,76 +75,66 @@ public final class GroupReader implements AutoCloseable {
           @Override
           public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
             joined = true;
-            if (membershipOnly) {
+            if (!reads) {
               consumer.pause(partitions);
             }
           }
         });
   }
 
-  /** Holds partitions without reading them, for a job whose input comes through the catalog. */
-  public GroupReader membershipOnly() {
-    membershipOnly = true;
-    return this;
-  }
-
   /** Stays in the group without reading. */
-  public void idle() {
+  void idle() {
     consumer.pause(consumer.assignment());
     // Partitions that come within this poll are not paused, so what they give is kept.
     Polling.gather(consumer, Duration.ZERO, unused -> topic, gathered);
   }
 
-  public Batch poll(Duration wait) {
-    if (!membershipOnly) {
+  List<Message> poll(Duration wait) {
+    if (reads) {
       consumer.resume(consumer.paused());
     }
     Polling.gather(consumer, gathered.isEmpty() ? wait : Duration.ZERO, unused -> topic, gathered);
     List<Message> messages = List.copyOf(gathered);
     gathered.clear();
-    Set<TopicPartition> assigned = assigned();
-
-    Batch batch =
-        new Batch(
-            messages,
-            Set.copyOf(lost),
-            assigned.stream().map(TopicPartition::partition).collect(Collectors.toSet()),
-            !joined ? OptionalLong.empty() : lag(assigned, messages.size()));
-    lost.clear();
-    return batch;
+    return messages;
   }
 
-  private Set<TopicPartition> assigned() {
+  /**
+   * The partitions taken away since the last call. One that came back starts from its committed
+   * offset.
+   */
+  Set<Integer> takeLost() {
+    Set<Integer> taken = Set.copyOf(lost);
+    lost.clear();
+    return taken;
+  }
+
+  boolean hasJoined() {
+    return joined;
+  }
+
+  Set<TopicPartition> assigned() {
     return consumer.assignment().stream()
         .filter(partition -> partition.topic().equals(name))
         .collect(Collectors.toSet());
   }
 
-  /** The sum of the next offsets in this member's partitions. Ask only while the lag is known. */
-  public long position() {
-    return assigned().stream().mapToLong(consumer::position).sum();
-  }
-
-  private OptionalLong lag(Set<TopicPartition> partitions, int inHand) {
-    if (membershipOnly) {
-      return OptionalLong.of(0);
-    }
-    List<OptionalLong> lags = partitions.stream().map(consumer::currentLag).toList();
-    return lags.stream().allMatch(OptionalLong::isPresent)
-        ? OptionalLong.of(inHand + lags.stream().mapToLong(OptionalLong::getAsLong).sum())
-        : OptionalLong.empty();
+  /** Null until it knows where its partitions end. */
+  Batch.@Nullable Progress progress(long uncommitted) {
+    List<OptionalLong> lags = assigned().stream().map(consumer::currentLag).toList();
+    return joined && lags.stream().allMatch(OptionalLong::isPresent)
+        ? new Batch.Progress(
+            assigned().stream().mapToLong(consumer::position).sum(),
+            lags.stream().mapToLong(OptionalLong::getAsLong).sum(),
+            uncommitted)
+        : null;
   }
 
   /**
    * Records, by partition, the first offset that is still needed. It does not wait: a commit that
    * is lost only means that more is read again.
    */
-  public void commit(Map<Integer, Long> offsets) {
-    commit(topic, offsets);
-  }
-
-  /** The same for any of the subscribed topics. */
-  public void commit(Topic in, Map<Integer, Long> offsets) {
+  void commit(Topic in, Map<Integer, Long> offsets) {
     Map<TopicPartition, OffsetAndMetadata> changed = new HashMap<>();
     offsets.forEach(
         (number, offset) -> {
@@ -183,13 +158,8 @@ public final class GroupReader implements AutoCloseable {
     }
   }
 
-  /** The group's offset in a one-partition topic. */
-  public OptionalLong committed() {
-    return committed(topic, 0);
-  }
-
   /** The group's offset in any partition of the subscribed topics. */
-  public OptionalLong committed(Topic in, int number) {
+  OptionalLong committed(Topic in, int number) {
     TopicPartition partition = new TopicPartition(topics.name(in), number);
     OffsetAndMetadata offset = consumer.committed(Set.of(partition)).get(partition);
     return offset == null ? OptionalLong.empty() : OptionalLong.of(offset.offset());

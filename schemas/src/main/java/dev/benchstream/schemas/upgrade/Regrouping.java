@@ -1,4 +1,4 @@
-package dev.benchstream.schemas.avro;
+package dev.benchstream.schemas.upgrade;
 
 import dev.benchstream.schemas.decision.Decision;
 import dev.benchstream.schemas.text.Word;
