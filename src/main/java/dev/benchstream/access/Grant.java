@@ -11,10 +11,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name the token's name; null on a server without tokens
  * @param clusters those that it may publish for, where {@code *} stands for any text
+ * @param works those whose jobs it may take
  */
-public record Grant(@Nullable String name, boolean read, boolean decide, List<String> clusters) {
-  public static final Grant EVERYTHING = new Grant(null, true, true, List.of("*"));
-  public static final Grant NOTHING = new Grant(null, false, false, List.of());
+public record Grant(
+    @Nullable String name,
+    boolean read,
+    boolean decide,
+    List<String> clusters,
+    List<String> works) {
+  public static final Grant EVERYTHING = new Grant(null, true, true, List.of("*"), List.of("*"));
+  public static final Grant NOTHING = new Grant(null, false, false, List.of(), List.of());
 
   /** What a route asks of its caller. */
   public enum Need implements Word {
@@ -22,7 +28,9 @@ public record Grant(@Nullable String name, boolean read, boolean decide, List<St
     READ,
     DECIDE,
     /** For some cluster; the route then checks {@link #mayPublish}. */
-    PUBLISH
+    PUBLISH,
+    /** Likewise, with {@link #mayWork}. */
+    WORK
   }
 
   public boolean meets(Need need) {
@@ -31,11 +39,20 @@ public record Grant(@Nullable String name, boolean read, boolean decide, List<St
       case READ -> read;
       case DECIDE -> decide;
       case PUBLISH -> !clusters.isEmpty();
+      case WORK -> !works.isEmpty();
     };
   }
 
   public boolean mayPublish(String cluster) {
-    return clusters.stream()
+    return covers(clusters, cluster);
+  }
+
+  public boolean mayWork(String cluster) {
+    return covers(works, cluster);
+  }
+
+  private static boolean covers(List<String> globs, String cluster) {
+    return globs.stream()
         .anyMatch(
             glob -> new Selector(Map.of("cluster", glob)).matches(Map.of("cluster", cluster)));
   }

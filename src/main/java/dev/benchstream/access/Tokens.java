@@ -23,7 +23,6 @@ public final class Tokens {
   public static final String VARIABLE = "BENCHSTREAM_TOKENS";
 
   private static final int SHORTEST_SECRET = 16;
-  private static final String PUBLISH = "publish:";
 
   private record Token(String hash, Grant grant) {}
 
@@ -77,17 +76,25 @@ public final class Tokens {
           place + "a secret needs at least " + SHORTEST_SECRET + " ASCII characters");
     }
     List<String> scopes = List.of(words[2].split("[,\\s]+"));
-    if (!scopes.stream().allMatch(scope -> scope.matches("read|decide|" + PUBLISH + ".{1,128}"))) {
-      throw new UserError(place + "a scope is read, decide or publish:CLUSTER");
+    if (!scopes.stream().allMatch(scope -> scope.matches("read|decide|(publish|work):.{1,128}"))) {
+      throw new UserError(place + "a scope is read, decide, publish:CLUSTER or work:CLUSTER");
     }
-    List<String> clusters =
-        scopes.stream()
-            .filter(scope -> scope.startsWith(PUBLISH))
-            .map(scope -> scope.substring(PUBLISH.length()))
-            .toList();
+    // A worker publishes its reruns.
     return new Token(
         hash(words[1]),
-        new Grant(words[0], scopes.contains("read"), scopes.contains("decide"), clusters));
+        new Grant(
+            words[0],
+            scopes.contains("read"),
+            scopes.contains("decide"),
+            clusters(scopes, "(publish|work):.*"),
+            clusters(scopes, "work:.*")));
+  }
+
+  private static List<String> clusters(List<String> scopes, String kinds) {
+    return scopes.stream()
+        .filter(scope -> scope.matches(kinds))
+        .map(scope -> scope.substring(scope.indexOf(':') + 1))
+        .toList();
   }
 
   public boolean isEmpty() {

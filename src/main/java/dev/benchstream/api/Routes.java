@@ -6,6 +6,8 @@ import dev.benchstream.api.decision.DecisionRoutes;
 import dev.benchstream.api.event.EventRoutes;
 import dev.benchstream.api.gate.GateFileRoutes;
 import dev.benchstream.api.gate.GateRoutes;
+import dev.benchstream.api.job.JobRoutes;
+import dev.benchstream.api.job.WorkerRoutes;
 import dev.benchstream.api.node.NodeRoutes;
 import dev.benchstream.api.operation.DashboardRoutes;
 import dev.benchstream.api.operation.OperationRoutes;
@@ -50,8 +52,10 @@ public final class Routes {
             new TrailRoutes(live).routes(),
             DashboardRoutes.routes(),
             new IncidentRoutes(wiring.catalog(), links).routes(),
-            new ProblemRoutes(wiring.catalog(), wiring.clock(), links).routes(),
+            new ProblemRoutes(wiring.catalog(), wiring.clock(), links, wiring.jobs()).routes(),
             new DecisionRoutes(wiring, links).routes(),
+            new JobRoutes(wiring.jobLog()).routes(),
+            new WorkerRoutes(wiring.jobLog()).routes(),
             new GateRoutes(wiring.catalog(), wiring.clock(), links).routes(),
             new CompareRoutes(wiring.catalog(), links).routes(),
             new ReportRoutes(wiring.catalog(), wiring.clock(), links).routes(),

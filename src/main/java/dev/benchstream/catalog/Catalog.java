@@ -35,7 +35,9 @@ import reactor.core.scheduler.Schedulers;
 public final class Catalog implements AutoCloseable {
   /** The topics that it is made from. A new history topic needs only its case in {@link Fold}. */
   public static final List<Topic> TOPICS =
-      Stream.concat(Topic.inUse().stream().filter(Topic::isHistory), Stream.of(Topic.REJECTED))
+      Stream.concat(
+              Topic.inUse().stream().filter(Topic::isHistory),
+              Stream.of(Topic.REJECTED, Topic.WORKERS))
           .toList();
 
   /** Fixed, so that an event's id outlives an upgrade that adds a topic. */

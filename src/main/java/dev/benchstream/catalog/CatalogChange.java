@@ -2,6 +2,8 @@ package dev.benchstream.catalog;
 
 import dev.benchstream.schemas.avro.Topic;
 import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.job.Job;
+import dev.benchstream.schemas.job.Worker;
 import dev.benchstream.schemas.problem.IncidentEvent;
 import dev.benchstream.schemas.problem.ProblemEvent;
 import dev.benchstream.schemas.run.Run;
@@ -57,6 +59,12 @@ public sealed interface CatalogChange {
 
   /** Runs have left or joined these series, by a withdrawal, a relabelling or its revocation. */
   record Corrected(Set<String> affected) implements CatalogChange {}
+
+  /** A job has a new version. */
+  record JobChanged(Job job) implements CatalogChange {}
+
+  /** A worker has called. */
+  record WorkerSeen(Worker worker) implements CatalogChange {}
 
   /** Someone has decided something. */
   record Decided(Decision decision) implements CatalogChange {}

@@ -9,7 +9,7 @@ import java.util.Optional;
 /** Where the alert channels stand, and the events that they go by. */
 public final class Deliveries {
   private static final String INCIDENT_EVENTS = "SELECT position, body FROM incident_events WHERE ";
-  private static final String BULLETINS = "SELECT position, body FROM problem_events WHERE ";
+  private static final String PROBLEM_EVENTS = "SELECT position, body FROM problem_events WHERE ";
 
   private final Sql sql;
 
@@ -97,7 +97,7 @@ public final class Deliveries {
     events.addAll(
         sql.list(
             IncidentQueries::announced,
-            BULLETINS
+            PROBLEM_EVENTS
                 + "position IN (SELECT max(position) FROM problem_events WHERE position < ?1 AND subject IN"
                 + " (SELECT id FROM problems WHERE state IN ('open', 'acknowledged')"
                 + " UNION SELECT id FROM silences UNION SELECT subject FROM problem_events WHERE position >= ?1)"
@@ -111,7 +111,7 @@ public final class Deliveries {
     List<CatalogChange> events =
         sql.list(IncidentQueries::incidentChanged, INCIDENT_EVENTS + ofIncident, values);
     return events.isEmpty()
-        ? sql.list(IncidentQueries::announced, BULLETINS + ofOthers, values)
+        ? sql.list(IncidentQueries::announced, PROBLEM_EVENTS + ofOthers, values)
         : events;
   }
 }

@@ -75,7 +75,14 @@ final class Fold {
 
       case BISECTIONS ->
           decoded(Codec.BISECTIONS, message)
-              .ifPresent(result -> problems.bisection(result, message));
+              .map(result -> problems.bisection(result, message))
+              .ifPresent(changes::add);
+      case JOBS ->
+          decoded(Codec.JOBS, message)
+              .flatMap(event -> new JobQueries(sql).fold(event, message.offset()))
+              .ifPresent(changes::add);
+      case WORKERS ->
+          decoded(Codec.WORKERS, message).map(new JobQueries(sql)::fold).ifPresent(changes::add);
       case DELIVERIES -> decoded(Codec.DELIVERIES, message).ifPresent(new Deliveries(sql)::fold);
       case REJECTED ->
           decoded(Codec.REJECTED, message)

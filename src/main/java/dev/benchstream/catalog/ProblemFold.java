@@ -31,7 +31,7 @@ final class ProblemFold {
       return Optional.empty();
     }
     sql.update(
-        "INSERT OR REPLACE INTO losses VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT OR REPLACE INTO losses VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         loss.id(),
         loss.incident(),
         series.id(),
@@ -42,6 +42,7 @@ final class ProblemFold {
         basis,
         loss.state().active(),
         loss.oneJob(),
+        loss.held(),
         loss.slowNode(),
         message.value());
     return Optional.of(new CatalogChange.LossesChanged(List.of(loss.id())));
@@ -110,13 +111,15 @@ final class ProblemFold {
     }
   }
 
-  void bisection(BisectResult result, Message message) {
+  CatalogChange bisection(BisectResult result, Message message) {
     sql.update(
         "INSERT OR REPLACE INTO bisections VALUES (?, ?, ?, ?)",
         result.id(),
         message.offset(),
         result.problem(),
         message.value());
+    return new CatalogChange.LossesChanged(
+        sql.list(Sql::text, "SELECT loss FROM members WHERE problem = ?", result.problem()));
   }
 
   private boolean exists(String query, Object... values) {

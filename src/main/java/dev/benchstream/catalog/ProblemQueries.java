@@ -8,11 +8,13 @@ import dev.benchstream.analyze.problem.ProblemReport;
 import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.decision.Decision;
 import dev.benchstream.schemas.problem.BisectResult;
+import dev.benchstream.schemas.problem.Incident;
 import dev.benchstream.schemas.problem.Loss;
 import dev.benchstream.schemas.problem.Problem;
 import dev.benchstream.schemas.problem.ProblemEvent;
 import dev.benchstream.schemas.run.Commits;
 import dev.benchstream.schemas.text.Json;
+import dev.benchstream.schemas.verdict.Series;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -66,6 +68,37 @@ public final class ProblemQueries {
   public List<Loss> activeLosses() {
     return sql.list(
         Sql.body(Codec.LOSSES), "SELECT body FROM losses WHERE active ORDER BY time, id");
+  }
+
+  /** Of these series' losses that began with a commit. */
+  public Set<Incident.State> statesAt(List<Series> series, String commit) {
+    return sql
+        .list(
+            Sql.body(Codec.LOSSES),
+            "SELECT body FROM losses WHERE series"
+                + AMONG
+                + " AND same_commit(first_bad_commit, ?)",
+            Json.write(series.stream().map(Series::id).toList()),
+            commit)
+        .stream()
+        .map(Loss::state)
+        .collect(Collectors.toSet());
+  }
+
+  public List<Loss> heldLosses() {
+    return sql.list(Sql.body(Codec.LOSSES), "SELECT body FROM losses WHERE held");
+  }
+
+  public List<Problem> active() {
+    return sql.list(
+        ProblemQueries::problem,
+        "SELECT b.body FROM problems JOIN problem_events b USING (position) WHERE state IN ('open', 'acknowledged')");
+  }
+
+  /** The latest answer of a search on a problem that has or had these losses. */
+  public Optional<BisectResult> bisectionOf(List<Loss> losses) {
+    return leads.bisections(problemsWith(losses.stream().map(Loss::id).toList())).stream()
+        .findFirst();
   }
 
   /** Those of its series that began after it, the oldest first. */
@@ -174,7 +207,7 @@ public final class ProblemQueries {
         new ProblemReport(
             problem,
             members,
-            Diagnosis.of(members, unmoved(members)),
+            Diagnosis.of(members, unmoved(members), problem.bisection()),
             waivers,
             leads.symptoms(members),
             bisections,

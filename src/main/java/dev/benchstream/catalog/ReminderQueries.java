@@ -1,10 +1,14 @@
 package dev.benchstream.catalog;
 
+import dev.benchstream.analyze.job.Doubt;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.problem.ProblemEvent;
 import dev.benchstream.schemas.problem.Reruns;
 import dev.benchstream.schemas.problem.Silence;
+import dev.benchstream.schemas.run.Commits;
+import dev.benchstream.schemas.text.Word;
+import dev.benchstream.schemas.verdict.Ruling;
 import dev.benchstream.schemas.verdict.Series;
 import dev.benchstream.schemas.verdict.Verdict;
 import java.sql.ResultSet;
@@ -13,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,10 +31,12 @@ public final class ReminderQueries {
   private static final int MOST_ROWS = 1000;
 
   private static final String DOUBTS =
-      "SELECT t.series, r.id, r.time, r.commit_label, r.node, v.body FROM statuses t CROSS JOIN runs r ON r.id = t.last_run"
+      "SELECT t.series, r.id, r.time, r.position, r.commit_label, r.node, v.body,"
+          + " t.last_verdict <> 'suspect' AND NOT EXISTS (SELECT 1 FROM losses WHERE series = t.series AND active AND one_job) AS only_held"
+          + " FROM statuses t CROSS JOIN runs r ON r.id = t.last_run"
           + " JOIN latest_verdicts l ON l.run = r.id JOIN verdicts v ON v.position = l.position"
-          + " WHERE t.last_verdict IN ('suspect', 'regression') AND (t.last_verdict = 'suspect' OR EXISTS"
-          + " (SELECT 1 FROM losses WHERE series = t.series AND active AND one_job)) AND r.series = t.series AND NOT r.pull_request AND r.time > ?";
+          + " WHERE t.last_verdict IN ('suspect', 'regression', 'invalid') AND (t.last_verdict = 'suspect' OR EXISTS"
+          + " (SELECT 1 FROM losses WHERE series = t.series AND active AND (one_job OR held))) AND r.series = t.series AND NOT r.pull_request AND r.time > ?";
 
   private final Sql sql;
   private final Policy policy;
@@ -37,6 +44,13 @@ public final class ReminderQueries {
 
   /** A series that has not reported, and when it counts as silent. */
   public record Overdue(Silence.Silent silent, Instant deadline) {}
+
+  /** When a run came, and its offset in the runs topic. */
+  public record Arrival(Instant time, long position) {}
+
+  /** A series' latest run that has been judged. */
+  public record Latest(
+      long position, @Nullable String commit, @Nullable String node, Ruling verdict) {}
 
   public ReminderQueries(Sql sql, Policy policy) {
     this.sql = sql;
@@ -68,6 +82,66 @@ public final class ReminderQueries {
         now.minus(OLDEST_DOUBT),
         quietSince,
         MOST_ASKS_FOR_A_COMMIT);
+  }
+
+  /** Those that a worker could settle. */
+  public List<Doubt> doubts(Instant now) {
+    Sql.Row<Stream<Doubt>> doubt =
+        row -> {
+          Verdict verdict = Codec.VERDICTS.decode(row.getBytes("body"));
+          return verdict.excluded()
+              ? Stream.empty()
+              : Stream.of(
+                  new Doubt(
+                      known.get(row.getString("series")),
+                      row.getString("commit_label"),
+                      row.getString("node"),
+                      row.getLong("position"),
+                      verdict.comparisons().stream().findFirst().orElse(null),
+                      row.getBoolean("only_held")));
+        };
+    return sql
+        .list(
+            doubt,
+            DOUBTS
+                + " AND NOT r.backfill AND r.commit_label IS NOT NULL ORDER BY r.time DESC, r.id LIMIT "
+                + MOST_ROWS,
+            now.minus(OLDEST_DOUBT))
+        .stream()
+        .flatMap(one -> one)
+        .toList();
+  }
+
+  /** Whether a sweep's runs of a commit are still coming, and some of its usual series lack one. */
+  public boolean isUnfinished(String sweep, String commit, Instant now, Instant quietSince) {
+    return sql.first(
+            row -> true,
+            "SELECT 1 FROM statuses t CROSS JOIN runs r ON r.id = t.last_run WHERE t.sweep = ?1 AND t.silent_after > ?3 AND r.commit_key IS NOT ?2"
+                + " AND EXISTS (SELECT 1 FROM runs WHERE commit_key = ?2 AND +sweep = ?1 AND arrived > ?4 AND time > r.time) LIMIT 1",
+            sweep,
+            Commits.key(commit),
+            now,
+            quietSince)
+        .isPresent();
+  }
+
+  public Optional<Arrival> arrivalOf(String run) {
+    return sql.first(
+        row -> new Arrival(Instant.ofEpochMilli(row.getLong(1)), row.getLong(2)),
+        "SELECT arrived, position FROM runs WHERE id = ?",
+        run);
+  }
+
+  public Optional<Latest> latestOf(Series series) {
+    return sql.first(
+        row ->
+            new Latest(
+                row.getLong(1),
+                row.getString(2),
+                row.getString(3),
+                Word.parse(Ruling.class, row.getString(4)).orElseThrow()),
+        "SELECT r.position, r.commit_label, r.node, t.last_verdict FROM statuses t JOIN runs r ON r.id = t.last_run WHERE t.series = ? AND t.last_verdict IS NOT NULL",
+        series.id());
   }
 
   private List<Reruns.Rerun> reruns(String conditions, @Nullable Object... values) {

@@ -68,6 +68,10 @@ public final class Snapshot {
     return new LeadQueries(sql, onsets);
   }
 
+  public JobQueries jobs() {
+    return new JobQueries(sql);
+  }
+
   public Deliveries deliveries() {
     return new Deliveries(sql);
   }

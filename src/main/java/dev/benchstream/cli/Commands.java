@@ -1,6 +1,7 @@
 package dev.benchstream.cli;
 
 import dev.benchstream.cli.bisect.BisectCommand;
+import dev.benchstream.cli.bisect.WorkerCommand;
 import dev.benchstream.cli.check.CapacityCommand;
 import dev.benchstream.cli.check.CheckCommand;
 import dev.benchstream.cli.command.Subcommand;
@@ -14,6 +15,7 @@ import dev.benchstream.cli.query.DecisionsCommand;
 import dev.benchstream.cli.query.ExplainCommand;
 import dev.benchstream.cli.query.ExportCommand;
 import dev.benchstream.cli.query.IncidentsCommand;
+import dev.benchstream.cli.query.JobsCommand;
 import dev.benchstream.cli.query.NodesCommand;
 import dev.benchstream.cli.query.ProblemsCommand;
 import dev.benchstream.cli.query.ReportCommand;
@@ -60,7 +62,9 @@ final class Commands {
               new Entry("incidents", IncidentsCommand.class),
               new Entry("explain", ExplainCommand.class),
               new Entry("reruns", RerunsCommand.class),
-              new Entry("bisect", BisectCommand.class)),
+              new Entry("bisect", BisectCommand.class),
+              new Entry("worker", WorkerCommand.class),
+              new Entry("jobs", JobsCommand.class)),
           group(
               "Browse a server",
               new Entry("runs", RunsCommand.class),

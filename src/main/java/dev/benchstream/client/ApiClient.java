@@ -136,7 +136,8 @@ public final class ApiClient {
         .orElseThrow();
   }
 
-  private boolean mayPass(Throwable fault) {
+  /** Whether a failed call is worth making again. */
+  public boolean mayPass(Throwable fault) {
     if (fault instanceof Refused refusal) {
       return TRY_AGAIN.contains(refusal.status());
     }

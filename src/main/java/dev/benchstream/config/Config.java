@@ -3,6 +3,7 @@ package dev.benchstream.config;
 import dev.benchstream.alert.AlertSettings;
 import dev.benchstream.analyze.link.Links;
 import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.job.JobSettings;
 import dev.benchstream.kafka.TopicSettings;
 import dev.benchstream.schemas.text.YamlFile;
 import java.net.URI;
@@ -10,17 +11,16 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The one optional YAML file that {@code --config} names. Every section may be left out. */
-public record Config(TopicSettings topics, AlertSettings alerts, Policy policy, Links links) {
-  public Config(
-      @Nullable TopicSettings topics, @Nullable AlertSettings alerts, @Nullable Policy policy) {
-    this(topics, alerts, policy, null);
-  }
+public record Config(
+    TopicSettings topics, AlertSettings alerts, Policy policy, Links links, JobSettings jobs) {
 
   public Config(
       @Nullable TopicSettings topics,
       @Nullable AlertSettings alerts,
       @Nullable Policy policy,
-      @Nullable Links links) {
+      @Nullable Links links,
+      @Nullable JobSettings jobs) {
+    this.jobs = jobs == null ? JobSettings.DEFAULTS : jobs;
     this.links = links == null ? Links.NONE : links;
     this.topics = topics == null ? TopicSettings.DEFAULTS : topics;
     this.alerts = alerts == null ? AlertSettings.DEFAULTS : alerts;
@@ -29,11 +29,13 @@ public record Config(TopicSettings topics, AlertSettings alerts, Policy policy, 
 
   /** The defaults, when no file is given. */
   public static Config load(@Nullable Path file) {
-    return file == null ? new Config(null, null, null) : YamlFile.read(file, Config.class);
+    return file == null
+        ? new Config(null, null, null, null, null)
+        : YamlFile.read(file, Config.class);
   }
 
   /** With one more alert channel. */
   public Config withWebhook(URI url) {
-    return new Config(topics, alerts.withWebhook(url), policy, links);
+    return new Config(topics, alerts.withWebhook(url), policy, links, jobs);
   }
 }

@@ -14,6 +14,7 @@ import dev.benchstream.kafka.Sender;
 import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.decision.Decision;
 import dev.benchstream.schemas.event.Rejection;
+import dev.benchstream.schemas.run.Ids;
 import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.text.Text;
 import dev.benchstream.schemas.text.UserError;
@@ -27,6 +28,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import reactor.core.Disposable;
 import reactor.core.Disposables;
@@ -40,13 +42,13 @@ public final class Demo implements AutoCloseable {
   private final Server server;
   private final Sender sender;
   private final Clock clock;
-  private final Story story;
+  private final boolean open;
   private final Disposable.Composite live = Disposables.composite();
 
   /** Starts the server, with one more alert channel than the settings name: the demo's own. */
   public Demo(ServerSettings settings) {
     clock = settings.clock();
-    story = new Story(clock.instant());
+    open = settings.listener().tokens().isEmpty();
     inbox = new DemoReceiver();
     Config config = settings.config();
     try {
@@ -79,16 +81,37 @@ public final class Demo implements AutoCloseable {
             alerts.dashboardUrl(),
             alerts.settle()),
         config.policy(),
-        config.links());
+        config.links(),
+        config.jobs());
   }
 
   public Server server() {
     return server;
   }
 
-  /** Publishes the history, starts the live run, and returns once the first alert is printed. */
+  /** Publishes the history, starts the live run, and returns once the alerts are printed. */
   public void play(PrintWriter out, Path scratch) throws IOException, InterruptedException {
     boolean fresh = isEmpty();
+    List<String> commits =
+        IntStream.range(0, Story.NIGHTS)
+            .mapToObj(night -> Ids.of("commit", "" + night).substring(0, 7))
+            .toList();
+    String withoutWorkers =
+        open && server.url().getScheme().equals("http")
+            ? null
+            : "they have no token or certificate";
+    try {
+      commits = SampleRepository.create(scratch.resolve("engine"), Story.NIGHTS);
+    } catch (UserError e) {
+      withoutWorkers = e.getMessage();
+    }
+    if (withoutWorkers == null) {
+      SampleWorkers workers =
+          new SampleWorkers(
+              server.url(), scratch.resolve("engine"), scratch.resolve("jobs"), clock);
+      live.add(workers::close);
+    }
+    Story story = new Story(clock.instant(), commits);
     if (fresh) {
       List<Story.Entry> history = story.history();
       out.println(
@@ -96,7 +119,7 @@ public final class Demo implements AutoCloseable {
               + history.size()
               + " runs of SAMPLE DATA (made up, and labelled sample=true) through Kafka...");
       out.flush();
-      publish(history, scratch);
+      publish(story, history, scratch);
     } else {
       out.println(
           "This server holds the SAMPLE DATA of an earlier demo, whose alerts are not sent again.");
@@ -104,17 +127,29 @@ public final class Demo implements AutoCloseable {
     LiveRunner runner = new LiveRunner(story, RawPublisher.sharing(sender), clock);
     live.add(runner::close);
     if (fresh) {
-      String alert =
-          inbox
-              .next(PATIENCE)
-              .orElse(
-                  "None came within "
-                      + PATIENCE.toMinutes()
-                      + " minutes; a policy in --config may tolerate the sample's loss.");
-      out.println(
-          "\nOne commit slowed part of a sweep on two clusters last night. A webhook was told:\n");
-      alert.lines().forEach(line -> out.println("  " + Text.printable(line)));
+      tell(
+          out, "One commit slowed part of a sweep on two clusters last night. A webhook was told:");
+      if (withoutWorkers == null) {
+        tell(
+            out,
+            "Another run met a sick node, which a worker's rerun clears without a message.\nA worker searches the day's commits in a real git repository, and the webhook hears:");
+      } else {
+        out.println("\nThe demo's workers do not search for the commit: " + withoutWorkers + ".");
+      }
     }
+  }
+
+  private void tell(PrintWriter out, String lead) throws InterruptedException {
+    out.println("\n" + lead + "\n");
+    out.flush();
+    String alert =
+        inbox
+            .next(PATIENCE)
+            .orElse(
+                "Nothing came within "
+                    + PATIENCE.toMinutes()
+                    + " minutes; the settings in --config may keep it from coming.");
+    alert.lines().forEach(line -> out.println("  " + Text.printable(line)));
   }
 
   /** Samples are never mixed with real runs, since the topics keep both for good. */
@@ -137,7 +172,7 @@ public final class Demo implements AutoCloseable {
     return latest.isEmpty();
   }
 
-  private void publish(List<Story.Entry> history, Path scratch) throws IOException {
+  private void publish(Story story, List<Story.Entry> history, Path scratch) throws IOException {
     decide(story.waiver());
     try (RawPublisher publisher = RawPublisher.sharing(sender)) {
       for (Story.Entry entry : history) {

@@ -10,12 +10,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** The sample history: three weeks of nightly benchmarks on two clusters, and what befell them. */
 final class Story {
   static final Map<String, String> SAMPLE = Map.of("sample", "true");
 
-  private static final int NIGHTS = 21;
+  static final int NIGHTS = 21;
   private static final int LAST_NIGHT = NIGHTS - 1;
 
   /**
@@ -24,10 +25,11 @@ final class Story {
    */
   private static final int STEP_NIGHT = LAST_NIGHT;
 
-  private static final int GRAPH_BATCH_BEFORE = 128;
-  private static final int GRAPH_BATCH_AFTER = 16;
+  static final int GRAPH_BATCH_BEFORE = 128;
+  static final int GRAPH_BATCH_AFTER = 16;
   private static final String EAST = "east";
   private static final String WEST = "west";
+  static final List<String> CLUSTERS = List.of(EAST, WEST);
 
   /** A model with its speed for one user on the east cluster. */
   private record Model(
@@ -74,6 +76,11 @@ final class Story {
       return is(SMALL, EAST, 64) && night == 10;
     }
 
+    /** A rerun on another node clears it, and nobody is told. */
+    boolean metSickNode() {
+      return is(LARGE, WEST, 8) && night == LAST_NIGHT;
+    }
+
     boolean isSilent() {
       return is(CODER, EAST, 16) && night > 14;
     }
@@ -94,8 +101,12 @@ final class Story {
 
   private final Instant now;
 
-  Story(Instant now) {
+  private final List<String> commits;
+
+  /** {@code commits} has one for each night. */
+  Story(Instant now, List<String> commits) {
     this.now = now;
+    this.commits = commits;
   }
 
   /** Night by night. */
@@ -123,19 +134,39 @@ final class Story {
     boolean withRecords =
         slot.night() == LAST_NIGHT
             || (slot.load() > GRAPH_BATCH_AFTER && slot.night() >= STEP_NIGHT - 1);
-    return new Entry(benchmark(slot, start, 0), slot.hasStep(), withRecords, slot.isDisturbed());
+    return new Entry(
+        benchmark(slot, start, 0, labels(slot)),
+        slot.hasStep() || slot.metSickNode(),
+        withRecords,
+        slot.isDisturbed());
   }
 
   /** A further run of a healthy series, for as long as the demo lasts. */
   SampleBenchmark liveRun(Instant start) {
-    return benchmark(new Slot(SMALL, WEST, 16, LAST_NIGHT), start, start.toEpochMilli());
+    Slot slot = new Slot(SMALL, WEST, 16, LAST_NIGHT);
+    return benchmark(slot, start, start.toEpochMilli(), labels(slot));
   }
 
-  private static SampleBenchmark benchmark(Slot slot, Instant start, long salt) {
+  /** What a worker measures, on a healthy node, with an engine that has this setting. */
+  static SampleBenchmark measured(
+      String model, String cluster, int load, int graphBatch, Instant start) {
+    Model named =
+        Stream.of(SMALL, LARGE, CODER)
+            .filter(one -> one.name().equals(model))
+            .findFirst()
+            .orElseThrow();
+    int night =
+        graphBatch == GRAPH_BATCH_AFTER && named.equals(SMALL) ? STEP_NIGHT : STEP_NIGHT - 1;
+    return benchmark(new Slot(named, cluster, load, night), start, start.toEpochMilli(), Map.of());
+  }
+
+  private static SampleBenchmark benchmark(
+      Slot slot, Instant start, long salt, Map<String, String> labels) {
     Model model = slot.model();
     double hardware = slot.cluster().equals(WEST) ? 0.84 : 1;
     double slowdown =
-        (slot.hasBadDriver() && slot.load() == 32 ? 1.15 : 1) * (slot.isDisturbed() ? 1.22 : 1);
+        (slot.hasBadDriver() && slot.load() == 32 ? 1.15 : 1)
+            * (slot.isDisturbed() || slot.metSickNode() ? 1.22 : 1);
     return new SampleBenchmark(
         Long.parseUnsignedLong(
             Ids.of(model.name(), slot.cluster(), slot.load() + "/" + slot.night() + "/" + salt)
@@ -147,7 +178,7 @@ final class Story {
         slot.load(),
         slot.isUnsound() ? 10 : Math.min(640, Math.max(200, 40 * slot.load())),
         start,
-        labels(slot),
+        labels,
         model.prefillMillis()
             * (1 + slot.load() / 8.0)
             * hardware
@@ -161,10 +192,10 @@ final class Story {
         slot.hasStep());
   }
 
-  private static Map<String, String> labels(Slot slot) {
+  private Map<String, String> labels(Slot slot) {
     Map<String, String> labels = new TreeMap<>(SAMPLE);
     labels.put("gpus", Integer.toString(slot.model().gpus()));
-    labels.put("commit", Ids.of("commit", Integer.toString(slot.night())).substring(0, 7));
+    labels.put("commit", commits.get(slot.night()));
     labels.put(
         "node",
         slot.cluster() + "-" + (slot.model().loads().indexOf(slot.load()) + slot.night()) % 8);

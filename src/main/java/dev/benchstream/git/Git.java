@@ -7,13 +7,16 @@ import dev.benchstream.schemas.text.Text;
 import dev.benchstream.schemas.text.UserError;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A local repository, through the {@code git} command. Its methods throw {@link UserError}. */
 public final class Git {
@@ -22,7 +25,7 @@ public final class Git {
       List.of("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX");
 
   /** {@code time} is when it was committed, in ISO 8601. */
-  public record Commit(String id, String time, String subject) {
+  public record Commit(String id, String time, String author, String subject) {
     public String shortId() {
       return id.substring(0, 10);
     }
@@ -37,12 +40,85 @@ public final class Git {
     require("rev-parse", "--git-dir");
   }
 
+  /**
+   * A new repository on the branch {@code main}, with the commits of a stream for {@code git
+   * fast-import}.
+   */
+  public static Git create(Path folder, String commits) throws IOException {
+    Output made = callIn(Files.createDirectories(folder), "", "init", "-q", "-b", "main");
+    if (made.exit != 0 || callIn(folder, commits, "fast-import", "--quiet").exit != 0) {
+      throw new UserError("git cannot make a repository in " + folder);
+    }
+    return new Git(folder);
+  }
+
   public Commit commit(String revision) {
     Output id = call("rev-parse", "--verify", "-q", "--end-of-options", revision + "^{commit}");
     if (id.exit != 0) {
       throw new UserError(folder + " has no commit " + Text.quote(revision));
     }
     return log("-1", id.out).get(0);
+  }
+
+  /**
+   * Brings a branch up to date from the clone's remote, if it has one; for null, the remote's main
+   * branch. Returns why that failed, if it did.
+   */
+  public Optional<String> fetch(@Nullable String branch) {
+    return remote()
+        .map(
+            remote ->
+                call(
+                    "fetch",
+                    "-q",
+                    "--no-recurse-submodules",
+                    "--",
+                    remote,
+                    "+" + (branch == null ? "HEAD" : "refs/heads/" + branch) + ":" + ref(branch)))
+        .filter(output -> output.exit != 0)
+        .map(output -> "git fetch failed");
+  }
+
+  /**
+   * The commit of a hash or a tag, if the branch itself has been at it. One that only came in
+   * through a merge has not been: nobody need have reviewed it.
+   */
+  public Commit commitOn(@Nullable String branch, String name) {
+    String ref = ref(branch);
+    if (call("rev-parse", "--verify", "-q", ref).exit != 0) {
+      throw new UserError(
+          folder + " has no " + (branch == null ? "main branch" : "branch " + Text.quote(branch)));
+    }
+    Commit commit = commit(name.matches("\\p{XDigit}{7,64}") ? name : checked("refs/tags/" + name));
+    if (require("rev-list", "--first-parent", ref, "--").lines().noneMatch(commit.id::equals)) {
+      throw new UserError(
+          "commit " + commit.shortId() + " is not on " + ref + ", so it is not run");
+    }
+    return commit;
+  }
+
+  // Other remotes and local branches may hold forks.
+  private String ref(@Nullable String branch) {
+    Optional<String> remote = remote();
+    if (branch == null) {
+      return remote.isEmpty() ? "HEAD" : "refs/benchstream/main";
+    }
+    return checked(remote.map(name -> "refs/remotes/" + name + "/").orElse("refs/heads/") + branch);
+  }
+
+  private Optional<String> remote() {
+    List<String> remotes = require("remote").lines().toList();
+    if (remotes.size() > 1 && !remotes.contains("origin")) {
+      throw new UserError(folder + " has several remotes; name the one to trust origin");
+    }
+    return remotes.size() > 1 ? Optional.of("origin") : remotes.stream().findFirst();
+  }
+
+  private String checked(String ref) {
+    if (call("check-ref-format", ref).exit != 0) {
+      throw new UserError(Text.quote(ref) + " is no name of a branch or a tag");
+    }
+    return ref;
   }
 
   /** Empty when HEAD is detached. */
@@ -56,11 +132,11 @@ public final class Git {
   /** From {@code good} to {@code bad} along first parents, with both. */
   public List<Commit> firstParents(Commit good, Commit bad) {
     if (good.equals(bad)) {
-      throw new UserError("--good and --bad are the same commit");
+      throw new UserError("the good and the bad commit are the same");
     }
     if (call("merge-base", "--is-ancestor", good.id, bad.id).exit != 0) {
       throw new UserError(
-          "--good is not an ancestor of --bad; if this is a shallow clone, git fetch --unshallow");
+          "the good commit is not an ancestor of the bad one; if this is a shallow clone, git fetch --unshallow");
     }
     List<Commit> later = log("--first-parent", "--reverse", good.id + ".." + bad.id);
     Commit parent = commit(later.get(0).id + "^");
@@ -74,12 +150,14 @@ public final class Git {
 
   private List<Commit> log(String... selection) {
     List<String> arguments =
-        new ArrayList<>(List.of("log", "--no-show-signature", "--format=%H %cI %s", "-z"));
+        new ArrayList<>(List.of("log", "--no-show-signature", "--format=%H%n%cI%n%aN%n%s", "-z"));
     arguments.addAll(List.of(selection));
     arguments.add("--");
     return Stream.of(require(arguments.toArray(String[]::new)).split("\0"))
-        .map(line -> line.split(" ", 3))
-        .map(parts -> new Commit(parts[0], parts[1], Text.printable(parts[2])))
+        .map(line -> (line + "\n").split("\n", -1))
+        .map(
+            parts ->
+                new Commit(parts[0], parts[1], Text.printable(parts[2]), Text.printable(parts[3])))
         .toList();
   }
 
@@ -116,11 +194,20 @@ public final class Git {
   }
 
   private Output call(String... arguments) {
+    return callIn(folder, "", arguments);
+  }
+
+  private static Output callIn(Path folder, String input, String... arguments) {
     List<String> command = new ArrayList<>(List.of("git", "-C", folder.toString()));
     command.addAll(List.of(arguments));
     try {
-      Process git = isolated(new ProcessBuilder(command)).start();
-      git.getOutputStream().close();
+      ProcessBuilder builder = isolated(new ProcessBuilder(command));
+      // Nobody is there to type a password.
+      builder.environment().put("GIT_TERMINAL_PROMPT", "0");
+      Process git = builder.start();
+      try (OutputStream in = git.getOutputStream()) {
+        in.write(input.getBytes(UTF_8));
+      }
       CompletableFuture<String> err =
           CompletableFuture.supplyAsync(() -> text(git.getErrorStream()));
       String out = text(git.getInputStream());

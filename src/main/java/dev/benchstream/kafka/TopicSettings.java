@@ -94,6 +94,7 @@ public record TopicSettings(
     return switch (topic) {
       case RAW, REQUESTS -> requestsRetention;
       case WINDOWS -> windowsRetention;
+      case WORKERS -> Duration.ofDays(1);
       case REJECTED -> rejectedRetention;
       default -> null;
     };

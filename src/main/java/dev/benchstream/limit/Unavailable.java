@@ -6,7 +6,7 @@ import dev.benchstream.schemas.text.UserError;
 public class Unavailable extends UserError {
   private static final long serialVersionUID = 1;
 
-  protected Unavailable(String message) {
+  public Unavailable(String message) {
     super(message);
   }
 }

@@ -26,8 +26,8 @@ final class FoldStep {
     readyAt = new EnumMap<>(wiring.cluster().ends(Catalog.TOPICS));
     from = new EnumMap<>(wiring.catalog().resume(readyAt));
     from.putAll(wiring.cluster().ends(List.of(Topic.WINDOWS)));
-    // Rejections expire, so the last offset may have no record to reach it by.
-    readyAt.remove(Topic.REJECTED);
+    // The others expire, so their last offset may have no record to reach it by.
+    readyAt.keySet().removeIf(topic -> !topic.isHistory());
   }
 
   /** Where to read on from. */

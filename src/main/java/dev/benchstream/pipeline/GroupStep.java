@@ -162,6 +162,7 @@ final class GroupStep {
         problems.values(),
         decided,
         id -> stored.get(id).isPresent(),
+        stored::bisectionOf,
         gathering,
         wiring.clock().instant());
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.benchstream.analyze.judge.Judge;
 import dev.benchstream.analyze.judge.Rejudged;
+import dev.benchstream.analyze.loss.Hold;
 import dev.benchstream.analyze.node.Pools;
 import dev.benchstream.analyze.series.Sweeps;
 import dev.benchstream.catalog.CatalogChange;
@@ -82,6 +83,8 @@ final class JudgeStep {
       changedSeries.addAll(stored.affected());
     } else if (change instanceof CatalogChange.Corrected corrected) {
       changedSeries.addAll(corrected.affected());
+    } else if (change instanceof CatalogChange.JobChanged changed && changed.job().refutes()) {
+      changedSeries.add(changed.job().order().points().get(0).id());
     } else if (change instanceof CatalogChange.Decided) {
       decided.set(true);
     } else if (change instanceof CatalogChange.IncidentChanged changed
@@ -91,6 +94,11 @@ final class JudgeStep {
         && !ownRecords.remove(judged.verdict())) {
       seriesToReview.add(judged.verdict().series());
     }
+  }
+
+  /** Something beside its runs has changed for a sweep. */
+  void judgeAgain(String sweep) {
+    pending.changed(sweep);
   }
 
   /** Takes the sweeps that have settled and are to be judged now, which may be none. */
@@ -167,13 +175,15 @@ final class JudgeStep {
         catalog -> {
           takeInChanges(catalog);
           Map<String, Rejudged> passes =
-              requireNonNull(judging.record(() -> passes(sweeps, catalog.sweeps())));
+              requireNonNull(
+                  judging.record(() -> passes(sweeps, catalog.sweeps(), wiring.jobBoard(catalog))));
           metrics.unjudgeableSeries.set(unjudgeable.values().stream().mapToInt(n -> n).sum());
           return roundOf(passes, catalog.stamp());
         });
   }
 
-  private Map<String, Rejudged> passes(Set<String> sweeps, SweepQueries catalog) {
+  private Map<String, Rejudged> passes(
+      Set<String> sweeps, SweepQueries catalog, Hold.Source holds) {
     Map<String, Rejudged> passes = new LinkedHashMap<>();
     long deadline = System.nanoTime() + ROUND_TIME.toNanos();
     int verdicts = 0;
@@ -186,7 +196,7 @@ final class JudgeStep {
       try {
         Rejudged pass =
             judge.rejudge(
-                sweep, catalog, catalog, checkpoints().of(sweep), wiring.clock().instant());
+                sweep, catalog, catalog, holds, checkpoints().of(sweep), wiring.clock().instant());
         passes.put(sweep, pass);
         verdicts += pass.verdicts().size();
       } catch (Sql.Fault | Codec.Unreadable e) {

@@ -21,7 +21,7 @@ import reactor.core.publisher.Mono;
  * history  → fold                                     on every server
  * raw      → normalize → send → commit                for this server's partitions
  * requests → aggregate → send → commit                likewise
- * catalog changes → settle → judge → group → send     on the one owner
+ * catalog changes → settle → judge → group → plan     on the one owner
  * events          → settle → deliver → record         on each channel's one owner
  * </pre>
  */
@@ -105,10 +105,11 @@ public final class Pipeline implements AutoCloseable {
           JudgeStep judge = new JudgeStep(wiring, metrics);
           GroupStep group = new GroupStep(wiring, pause);
           RemindStep remind = new RemindStep(wiring);
+          PlanStep plan = new PlanStep(wiring, judge::judgeAgain);
           Sending sending = sending(stage);
           Flux<?> rounds =
               new Settling(catalog, stage)
-                  .sweeps(judge, group, remind)
+                  .sweeps(judge, group, remind, plan)
                   .delayUntil(sweeps -> wiring.whenCaughtUp(Wiring.HISTORY))
                   .flatMap(sweeps -> stage.call(() -> judge.judge(sweeps)))
                   .delayUntil(round -> stored(round.losses(), sending))
@@ -117,9 +118,16 @@ public final class Pipeline implements AutoCloseable {
                       round -> Flux.fromIterable(round.rest()).concatMap(sending::acknowledged))
                   .delayUntil(round -> stage.run(() -> judge.published(round)))
                   .delayUntil(round -> whileDue(stage, remind::isDue, remind::next, sending))
+                  .delayUntil(round -> whileDue(stage, plan::isDue, plan::next, sending))
                   .repeat();
           return Flux.merge(
-                  catalog.changes().doOnNext(judge::note).doOnNext(group::note).then(), rounds)
+                  catalog
+                      .changes()
+                      .doOnNext(judge::note)
+                      .doOnNext(group::note)
+                      .doOnNext(plan::note)
+                      .then(),
+                  rounds)
               .doFirst(() -> metrics.judging(true))
               .doFinally(end -> metrics.judging(false));
         });

@@ -19,22 +19,23 @@ record Settling(Catalog catalog, Stage stage) {
   private static final int MOST_PAUSES = 10;
 
   /**
-   * The sweeps to be judged next, once there is work. None, if there is only grouping or reminding
-   * to do.
+   * The sweeps to be judged next, once there is work. None, if there is only grouping, reminding or
+   * planning to do.
    */
-  Mono<Set<String>> sweeps(JudgeStep judge, GroupStep group, RemindStep remind) {
+  Mono<Set<String>> sweeps(JudgeStep judge, GroupStep group, RemindStep remind, PlanStep plan) {
     return stage
-        .call(() -> due(judge, group, remind))
+        .call(() -> due(judge, group, remind, plan))
         .flatMap(Mono::justOrEmpty)
         .repeatWhenEmpty(tries -> tries.delayElements(TICK));
   }
 
-  private Optional<Set<String>> due(JudgeStep judge, GroupStep group, RemindStep remind) {
+  private Optional<Set<String>> due(
+      JudgeStep judge, GroupStep group, RemindStep remind, PlanStep plan) {
     // Read first: the judge has been told of everything before these positions.
     long told = sum(catalog.positions(), Wiring.HISTORY);
     Set<String> due = judge.due();
-    boolean work = !due.isEmpty() || group.isDue() || remind.isDue();
-    if (!work && judge.isIdle() && group.isIdle()) {
+    boolean work = !due.isEmpty() || group.isDue() || remind.isDue() || plan.isDue();
+    if (!work && judge.isIdle() && group.isIdle() && plan.isIdle()) {
       stage.health().position((double) told);
     }
     stage.health().lag(told - stage.health().position());

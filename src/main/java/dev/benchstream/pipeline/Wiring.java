@@ -1,6 +1,10 @@
 package dev.benchstream.pipeline;
 
 import dev.benchstream.catalog.Catalog;
+import dev.benchstream.catalog.Snapshot;
+import dev.benchstream.job.JobBoard;
+import dev.benchstream.job.JobLog;
+import dev.benchstream.job.JobSettings;
 import dev.benchstream.kafka.Cluster;
 import dev.benchstream.kafka.KafkaSettings;
 import dev.benchstream.kafka.Sender;
@@ -29,10 +33,19 @@ public record Wiring(
     Clock clock,
     MeterRegistry meters,
     Health health,
-    MemoryBudget memory) {
+    MemoryBudget memory,
+    JobSettings jobs) {
   static final List<Topic> HISTORY = Catalog.TOPICS.stream().filter(Topic::isHistory).toList();
 
   private static final Duration PATIENCE = Duration.ofSeconds(20);
+
+  public JobLog jobLog() {
+    return new JobLog(catalog, cluster, sender, jobs, clock);
+  }
+
+  JobBoard jobBoard(Snapshot snapshot) {
+    return new JobBoard(snapshot, jobs, clock.instant());
+  }
 
   /** Completes once the catalog has all that these topics hold now. */
   Mono<Void> whenCaughtUp(List<Topic> topics) {

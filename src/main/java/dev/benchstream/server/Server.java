@@ -86,7 +86,8 @@ public final class Server implements AutoCloseable {
             settings.clock(),
             meters,
             new Health(meters, System::nanoTime),
-            MemoryBudget.ofHeap());
+            MemoryBudget.ofHeap(),
+            settings.config().jobs());
 
     LiveRuns live = new LiveRuns(settings.clock(), settings.limits().silence());
     UploadSpool inbox = new UploadSpool(data.uploads(), settings.uploads());

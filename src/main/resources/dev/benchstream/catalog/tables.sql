@@ -71,8 +71,9 @@ CREATE INDEX incidents_by_time ON incidents (time, id);
 CREATE TABLE losses (
   id TEXT PRIMARY KEY, incident TEXT NOT NULL, series TEXT NOT NULL, cluster TEXT NOT NULL, model TEXT,
   time INTEGER NOT NULL, first_bad_commit TEXT, basis INTEGER NOT NULL,
-  active INTEGER NOT NULL, one_job INTEGER NOT NULL, slow_node TEXT, body BLOB NOT NULL);
+  active INTEGER NOT NULL, one_job INTEGER NOT NULL, held INTEGER NOT NULL, slow_node TEXT, body BLOB NOT NULL);
 CREATE INDEX losses_of_nodes ON losses (cluster) WHERE slow_node IS NOT NULL;
+CREATE INDEX losses_held ON losses (id) WHERE held;
 CREATE INDEX losses_by_incident ON losses (incident);
 CREATE INDEX losses_by_series ON losses (series, basis);
 CREATE INDEX losses_by_time ON losses (time);
@@ -97,6 +98,20 @@ CREATE TABLE told_doubts (series TEXT, commit_key TEXT, run TEXT, PRIMARY KEY (s
 
 CREATE TABLE bisections (id TEXT PRIMARY KEY, position INTEGER NOT NULL, problem TEXT NOT NULL, body BLOB NOT NULL);
 CREATE INDEX bisections_by_problem ON bisections (problem);
+-- `time` is when a job was opened. `job_changes` has the records that counted.
+CREATE TABLE jobs (
+  id TEXT PRIMARY KEY, time INTEGER NOT NULL, kind TEXT NOT NULL, state TEXT NOT NULL, cluster TEXT NOT NULL,
+  problem TEXT, sweep TEXT NOT NULL, commit_key TEXT NOT NULL, body BLOB NOT NULL);
+CREATE INDEX jobs_by_time ON jobs (time, id);
+CREATE INDEX jobs_by_state ON jobs (state, cluster);
+CREATE INDEX jobs_by_problem ON jobs (problem);
+CREATE INDEX jobs_by_sweep ON jobs (sweep, commit_key);
+CREATE TABLE job_changes (position INTEGER PRIMARY KEY, cluster TEXT NOT NULL, time INTEGER NOT NULL, hands_out INTEGER NOT NULL);
+CREATE INDEX job_changes_by_cluster ON job_changes (cluster, time);
+CREATE TABLE measurements (job TEXT, number INTEGER, body BLOB NOT NULL, PRIMARY KEY (job, number));
+CREATE TABLE workers (id TEXT PRIMARY KEY, cluster TEXT NOT NULL, seen INTEGER NOT NULL, body BLOB NOT NULL);
+CREATE INDEX workers_by_time ON workers (seen);
+
 -- The `body` of a correction lists only the first few of its runs. `corrected_runs` has all, each under its present id.
 CREATE TABLE decisions (
   position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, time INTEGER NOT NULL, receipt TEXT,

@@ -140,7 +140,8 @@ final class TestIncident {
             state == Incident.State.RESOLVED ? new Incident.RunRef("run-9", time, "fix3333") : null,
             List.of(new Difference("driver", "550", "560")),
             waiver);
-    IncidentEvent event = new IncidentEvent(id + "-" + ++events, type, quiet, time, incident);
+    IncidentEvent event =
+        new IncidentEvent(id + "-" + ++events, type, quiet, false, time, incident);
     quiet = false;
     return event;
   }

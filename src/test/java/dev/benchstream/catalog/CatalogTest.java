@@ -198,7 +198,12 @@ class CatalogTest {
               Codec.INCIDENTS,
               "late",
               new IncidentEvent(
-                  "late", IncidentEvent.Type.WORSENED, false, opened.time(), opened.incident()),
+                  "late",
+                  IncidentEvent.Type.WORSENED,
+                  false,
+                  false,
+                  opened.time(),
+                  opened.incident()),
               RecordHeaders.judgement(1, 0))
           .join();
       server.drain();

@@ -58,9 +58,12 @@ class DemoTest {
               "Clue: GPU utilisation went from",
               "Slower: prompts over 2,000 tokens: TTFT",
               "the others unchanged",
+              "Culprit found",
+              "(Capture CUDA graphs only for small batches), by benchstream demo",
               demo.server().url() + "/#/problems/");
 
-      int history = new Story(Instant.EPOCH).history().size();
+      int history =
+          new Story(Instant.EPOCH, Collections.nCopies(Story.NIGHTS, "c")).history().size();
       JsonNode runs =
           awaitJson(
               demo,
@@ -90,6 +93,10 @@ class DemoTest {
           demo,
           "problems?model=acme/Demo-8B&state=open",
           page -> page.get("problems").size() == 1 && page.at("/problems/0/incidents").size() == 8);
+      awaitJson(
+          demo,
+          "jobs?kind=rerun&state=done",
+          page -> page.findValuesAsText("refutes").equals(List.of("true")));
       awaitJson(demo, "fleet?health=silent", fleet -> fleet.get("total").asInt() == 1);
       awaitJson(
           demo,

@@ -5,12 +5,14 @@ import dev.benchstream.analyze.link.Link;
 import dev.benchstream.analyze.problem.Diagnosis;
 import dev.benchstream.analyze.problem.ProblemReport;
 import dev.benchstream.analyze.series.RunLabels;
+import dev.benchstream.schemas.problem.BisectResult;
 import dev.benchstream.schemas.problem.Loss;
 import dev.benchstream.schemas.problem.Problem;
 import dev.benchstream.schemas.problem.ProblemEvent;
 import dev.benchstream.schemas.problem.Reruns;
 import dev.benchstream.schemas.problem.RunMark;
 import dev.benchstream.schemas.problem.Silence;
+import dev.benchstream.schemas.text.Text;
 import dev.benchstream.schemas.verdict.Difference;
 import dev.benchstream.schemas.verdict.Series;
 import java.net.URI;
@@ -69,7 +71,12 @@ public record Announcement(
       details.add("Range: " + ProblemReport.rangeOf(problem.lastGood(), problem.firstBad()));
     }
     Optional.ofNullable(diagnosis.rerun()).map(Wording::sentence).ifPresent(details::add);
-    report.bisections().stream().limit(1).forEach(one -> details.add("Bisected: " + one.finding()));
+    BisectResult search = problem.bisection();
+    if (search != null) {
+      details.add(0, "Bisected in " + Text.count(search.runs(), "run") + ": " + search.finding());
+      Optional.ofNullable(search.loss())
+          .ifPresent(loss -> details.add(1, "From that commit on, " + Wording.describe(loss)));
+    }
     if (problem.state().active()) {
       details.add(diagnosis.pointer());
       details.addAll(report.symptoms().lines(Clipping.MOST_SYMPTOMS));
@@ -91,7 +98,11 @@ public record Announcement(
         diagnosis.scope(),
         (problem.state().active() ? "" : "was: ") + problem.summary(),
         details,
-        Link.brief(report.links()),
+        Stream.concat(
+                report.links().stream().filter(link -> link.text().equals(problem.culprit())),
+                Link.brief(report.links()).stream())
+            .distinct()
+            .toList(),
         diagnosis.common(),
         problem.id(),
         Urls.ofPage(
@@ -143,6 +154,7 @@ public record Announcement(
           switch (type) {
             case UPDATED -> "Regression has grown";
             case WAIVED -> "Waived";
+            case BISECTED -> problem.culprit() != null ? "Culprit found" : "Bisected";
             case ACKNOWLEDGED -> "Acknowledged";
             case RESOLVED -> "No longer about this channel's series";
             case OPENED -> wasWaived ? "Regression, no longer waived" : "Regression";

@@ -85,7 +85,8 @@ public record SampleProblem(String id, Instant now, URI dashboard) {
     IncidentEvent.Type type = open ? IncidentEvent.Type.OPENED : IncidentEvent.Type.RESOLVED;
     AlertEvent event =
         kind == EventKind.INCIDENT
-            ? new AlertEvent.OfIncident(0, new IncidentEvent(eventId, type, false, now, incident))
+            ? new AlertEvent.OfIncident(
+                0, new IncidentEvent(eventId, type, false, false, now, incident))
             : new AlertEvent.OfProblem(
                 0,
                 new ProblemEvent(
@@ -150,7 +151,8 @@ public record SampleProblem(String id, Instant now, URI dashboard) {
             null,
             List.of(WORST),
             List.of(),
-            null);
+            null,
+            false);
     Problem problem =
         new Problem(
             id,
@@ -166,11 +168,12 @@ public record SampleProblem(String id, Instant now, URI dashboard) {
             bad,
             incident.severityPercent(),
             incident.summary(),
-            List.of());
+            List.of(),
+            null);
     return new ProblemReport(
         problem,
         List.of(loss),
-        Diagnosis.of(List.of(loss), List.of()),
+        Diagnosis.of(List.of(loss), List.of(), null),
         List.of(),
         Symptoms.NONE,
         List.of(),

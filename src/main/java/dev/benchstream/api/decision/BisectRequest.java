@@ -3,22 +3,21 @@ package dev.benchstream.api.decision;
 import dev.benchstream.access.Grant;
 import dev.benchstream.schemas.problem.BisectResult;
 import dev.benchstream.schemas.problem.Problem;
-import dev.benchstream.schemas.run.Ids;
 import dev.benchstream.schemas.text.UserError;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** What a search says of a problem; see {@link BisectResult}. */
-record BisectRequest(
+public record BisectRequest(
     @Nullable String author,
     BisectResult.@Nullable Outcome outcome,
     @Nullable String good,
     @Nullable String bad,
     @Nullable String subject,
+    @Nullable String commitAuthor,
     @Nullable Integer runs,
     @Nullable String reason) {
 
-  /** The same answer has the same id, so that telling it again adds nothing. */
   BisectResult resolve(Problem problem, Grant grant, Instant now) {
     if (outcome == null) {
       throw new UserError("outcome must be culprit, range or no_loss");
@@ -29,7 +28,7 @@ record BisectRequest(
     String from = commit("good", good);
     String to = commit("bad", bad);
     return new BisectResult(
-        Ids.of(problem.id(), outcome.word(), from, to),
+        BisectResult.idOf(problem.id(), outcome, from, to),
         DecisionRequest.signature(author, grant),
         now,
         problem.id(),
@@ -37,11 +36,16 @@ record BisectRequest(
         from,
         to,
         subject == null || subject.isBlank() ? null : DecisionRequest.text("subject", subject),
+        commitAuthor == null || commitAuthor.isBlank()
+            ? null
+            : DecisionRequest.text("commit_author", commitAuthor),
+        null,
         runs,
-        DecisionRequest.text("reason", reason));
+        DecisionRequest.text("reason", reason),
+        true);
   }
 
-  private static String commit(String field, @Nullable String id) {
+  public static String commit(String field, @Nullable String id) {
     if (id == null || !id.matches("[0-9a-f]{7,64}")) {
       throw new UserError(field + " must be a commit's id, of 7 to 64 hexadecimal digits");
     }

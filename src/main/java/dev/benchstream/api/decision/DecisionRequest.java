@@ -157,7 +157,7 @@ public record DecisionRequest(
   }
 
   // Anyone can type a name; the token's is the part that the server knows to be true.
-  static String signature(@Nullable String author, Grant grant) {
+  public static String signature(@Nullable String author, Grant grant) {
     if (grant.name() == null) {
       return text("author", author);
     }

@@ -1,13 +1,11 @@
 package dev.benchstream.api.decision;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonMappingException;
-import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import dev.benchstream.access.Grant;
 import dev.benchstream.analyze.link.Links;
 import dev.benchstream.api.view.DecisionView;
 import dev.benchstream.catalog.Catalog;
+import dev.benchstream.http.Bodies;
 import dev.benchstream.http.Call;
 import dev.benchstream.http.HttpError;
 import dev.benchstream.http.Reply;
@@ -20,10 +18,6 @@ import dev.benchstream.schemas.decision.Decision;
 import dev.benchstream.schemas.problem.BisectResult;
 import dev.benchstream.schemas.problem.Problem;
 import dev.benchstream.schemas.text.Faults;
-import dev.benchstream.schemas.text.Json;
-import dev.benchstream.schemas.text.Text;
-import dev.benchstream.schemas.text.UserError;
-import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +61,7 @@ public final class DecisionRoutes {
   }
 
   private Reply record(Call call, byte[] body) {
-    DecisionRequest request = parse(body, DecisionRequest.class);
+    DecisionRequest request = Bodies.parse(body, DecisionRequest.class);
     request.checkFields();
     String key = call.header("Idempotency-Key");
     if (key != null) {
@@ -90,7 +84,7 @@ public final class DecisionRoutes {
 
   private Reply bisected(Call call, byte[] body) {
     call.allowing();
-    BisectRequest request = parse(body, BisectRequest.class);
+    BisectRequest request = Bodies.parse(body, BisectRequest.class);
     String id = call.path("id");
     Problem problem =
         wiring
@@ -131,27 +125,5 @@ public final class DecisionRoutes {
               + Faults.describe(e)
               + "); send it again with the same Idempotency-Key, or list the decisions first");
     }
-  }
-
-  private static <T> T parse(byte[] body, Class<T> type) {
-    try {
-      T request =
-          Json.MAPPER
-              .readerFor(type)
-              .with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-              .readValue(body);
-      if (request != null) {
-        return request;
-      }
-    } catch (UnrecognizedPropertyException e) {
-      throw new UserError("unknown field " + Text.quote(e.getPropertyName()), e);
-    } catch (IOException e) {
-      if (e instanceof JsonMappingException mapping && !mapping.getPath().isEmpty()) {
-        throw new UserError(
-            "field " + mapping.getPath().get(0).getFieldName() + " has a value of the wrong kind",
-            e);
-      }
-    }
-    throw new UserError("the body must be a JSON object");
   }
 }

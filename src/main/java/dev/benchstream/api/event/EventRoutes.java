@@ -66,10 +66,7 @@ public final class EventRoutes {
             .description("Event streams cut off for not reading")
             .register(wiring.meters());
     // Both last as long as what they listen to.
-    catalog
-        .changes()
-        .ofType(CatalogChange.News.class)
-        .subscribe(news -> broadcast(() -> StreamEvent.of(news)));
+    catalog.changes().subscribe(this::broadcast);
     live.updates().subscribe(window -> broadcast(() -> StreamEvent.of(window)));
   }
 
@@ -80,6 +77,16 @@ public final class EventRoutes {
             "/api/v1/events",
             Grant.Need.READ,
             call -> Mono.fromSupplier(() -> subscribe(call))));
+  }
+
+  private void broadcast(CatalogChange change) {
+    if (change instanceof CatalogChange.News news) {
+      broadcast(() -> StreamEvent.of(news));
+    } else if (change instanceof CatalogChange.JobChanged changed) {
+      broadcast(() -> StreamEvent.of(changed.job()));
+    } else if (change instanceof CatalogChange.WorkerSeen seen) {
+      broadcast(() -> StreamEvent.of(seen.worker()));
+    }
   }
 
   private void broadcast(Supplier<StreamEvent> event) {

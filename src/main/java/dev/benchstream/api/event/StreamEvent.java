@@ -6,6 +6,8 @@ import dev.benchstream.catalog.CatalogChange;
 import dev.benchstream.catalog.StoredRun;
 import dev.benchstream.schemas.avro.Topic;
 import dev.benchstream.schemas.event.Window;
+import dev.benchstream.schemas.job.Job;
+import dev.benchstream.schemas.job.Worker;
 import dev.benchstream.schemas.problem.Incident;
 import dev.benchstream.schemas.problem.IncidentEvent;
 import dev.benchstream.schemas.problem.Problem;
@@ -70,6 +72,21 @@ record StreamEvent(
         null, 0, window.cluster(), window.model(), Set.of(window.run()), text("window", window));
   }
 
+  /** Jobs and workers are not replayed either: their lists are short. */
+  static StreamEvent of(Job job) {
+    return new StreamEvent(
+        null,
+        0,
+        job.order().cluster(),
+        job.order().points().get(0).identity().get("model"),
+        Set.of(),
+        text("job", job));
+  }
+
+  static StreamEvent of(Worker worker) {
+    return new StreamEvent(null, 0, worker.cluster(), null, Set.of(), text("worker", worker));
+  }
+
   static StreamEvent of(CatalogChange.News news) {
     if (news instanceof CatalogChange.RunStored stored) {
       Run run = stored.run();
@@ -110,7 +127,7 @@ record StreamEvent(
   }
 
   private static StreamEvent of(long position, ProblemEvent problemEvent) {
-    // The others are no events, but move the subscriber's bookmark.
+    // The others are no events, but move the subscriber's place.
     return problemEvent.subject() instanceof Problem problem
         ? new StreamEvent(
             Topic.PROBLEMS,

@@ -7,6 +7,7 @@ import dev.benchstream.analyze.link.Links;
 import dev.benchstream.analyze.problem.BisectPlan;
 import dev.benchstream.analyze.problem.Diagnosis;
 import dev.benchstream.analyze.problem.ProblemReport;
+import dev.benchstream.api.view.JobView;
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.catalog.ProblemQueries;
 import dev.benchstream.catalog.Snapshot;
@@ -14,6 +15,8 @@ import dev.benchstream.http.Call;
 import dev.benchstream.http.HttpError;
 import dev.benchstream.http.Reply;
 import dev.benchstream.http.Route;
+import dev.benchstream.job.JobBoard;
+import dev.benchstream.job.JobSettings;
 import dev.benchstream.limit.Page;
 import dev.benchstream.schemas.decision.Decision;
 import dev.benchstream.schemas.metric.Figure;
@@ -39,6 +42,7 @@ public final class ProblemRoutes {
   private final Catalog catalog;
   private final Clock clock;
   private final Links links;
+  private final JobSettings jobs;
 
   private record Row(
       @JsonUnwrapped Problem problem,
@@ -52,6 +56,7 @@ public final class ProblemRoutes {
       @JsonUnwrapped ProblemReport report,
       @Nullable Double largestPercent,
       @Nullable BisectPlan bisect,
+      List<JobView> jobs,
       List<Message> messages,
       List<Regrouped> regroupings) {}
 
@@ -76,7 +81,8 @@ public final class ProblemRoutes {
     }
   }
 
-  public ProblemRoutes(Catalog catalog, Clock clock, Links links) {
+  public ProblemRoutes(Catalog catalog, Clock clock, Links links, JobSettings jobs) {
+    this.jobs = jobs;
     this.links = links;
     this.catalog = catalog;
     this.clock = clock;
@@ -146,6 +152,12 @@ public final class ProblemRoutes {
                 .max(Comparator.naturalOrder())
                 .orElse(null),
             BisectPlan.of(report.problem(), report.members()),
+            snapshot.jobs().about(problems.problemsWith(losses), report.members()).stream()
+                .map(
+                    job ->
+                        JobView.withMeasurements(
+                            job, new JobBoard(snapshot, jobs, clock.instant())))
+                .toList(),
             problems.told(id).stream()
                 .map(
                     told ->

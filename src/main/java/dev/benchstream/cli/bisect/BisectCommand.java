@@ -13,7 +13,6 @@ import dev.benchstream.cli.command.LocalRuns;
 import dev.benchstream.cli.command.ServerOptions;
 import dev.benchstream.cli.command.Subcommand;
 import dev.benchstream.cli.command.Terminal;
-import dev.benchstream.cli.publish.RunCommand;
 import dev.benchstream.config.Config;
 import dev.benchstream.git.Git;
 import dev.benchstream.ingest.find.FindOptions;
@@ -22,25 +21,24 @@ import dev.benchstream.schemas.metric.Figure;
 import dev.benchstream.schemas.metric.Metric;
 import dev.benchstream.schemas.run.Ids;
 import dev.benchstream.schemas.run.Validity;
-import dev.benchstream.schemas.text.Faults;
 import dev.benchstream.schemas.text.Text;
 import dev.benchstream.schemas.text.UserError;
 import dev.benchstream.schemas.verdict.Comparison;
+import dev.benchstream.worker.Script;
+import dev.benchstream.worker.SearchFolder;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /**
  * {@code benchstream bisect}. Progress goes to standard error, and the answer to standard output.
@@ -49,21 +47,10 @@ import picocli.CommandLine.Parameters;
     description =
         "Find the commit that made a benchmark slower. Start it again to go on after Ctrl-C.")
 public final class BisectCommand implements Subcommand {
-  /** As for {@code git bisect run}. */
-  private static final int SKIP = 125;
 
   private static final int INTERRUPTED = 130;
 
-  @Parameters(
-      arity = "1..*",
-      paramLabel = "COMMAND",
-      parameterConsumer = RunCommand.TheRest.class,
-      description =
-          "After --. Runs in a work tree of each commit, and writes its results to $BENCHSTREAM_RESULTS. Exit code 125 skips the commit.")
-  private List<String> command;
-
-  @Option(names = "--git", paramLabel = "DIR", description = "The repository. Default: .")
-  private Path repository = Path.of(".");
+  @Mixin private ScriptOptions options;
 
   @Option(
       names = "--problem",
@@ -89,12 +76,6 @@ public final class BisectCommand implements Subcommand {
       paramLabel = "N",
       description = "Stop after this many runs, counting those of earlier starts. Default: 40")
   private int maxRuns = 40;
-
-  @Option(
-      names = "--state",
-      paramLabel = "DIR",
-      description = "Where searches keep their runs. Default: ~/.local/state/benchstream/bisect")
-  private @Nullable Path state;
 
   @Option(names = "--restart", description = "Do not use the runs of an earlier start.")
   private boolean restart;
@@ -132,11 +113,14 @@ public final class BisectCommand implements Subcommand {
     if (problem == null && (good == null || bad == null)) {
       throw new UserError("give --good and --bad, or --problem");
     }
-    FindOptions options = files.local();
-    Git git = new Git(repository);
+    FindOptions given = files.local();
+    Script script = options.script();
+    Git git = script.git();
     BisectedProblem about =
-        problem == null ? null : new BisectedProblem(server.client(terminal), problem);
-    Path folder = folder(terminal, git);
+        problem == null
+            ? null
+            : new BisectedProblem(server.client(terminal), problem, author, terminal);
+    Path folder = folder(terminal, script);
     try (SearchFolder journal = new SearchFolder(folder)) {
       if (restart) {
         journal.restart();
@@ -151,8 +135,20 @@ public final class BisectCommand implements Subcommand {
       Optional.ofNullable(focus.figure()).ifPresent(policy.figures()::resolve);
       Bisection bisection = new Bisection(commits.size() - 1, maxRuns, policy, focus);
       BisectReport report = new BisectReport(terminal, commits, folder);
-      Map<String, String> environment = plan == null ? Map.of() : BisectedProblem.environment(plan);
-      earlier(journal, commits, options, terminal).forEach(bisection::add);
+      BiFunction<SearchFolder.Finished, Trial, Optional<String>> take =
+          (finished, trial) -> {
+            if (about != null) {
+              about.show(
+                  finished.entry(),
+                  Script.measurement(
+                      finished.entry().number(),
+                      commits,
+                      trial,
+                      given.given().labels().get("node")));
+            }
+            return bisection.add(trial);
+          };
+      earlier(journal, commits, given, terminal).forEach(take::apply);
       if (plan != null) {
         report.planned(plan);
       }
@@ -162,15 +158,19 @@ public final class BisectCommand implements Subcommand {
         int runs = bisection.trials().size();
         report.measuring(runs + 1, measure);
         Git.Commit commit = commits.get(measure.position());
-        SearchFolder.Entry entry = journal.begin(commit.id());
-        OptionalInt exit = execute(git, journal, commit, entry, environment, terminal);
-        if (exit.isEmpty()) {
+        SearchFolder.Finished finished =
+            script
+                .run(
+                    journal,
+                    commit,
+                    plan == null ? null : plan.series(),
+                    process -> attended(process, terminal))
+                .orElse(null);
+        if (finished == null) {
           terminal.warn("stopped; the same command goes on from " + Text.count(runs, "run"));
           return INTERRUPTED;
         }
-        SearchFolder.Finished finished = entry.finish(exit.getAsInt());
-        bisection
-            .add(trial(measure.position(), finished, options, terminal))
+        take.apply(finished, trial(measure.position(), finished, given, terminal))
             .ifPresent(flaw -> report.flaw(flaw, finished));
         if (bisection.missesFocus()) {
           report.otherWork();
@@ -178,8 +178,7 @@ public final class BisectCommand implements Subcommand {
       }
       NextStep.Done done = (NextStep.Done) step;
       int exit = report.conclude(done, bisection.trials(), json);
-      return about == null
-              || about.record(done, commits, bisection.trials().size(), author, terminal)
+      return about == null || about.record(done, commits, bisection.trials().size())
           ? exit
           : TROUBLE;
     }
@@ -198,26 +197,24 @@ public final class BisectCommand implements Subcommand {
   /**
    * One for each repository, range or problem, and command, so that no search takes another's runs.
    */
-  private Path folder(Terminal terminal, Git git) throws IOException {
-    Map<String, String> environment = terminal.environment();
-    String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
-    String states = environment.getOrDefault("XDG_STATE_HOME", "");
-    Path usual = states.isEmpty() ? Path.of(home, ".local", "state") : Path.of(states);
+  private Path folder(Terminal terminal, Script script) throws IOException {
+    Git git = script.git();
     Stream<String> range =
         Stream.of(
-            repository.toRealPath().toString(),
+            options.repository.toRealPath().toString(),
             good == null ? problem : git.commit(good).id(),
             bad == null ? problem : git.commit(bad).id());
-    return (state != null ? state : usual.resolve("benchstream/bisect"))
-        .resolve(Ids.of(Stream.concat(range, command.stream()).toArray(String[]::new)));
+    return options
+        .state(terminal, "bisect")
+        .resolve(Ids.of(Stream.concat(range, script.command().stream()).toArray(String[]::new)));
   }
 
   /** Failures are left out, since their cause may have been mended; so is a skipped end. */
-  private List<Trial> earlier(
+  private static Map<SearchFolder.Finished, Trial> earlier(
       SearchFolder journal, List<Git.Commit> commits, FindOptions options, Terminal terminal)
       throws IOException {
     List<String> ids = commits.stream().map(Git.Commit::id).toList();
-    List<Trial> trials = new ArrayList<>();
+    Map<SearchFolder.Finished, Trial> trials = new LinkedHashMap<>();
     for (SearchFolder.Finished finished : journal.finished()) {
       int position = ids.indexOf(finished.entry().commit());
       Trial trial = trial(position, finished, options, terminal);
@@ -225,7 +222,7 @@ public final class BisectCommand implements Subcommand {
           ? position > 0 && position < ids.size() - 1
           : position >= 0
               && trial.runs().stream().anyMatch(run -> run.validity() == Validity.VALID)) {
-        trials.add(trial);
+        trials.put(finished, trial);
       }
     }
     return trials;
@@ -236,43 +233,16 @@ public final class BisectCommand implements Subcommand {
     LocalRuns results =
         LocalRuns.read(List.of(finished.entry().results()), options, terminal.clock());
     results.rejected().forEach(rejection -> terminal.warn("rejected " + rejection));
-    return new Trial(position, finished.exit() == SKIP, results.runs());
+    return new Trial(position, finished.exit() == Script.SKIP, results.runs());
   }
 
-  /** The command's exit code; empty if the search was told to stop. */
-  private OptionalInt execute(
-      Git git,
-      SearchFolder journal,
-      Git.Commit commit,
-      SearchFolder.Entry entry,
-      Map<String, String> environment,
-      Terminal terminal)
+  /** With this process's input and signals. */
+  private static OptionalInt attended(ProcessBuilder process, Terminal terminal)
       throws IOException, InterruptedException {
-    Path tree = journal.tree();
-    // One is left over if an earlier start was killed.
-    git.removeWorkTree(tree);
-    journal.deleteTree();
-    git.addWorkTree(tree, commit);
-    ProcessBuilder process =
-        Git.isolated(new ProcessBuilder(command))
-            .directory(tree.toFile())
-            .redirectInput(ProcessBuilder.Redirect.INHERIT)
-            .redirectErrorStream(true)
-            .redirectOutput(entry.log().toFile());
-    process.environment().putAll(environment);
-    process.environment().put("PWD", tree.toString());
-    process.environment().put("BENCHSTREAM_COMMIT", commit.id());
-    process.environment().put("BENCHSTREAM_RESULTS", entry.results().toString());
+    process.redirectInput(ProcessBuilder.Redirect.INHERIT);
     try (BenchmarkProcess benchmark = new BenchmarkProcess(process, () -> {}, terminal.clock())) {
       int exit = benchmark.run();
       return benchmark.wasStopped() ? OptionalInt.empty() : OptionalInt.of(exit);
-    } catch (IOException e) {
-      // An old commit may lack the script, which is no reason to give up on the others.
-      Files.writeString(
-          entry.log(), Faults.describe(e), StandardOpenOption.CREATE, StandardOpenOption.APPEND);
-      return OptionalInt.of(BenchmarkProcess.CANNOT_START);
-    } finally {
-      git.removeWorkTree(tree);
     }
   }
 }

@@ -12,6 +12,7 @@ import dev.benchstream.report.Document;
 import dev.benchstream.schemas.text.Text;
 import dev.benchstream.schemas.verdict.Comparison;
 import dev.benchstream.schemas.verdict.Ruling;
+import dev.benchstream.worker.SearchFolder;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -6,22 +6,31 @@ import dev.benchstream.analyze.problem.BisectPlan;
 import dev.benchstream.cli.command.Terminal;
 import dev.benchstream.client.ApiClient;
 import dev.benchstream.git.Git;
+import dev.benchstream.schemas.job.Measurement;
+import dev.benchstream.schemas.run.Ids;
 import dev.benchstream.schemas.text.Faults;
 import dev.benchstream.schemas.text.Json;
 import dev.benchstream.schemas.text.UserError;
-import java.util.HashMap;
+import dev.benchstream.worker.Script;
+import dev.benchstream.worker.SearchFolder;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The problem that a search is about: the server says where to look, and is told the answer. */
 final class BisectedProblem {
-  private static final int LONGEST_TEXT = 1000;
 
   private final ApiClient api;
   private final String id;
+  private final String author;
+  private final Terminal terminal;
+  private @Nullable String search;
+  private boolean warned;
 
-  BisectedProblem(ApiClient api, String id) {
+  BisectedProblem(ApiClient api, String id, String author, Terminal terminal) {
+    this.author = author;
+    this.terminal = terminal;
     this.api = api;
     this.id = id;
   }
@@ -46,39 +55,50 @@ final class BisectedProblem {
     return Json.MAPPER.convertValue(problem.get("bisect"), BisectPlan.class);
   }
 
-  /** Tells the benchmark what to measure, as in {@code BENCHSTREAM_SERIES_CONCURRENCY=64}. */
-  static Map<String, String> environment(BisectPlan plan) {
-    Map<String, String> variables = new HashMap<>();
-    plan.series()
-        .fields()
-        .forEach(
-            (name, value) ->
-                variables.put(
-                    "BENCHSTREAM_SERIES_" + name.toUpperCase(Locale.ROOT).replaceAll("\\W", "_"),
-                    value.replace("\0", "")));
-    return variables;
+  /** Has the problem's page show a run. The search goes on without that. */
+  void show(SearchFolder.Entry entry, Measurement made) {
+    // Named after its first run that counts, so that a restart is another search.
+    search = Objects.requireNonNullElse(search, Ids.of(entry.folder().toString()));
+    try {
+      api.post(
+          path() + "/measurements",
+          Map.of("search", search, "author", author, "measurement", made));
+    } catch (UserError e) {
+      if (!warned) {
+        terminal.warn("the problem's page does not show every run: " + Faults.describe(e));
+      }
+      warned = true;
+    }
   }
 
   /** Returns false if there was something to record, and that failed. */
-  boolean record(
-      NextStep.Done done, List<Git.Commit> commits, int runs, String author, Terminal terminal) {
+  boolean record(NextStep.Done done, List<Git.Commit> commits, int runs) {
     NextStep.Odds odds = done.odds();
     if (odds == null || done.outcome() == NextStep.Outcome.UNDECIDED) {
       return true;
     }
     Git.Commit bad = commits.get(odds.firstBad());
-    String subject = done.outcome() == NextStep.Outcome.CULPRIT ? bad.subject() : "";
+    boolean named = done.outcome() == NextStep.Outcome.CULPRIT;
     try {
       api.post(
           path() + "/bisections",
           Map.of(
-              "author", author,
-              "outcome", done.outcome(),
-              "good", commits.get(odds.lastGood()).id(),
-              "bad", bad.id(),
-              "subject", subject.substring(0, Math.min(LONGEST_TEXT, subject.length())),
-              "runs", runs,
-              "reason", done.reason()));
+              "author",
+              author,
+              "outcome",
+              done.outcome(),
+              "good",
+              commits.get(odds.lastGood()).id(),
+              "bad",
+              bad.id(),
+              "subject",
+              named ? Script.clipped(bad.subject()) : "",
+              "commit_author",
+              named ? Script.clipped(bad.author()) : "",
+              "runs",
+              runs,
+              "reason",
+              done.reason()));
       terminal.warn("recorded on problem " + id);
       return true;
     } catch (UserError e) {

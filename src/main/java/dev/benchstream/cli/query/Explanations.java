@@ -11,6 +11,7 @@ import dev.benchstream.analyze.problem.Diagnosis;
 import dev.benchstream.analyze.problem.ProblemReport;
 import dev.benchstream.report.Document;
 import dev.benchstream.report.Table;
+import dev.benchstream.schemas.job.Job;
 import dev.benchstream.schemas.problem.BisectResult;
 import dev.benchstream.schemas.problem.Incident;
 import dev.benchstream.schemas.problem.Loss;
@@ -58,7 +59,14 @@ final class Explanations {
           "Bisected",
           result.finding() + ", by " + result.author() + " in " + Text.count(result.runs(), "run"));
     }
-    if (answer.hasNonNull("bisect") && answer.path("bisections").isEmpty()) {
+    boolean searching =
+        answer
+            .path("jobs")
+            .valueStream()
+            .map(job -> as(Job.class, job))
+            .anyMatch(
+                job -> job.state() == Job.State.RUNNING && job.order().kind() == Job.Kind.BISECT);
+    if (answer.hasNonNull("bisect") && answer.path("bisections").isEmpty() && !searching) {
       out.fact("Next", "benchstream bisect --problem " + problem.id() + " --git DIR -- COMMAND");
     }
     answer.path("waivers").forEach(waiver -> out.fact("Waived by", waiver.asText()));
@@ -76,7 +84,7 @@ final class Explanations {
           loss.firstBad().node(),
           Wording.describe(loss));
     }
-    out.table(table);
+    out.table(table).table(JobsCommand.table(answer.path("jobs").valueStream()));
   }
 
   static String state(Problem problem) {

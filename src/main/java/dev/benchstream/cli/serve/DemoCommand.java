@@ -17,7 +17,7 @@ import picocli.CommandLine.Spec;
 /** {@code benchstream demo}. */
 @Command(
     description =
-        "Serve sample data: push a made-up history through Kafka, show its alert, and keep one run arriving."
+        "Serve sample data: push a made-up history through Kafka, show its alert, have a worker find the commit, and keep one run arriving."
             + " Without --data nothing is kept, and a usual port that is busy gives way to a free one.",
     sortOptions = false)
 public final class DemoCommand implements Subcommand {

@@ -386,6 +386,130 @@ paths:
           description: Recorded. The same answer again takes the earlier one's place
           content: {application/json: {schema: {$ref: "#/components/schemas/BisectResult"}}}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/problems/{id}/measurements:
+    post:
+      summary: Record a run of a search that a person makes
+      x-scope: decide
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/MeasurementByHand"}}}
+      responses:
+        "201":
+          description: The search's job. A run that it has already changes nothing
+          content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/jobs:
+    get:
+      summary: Reruns and searches, the latest first
+      x-scope: read
+      parameters:
+        - {name: state, in: query, schema: {type: array, items: {$ref: "#/components/schemas/JobState"}}}
+        - {name: kind, in: query, schema: {type: array, items: {$ref: "#/components/schemas/JobKind"}}}
+        - {$ref: "#/components/parameters/cluster"}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/cursor"}
+      responses:
+        "200":
+          description: A page
+          content: {application/json: {schema: {$ref: "#/components/schemas/JobPage"}}}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      summary: Start a job
+      x-scope: decide
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/JobRequest"}}}
+      responses:
+        "201":
+          description: It is wanted
+          content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/jobs/{id}:
+    get:
+      summary: One job, with the runs of a search
+      x-scope: read
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      responses:
+        "200":
+          description: The job
+          content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/jobs/{id}/cancel:
+    post:
+      summary: End a job, and the run that it has in hand
+      x-scope: decide
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/CancelRequest"}}}
+      responses:
+        "200":
+          description: It is cancelled
+          content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/workers:
+    get:
+      summary: The workers that are alive, and their clusters' budgets
+      x-scope: read
+      parameters:
+        - {$ref: "#/components/parameters/cluster"}
+      responses:
+        "200":
+          description: All of them
+          content: {application/json: {schema: {$ref: "#/components/schemas/Workers"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/workers/claim:
+    post:
+      summary: Take the next run to make
+      x-scope: work
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/WorkerCall"}}}
+      responses:
+        "200":
+          description: The task that the worker has in hand, else the next; null if nothing is wanted
+          content: {application/json: {schema: {type: object, required: [task], properties: {task: {oneOf: [{$ref: "#/components/schemas/Task"}, {type: "null"}]}}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/workers/heartbeat:
+    post:
+      summary: Renew the lease on a task, which otherwise ends after 90 seconds
+      x-scope: work
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/WorkerCall"}}}
+      responses:
+        "200":
+          description: Whether the task is still the worker's
+          content: {application/json: {schema: {type: object, required: [go_on], properties: {go_on: {type: boolean}}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/workers/result:
+    post:
+      summary: Report on a task
+      x-scope: work
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/WorkerCall"}}}
+      responses:
+        "200":
+          description: Recorded, unless the task is no longer the worker's
+          content: {application/json: {schema: {type: object}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/workers/leave:
+    post:
+      summary: Give the worker's jobs back
+      x-scope: work
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/WorkerCall"}}}
+      responses:
+        "200":
+          description: It no longer counts as alive
+          content: {application/json: {schema: {type: object}}}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/nodes:
     get:
       summary: The nodes that had a job within 60 days of their cluster's last, with their offsets
@@ -630,7 +754,8 @@ paths:
       description: >-
         The first event is `ready`, or `reset` when `Last-Event-ID` cannot be resumed from and the
         lists must be loaded again. Then come `window` (Window), `run` (Run), `verdict` (Verdict with
-        cluster and model) and `incident` (Incident with `change`). Each filter may be repeated.
+        cluster and model) and `incident` (Incident with `change`). `job` (Job) and `worker`
+        (Worker) come too, but like windows are not replayed. Each filter may be repeated.
         A comment is sent every 10 seconds. A reader that falls 4,096 events behind is cut off.
       x-scope: read
       parameters:
@@ -732,6 +857,7 @@ components:
         read: {type: boolean}
         decide: {type: boolean}
         clusters: {type: array, items: {type: string}}
+        works: {type: array, items: {type: string}, description: The clusters whose jobs it may take}
     RequestCounts:
       type: object
       required: [ok, failed, cancelled, warmup]
@@ -1489,6 +1615,7 @@ components:
         outcome: {enum: [culprit, range, no_loss]}
         good: {type: string, description: "A commit's id, as is `bad`. They bound what is left of the range"}
         bad: {type: string}
+        commit_author: {type: [string, "null"]}
         subject: {type: [string, "null"], description: The first line of the culprit's message}
         runs: {type: integer}
         reason: {type: string}
@@ -1501,6 +1628,138 @@ components:
         time: {type: string, format: date-time}
         problem: {type: string}
         culprit: {type: [string, "null"]}
+        loss: {oneOf: [{$ref: "#/components/schemas/Comparison"}, {type: "null"}]}
+        news: {type: boolean, description: "False if it is only about the past"}
+    JobKind: {enum: [rerun, bisect]}
+    JobState: {enum: [wanted, running, done, failed, cancelled]}
+    Job:
+      type: object
+      required: [id, kind, state, cluster, commit, points, runs]
+      properties:
+        id: {type: string}
+        version: {type: integer}
+        kind: {$ref: "#/components/schemas/JobKind"}
+        state: {$ref: "#/components/schemas/JobState"}
+        opened: {type: string, format: date-time}
+        updated: {type: string, format: date-time}
+        cluster: {type: string}
+        problem: {type: [string, "null"]}
+        author: {type: [string, "null"], description: "Who asked for it; null if the server did"}
+        by_hand: {type: boolean}
+        commit: {type: string, description: "The one to run again, or the bad end of a search"}
+        good: {type: [string, "null"]}
+        points: {type: array, items: {$ref: "#/components/schemas/SeriesKey"}}
+        avoid_node: {type: [string, "null"]}
+        runs_before: {type: integer, description: "Only runs from this offset of their topic on settle a rerun"}
+        loss: {oneOf: [{$ref: "#/components/schemas/Comparison"}, {type: "null"}]}
+        reason: {type: [string, "null"], description: "How it ended; until then, why its last try failed"}
+        waits_for: {type: [string, "null"], description: "Why no worker takes it"}
+        lease: {type: [object, "null"], properties: {worker: {type: string}, name: {type: string}, measuring: {type: boolean}}}
+        next: {type: integer, description: "The position of the next point or commit"}
+        runs: {type: integer, description: "How many have been handed out"}
+        failures: {type: integer}
+        refutes: {type: boolean, description: "A rerun has shown its commit to be good"}
+        measurements: {type: array, items: {$ref: "#/components/schemas/SearchPoint"}}
+    JobPage:
+      type: object
+      required: [jobs, next]
+      properties:
+        jobs: {type: array, items: {$ref: "#/components/schemas/Job"}}
+        next: {type: [string, "null"]}
+    JobRequest:
+      type: object
+      required: [kind]
+      properties:
+        kind: {$ref: "#/components/schemas/JobKind"}
+        problem: {type: string}
+        series: {type: string, description: "For a rerun, in place of a problem"}
+        author: {type: string, description: "Needed on a server without tokens"}
+    CancelRequest:
+      type: object
+      properties:
+        author: {type: string, description: "Needed on a server without tokens"}
+    SearchRun:
+      type: object
+      required: [number, position, last, commit, subject, commit_author]
+      properties:
+        number: {type: integer, description: "From 1"}
+        position: {type: integer, description: "Along first parents, from the good end at 0 to the bad end at last"}
+        last: {type: integer}
+        commit: {type: string}
+        subject: {type: string}
+        commit_author: {type: string}
+        node: {type: [string, "null"]}
+        skipped: {type: boolean}
+    SearchPoint:
+      allOf: [{$ref: "#/components/schemas/SearchRun"}]
+      type: object
+      required: [value]
+      properties:
+        value: {type: [number, "null"], description: "The figure of the job's loss"}
+    Measurement:
+      allOf: [{$ref: "#/components/schemas/SearchRun"}]
+      type: object
+      required: [runs]
+      properties:
+        runs: {type: array, items: {$ref: "#/components/schemas/Run"}}
+    MeasurementByHand:
+      type: object
+      required: [search, measurement]
+      properties:
+        search: {type: string, description: "The same for all runs of one search"}
+        author: {type: string}
+        measurement: {$ref: "#/components/schemas/Measurement"}
+    WorkerIdentity:
+      type: object
+      required: [id, name, cluster, match]
+      properties:
+        id: {type: string, description: "New for each process"}
+        name: {type: string}
+        cluster: {type: string}
+        node: {type: [string, "null"]}
+        match: {type: object, additionalProperties: {type: string}}
+    Worker:
+      allOf: [{$ref: "#/components/schemas/WorkerIdentity"}]
+      type: object
+      required: [seen]
+      properties:
+        seen: {type: string, format: date-time}
+        left: {type: boolean}
+        job: {type: [string, "null"], description: "The one that it is making a run of"}
+    Budget:
+      type: object
+      required: [cluster, runs, used]
+      properties:
+        cluster: {type: string}
+        runs: {type: integer}
+        used: {type: integer, description: "In the last 24 hours"}
+    Workers:
+      type: object
+      required: [workers, budgets]
+      properties:
+        workers: {type: array, items: {$ref: "#/components/schemas/Worker"}}
+        budgets: {type: array, items: {$ref: "#/components/schemas/Budget"}}
+    WorkerCall:
+      type: object
+      required: [worker]
+      properties:
+        worker: {$ref: "#/components/schemas/WorkerIdentity"}
+        job: {type: [string, "null"], description: "With run, the task of a heartbeat or a result"}
+        run: {type: integer}
+        failure: {type: [string, "null"], description: "Why the run could not be made"}
+        measurement: {oneOf: [{$ref: "#/components/schemas/Measurement"}, {type: "null"}]}
+    Task:
+      type: object
+      required: [job, run, kind, commit, good, position, series, labels]
+      properties:
+        job: {type: string}
+        run: {type: integer}
+        kind: {$ref: "#/components/schemas/JobKind"}
+        commit: {type: string}
+        good: {type: [string, "null"]}
+        position: {type: integer}
+        series: {$ref: "#/components/schemas/SeriesKey"}
+        labels: {type: object, additionalProperties: {type: string}}
     RunMark:
       allOf: [{$ref: "#/components/schemas/RunRef"}]
       type: object
@@ -1539,6 +1798,7 @@ components:
             kind: {enum: [noise, slow_mode, node]}
             node: {type: [string, "null"]}
             summary: {type: string}
+        held: {type: boolean, description: "Nobody is told before a rerun has been made"}
         one_job: {type: boolean, description: "A single job has shown it so far, so a rerun is wanted"}
         capacity: {type: [string, "null"], description: How the highest load that meets the SLOs fell with it}
         span: {oneOf: [{$ref: "#/components/schemas/LossSpan"}, {type: "null"}]}
@@ -1607,6 +1867,8 @@ components:
         severity_percent: {type: number}
         summary: {type: string}
         nodes: {type: array, items: {type: string}, description: The slow nodes that it is blamed on}
+        culprit: {type: [string, "null"], description: "The full id of the commit that the latest search found"}
+        bisection: {oneOf: [{$ref: "#/components/schemas/BisectResult"}, {type: "null"}]}
         scope: {type: [string, "null"], description: "What moved, in words"}
         cause: {enum: [noise, slow_mode, node, null], description: In a list; that of its worst loss}
         metric: {type: [string, "null"], description: In a list; the figure that severity_percent is of}
@@ -1649,9 +1911,10 @@ components:
           items:
             type: object
             properties:
-              type: {enum: [opened, updated, waived, resolved]}
+              type: {enum: [opened, updated, waived, bisected, resolved]}
               time: {type: string, format: date-time}
               series: {type: integer}
+        jobs: {type: array, items: {$ref: "#/components/schemas/Job"}}
         regroupings: {type: array, items: {$ref: "#/components/schemas/Regrouping"}}
     Regrouping:
       type: object

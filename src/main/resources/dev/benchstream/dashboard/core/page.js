@@ -3,7 +3,7 @@
 // A view has `load(route)`, which fetches; `draw(data, route)`, which returns its sections;
 // `title(data)`; and `concerns(type, event, data)`, which says whether an event calls for a reload.
 // `load` also gets what it returned last. A view may have `awaits(window, data, route)`, which says
-// the same of a live run's window.
+// the same of a live run's window, and `follows`, the further types of event that call for a reload.
 
 import { notice } from "../ui/parts.js";
 import { h, present } from "./dom.js";
@@ -64,11 +64,13 @@ export class Page {
   notify(type, event) {
     const always = type === "ready" || type === "reset" || type === "decided";
     const news = ["run", "verdict", "incident", "problem"].includes(type);
+    const followed = this.#view.follows?.includes(type);
     const awaited = type === "window" && this.#view.awaits?.(event, this.#data, this.route);
     if (type === "decided") this.#followUps = LOADS_AFTER_DECISION;
     if (
       always ||
       awaited ||
+      followed ||
       (news && (!this.#data || this.#view.concerns(type, event, this.#data)))
     ) {
       if (this.#loading) this.#outdated = true;

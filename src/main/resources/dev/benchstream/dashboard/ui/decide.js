@@ -31,6 +31,16 @@ const KINDS = {
   merge: ["Merge", "The other problem takes this one's series over, and keeps its id."],
   split: ["Split", "The chosen series become a problem of their own."],
   revoke: ["Revoke", "Takes the decision back. Both stay on record."],
+  rerun: ["Run it again", "A worker runs the latest commit on up to three of the worst series."],
+  bisect: ["Search", "A worker searches the range for the commit, in up to 30 runs."],
+  cancel: ["End it", "The job ends, with the run that it has in hand, and is not wanted again."],
+};
+
+// These are about jobs. They are no decisions, so they need no reason.
+const JOB_ROUTES = {
+  rerun: () => "jobs",
+  bisect: () => "jobs",
+  cancel: ({ id }) => `jobs/${id}/cancel`,
 };
 
 function input(title, name, attributes) {
@@ -89,7 +99,11 @@ function ask(kind, target, { title, subject, shape = (request) => request, onwar
     // What has been sent cannot be taken back, so nothing may offer to.
     confirm.disabled = cancel.disabled = true;
     try {
-      const { warnings = [] } = await post("decisions", shape({ kind, ...target, ...values }), key);
+      const { warnings = [] } = await post(
+        JOB_ROUTES[kind]?.(target) ?? "decisions",
+        shape({ kind, ...target, ...values }),
+        key,
+      );
       if (values.author) session.author = values.author;
       if (warnings.length) warn(dialog, warnings);
       else dialog.close();
@@ -113,7 +127,7 @@ function ask(kind, target, { title, subject, shape = (request) => request, onwar
       h("h1", title),
       h("p", h("bdi", subject)),
       h("p.muted", KINDS[kind][1]),
-      input("Reason", "reason"),
+      !JOB_ROUTES[kind] && input("Reason", "reason"),
       extraFields,
       input(session.grant.name ? "Your name (optional)" : "Your name", "author", {
         value: session.author,

@@ -6,15 +6,15 @@ import { itemHref } from "../core/route.js";
 
 // Every state has a word and a sign, so that colour only repeats them.
 const TONES = [
-  ["bad", "▼", "regression regressed open broken slow failing"],
-  ["good", "✓", "pass steady resolved valid met well"],
+  ["bad", "▼", "regression regressed open broken slow failing failed"],
+  ["good", "✓", "pass steady resolved valid met well done"],
   ["good", "▲", "improved"],
   ["warn", "!", "invalid incomplete unsound"],
   ["warn", "?", "suspect"],
-  ["warn", "○", "silent stale stalled"],
-  ["info", "●", "acknowledged live"],
+  ["warn", "○", "silent stale stalled wanted"],
+  ["info", "●", "acknowledged live running"],
   ["info", "≈", "waived accepted"],
-  ["plain", "×", "excluded revoked"],
+  ["plain", "×", "excluded revoked cancelled"],
 ];
 
 export function toneOf(state) {

@@ -53,6 +53,7 @@ function item(problem) {
         "Began ",
         ago(onset.time),
         onset.commit && [" with commit ", commitCode(onset.commit)],
+        problem.culprit && [" · the culprit is ", commitCode(problem.culprit)],
       ),
     ),
     size(problem),

@@ -5,6 +5,7 @@ import decisions from "./decisions.js";
 import fleet from "./fleet.js";
 import incident from "./incident.js";
 import incidents from "./incidents.js";
+import jobs from "./jobs.js";
 import nodes from "./nodes.js";
 import overview from "./overview.js";
 import problem from "./problem.js";
@@ -20,6 +21,7 @@ const VIEWS = new Map([
   ["problems/id", problem],
   ["fleet", fleet],
   ["nodes", nodes],
+  ["jobs", jobs],
   ["series/id", series],
   ["incidents", incidents],
   ["incidents/id", incident],

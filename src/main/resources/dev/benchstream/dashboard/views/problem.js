@@ -5,6 +5,7 @@ import { count, sentence } from "../core/format.js";
 import { listHref, serverAddress } from "../core/route.js";
 import { decisionButton, seen, waiverFields } from "../ui/decide.js";
 import { choice } from "../ui/filters.js";
+import { isUnfinished, jobButtons, jobList } from "../ui/jobs.js";
 import { commitAt, onsetChart, rangeFacts, runAt, surroundings, symptoms } from "../ui/leads.js";
 import { decisionList } from "../ui/lists.js";
 import { ago, empty, facts, heading, link, more, panel, panelWith } from "../ui/parts.js";
@@ -108,6 +109,14 @@ function explanation(problem) {
           ),
         ),
       ],
+      [
+        "Culprit",
+        problem.culprit && [
+          commitAt(problem.links, problem.culprit),
+          " ",
+          h("bdi", problem.bisection.subject),
+        ],
+      ],
       ["Rerun", problem.rerun && sentence(problem.rerun)],
       ...rangeFacts(problem),
       ["Good again", !isActive(problem) && runAt(problem.links, goodAgain)],
@@ -124,6 +133,7 @@ function answer(result, links) {
       commitAt(links, result.bad),
       " ",
       h("bdi", result.subject),
+      result.commit_author && [", by ", h("bdi", result.commit_author)],
     ],
     range: [h("strong", "The culprit is in "), range],
     no_loss: [h("strong", "No loss shows in "), range],
@@ -141,7 +151,11 @@ function answer(result, links) {
   );
 }
 
-function bisection({ id, bisect, bisections, links, points_to: suspect, merged_into: merged }) {
+function bisection(problem) {
+  const { id, bisect, bisections, links, jobs, points_to: suspect, merged_into: merged } = problem;
+  const searching = jobs.some(
+    (job) => job.kind === "bisect" && isUnfinished(job) && !job.waits_for,
+  );
   return panel(
     "Find the commit",
     bisections.length > 0 &&
@@ -149,7 +163,9 @@ function bisection({ id, bisect, bisections, links, points_to: suspect, merged_i
         "ul.items",
         bisections.map((result) => answer(result, links)),
       ),
-    bisect && !merged
+    jobs.length > 0 && jobList(jobs, "", problem),
+    isActive(problem) && h("div.body.actions", jobButtons(problem)),
+    bisect && !merged && !searching && !problem.culprit
       ? [
           h(
             "div.body",
@@ -160,7 +176,7 @@ function bisection({ id, bisect, bisections, links, points_to: suspect, merged_i
           ),
           h(
             "p.body.muted",
-            "The script builds the commit that it starts in, measures ",
+            "This searches by hand. The script builds the commit that it starts in, measures ",
             h("bdi", seriesTitle(bisect.series)),
             ", and writes the results to ",
             h("code", "$BENCHSTREAM_RESULTS"),
@@ -171,6 +187,7 @@ function bisection({ id, bisect, bisections, links, points_to: suspect, merged_i
           ),
         ]
       : !bisections.length &&
+          !searching &&
           empty("There is nothing to bisect: that takes a loss of speed between two commits."),
   );
 }
@@ -251,6 +268,7 @@ export default {
 
   title: ({ problem }) => `Problem: ${problem.scope}`,
   concerns: (type) => type !== "run",
+  follows: ["job"],
 
   draw: ({ problem, worst, points, others, reruns, decisions }) => [
     heading({

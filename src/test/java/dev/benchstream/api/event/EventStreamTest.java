@@ -94,7 +94,7 @@ class EventStreamTest {
     server.store(runs);
 
     try (Subscriber stream =
-        new Subscriber(server.url(), "", server.catalog().logId() + "-0-0-0")) {
+        new Subscriber(server.url(), "", server.catalog().logId() + "-0-0-0-0")) {
       assertThat(runsOf(stream.await("verdict", 60)))
           .containsAll(runs.stream().map(Run::id).toList());
       assertThat(stream.named("run"))
@@ -105,7 +105,8 @@ class EventStreamTest {
 
   @Test
   void anIdThatCannotBeResumedFromGetsAReset() throws IOException {
-    for (String id : List.of("nonsense", "0badc0de-0-0-0", server.catalog().logId() + "-99-0-0")) {
+    for (String id :
+        List.of("nonsense", "0badc0de-0-0-0-0", server.catalog().logId() + "-99-0-0-0")) {
       try (Subscriber stream = new Subscriber(server.url(), "", id)) {
         assertThat(stream.first().name()).as(id).isEqualTo("reset");
       }

@@ -173,6 +173,20 @@ class AlertToCulpritTest {
           api.check("/api/v1/problems/{id}", server.send("GET", "/api/v1/problems/" + id, null));
       assertThat(problem.get("bisections").findValuesAsText("culprit"))
           .containsExactly(commits.get(2));
+      assertThat(problem.get("jobs"))
+          .filteredOn(job -> job.get("by_hand").asBoolean())
+          .singleElement()
+          .satisfies(
+              job -> {
+                assertThat(job.get("state").asText()).isEqualTo("done");
+                assertThat(job.get("measurements"))
+                    .hasSameSizeAs(measured)
+                    .allMatch(one -> one.get("value").isNumber());
+              });
+      assertThat(hook.requests())
+          .filteredOn(call -> call.json().get("type").asText().equals("problem.bisected"))
+          .singleElement()
+          .matches(call -> call.body().contains("(Be slow), by ci"));
       assertThat(server.command("explain", id).out())
           .contains(
               "the culprit is " + commits.get(2),

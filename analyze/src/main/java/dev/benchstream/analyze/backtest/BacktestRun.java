@@ -136,7 +136,8 @@ final class BacktestRun {
       List<Episode.Notice> notices = episode.notices();
       String incident = Ids.of("incident", series.id(), notices.get(0).moment().run().id());
       for (int nth = 0; nth < episode.steps().size(); nth++) {
-        Loss loss = episode.toLoss(Loss.idOf(incident, nth), nth, series, Handling.NONE, true);
+        Loss loss =
+            episode.toLoss(Loss.idOf(incident, nth), nth, series, Handling.NONE, true, false);
         losses.add(loss);
         Symptoms symptoms = onset(loss, 0, fleet).symptoms();
         notifications.add(

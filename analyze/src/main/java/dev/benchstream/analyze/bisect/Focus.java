@@ -18,7 +18,7 @@ public record Focus(
   private static final double LEAST_NOISE = 0.005;
 
   /** Local runs may lack labels that the series was published with, such as {@code gpu}. */
-  boolean names(Series measured) {
+  public boolean names(Series measured) {
     return series != null
         && series.identity().entrySet().containsAll(measured.identity().entrySet());
   }

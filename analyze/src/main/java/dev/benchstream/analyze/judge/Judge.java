@@ -4,12 +4,15 @@ import dev.benchstream.analyze.decision.SeriesDecisions;
 import dev.benchstream.analyze.fleet.Fleet;
 import dev.benchstream.analyze.loss.Assessment;
 import dev.benchstream.analyze.loss.Episode;
+import dev.benchstream.analyze.loss.Hold;
 import dev.benchstream.analyze.loss.IncidentLedger;
 import dev.benchstream.analyze.loss.JudgedRun;
+import dev.benchstream.analyze.loss.LossStep;
 import dev.benchstream.analyze.loss.Reconciled;
 import dev.benchstream.analyze.node.Pools;
 import dev.benchstream.analyze.node.Visits;
 import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.analyze.series.RunLabels;
 import dev.benchstream.analyze.watch.SlimRuns;
 import dev.benchstream.analyze.watch.SweepContext;
 import dev.benchstream.schemas.problem.Incident;
@@ -44,14 +47,20 @@ public final class Judge {
 
   /** {@code from} must be null if a run or decision that it rests on has changed since. */
   public Rejudged rejudge(
-      String sweep, Fleet fleet, Published published, @Nullable Checkpoint from, Instant now) {
-    return rejudge(sweep, fleet, published, from, MOST_VERDICTS, now);
+      String sweep,
+      Fleet fleet,
+      Published published,
+      Hold.Source holds,
+      @Nullable Checkpoint from,
+      Instant now) {
+    return rejudge(sweep, fleet, published, holds, from, MOST_VERDICTS, now);
   }
 
   Rejudged rejudge(
       String sweep,
       Fleet fleet,
       Published published,
+      Hold.Source holds,
       @Nullable Checkpoint from,
       int mostVerdicts,
       Instant now) {
@@ -72,6 +81,7 @@ public final class Judge {
       SeriesStatus stored = published.statusOf(series);
       List<Episode> episodes =
           replay.episodes(timeline).stream()
+              .filter(episode -> !isRefuted(episode, series, holds))
               .map(
                   e ->
                       status.retired() && e.state().active()
@@ -88,7 +98,7 @@ public final class Judge {
               published.lossesOf(
                   series,
                   log.stream().map(event -> event.incident().id()).collect(Collectors.toSet())),
-              new PresentState(timeline, episodes, decisions, published, samePolicy, now),
+              new PresentState(timeline, episodes, decisions, published, holds, samePolicy, now),
               now);
       losses.addAll(found.losses());
       events.addAll(found.events());
@@ -105,6 +115,16 @@ public final class Judge {
         verdicts.closed,
         expiries.isEmpty() ? null : Collections.min(expiries),
         replay.checkpoint());
+  }
+
+  /** A rerun of a few points speaks for the rest of their job, until those run again themselves. */
+  private static boolean isRefuted(Episode episode, Series series, Hold.Source holds) {
+    LossStep first = episode.steps().get(0);
+    return episode.state().active()
+        && episode.steps().size() == 1
+        && first.isOfOneJob()
+        && holds.of(series, RunLabels.mark(first.firstBad()), episode.latest().run().id())
+            == Hold.REFUTED;
   }
 
   /**

@@ -6,7 +6,9 @@ import dev.benchstream.analyze.decision.WaiverCoverage;
 import dev.benchstream.analyze.loss.Circumstances;
 import dev.benchstream.analyze.loss.Episode;
 import dev.benchstream.analyze.loss.Handling;
+import dev.benchstream.analyze.loss.Hold;
 import dev.benchstream.analyze.loss.LossStep;
+import dev.benchstream.analyze.series.RunLabels;
 import dev.benchstream.schemas.run.Run;
 import java.time.Instant;
 import java.util.Collections;
@@ -20,6 +22,7 @@ record PresentState(
     List<Episode> episodes,
     SeriesDecisions decisions,
     Published published,
+    Hold.Source holds,
     boolean samePolicy,
     Instant now)
     implements Circumstances {
@@ -43,6 +46,12 @@ record PresentState(
             loss,
             timeline.lastCompared(),
             decisions.isAcknowledged(incident, loss.span(), wasAcknowledged));
+  }
+
+  @Override
+  public boolean awaitsRerun(LossStep loss) {
+    Run latest = episodes.get(episodes.size() - 1).latest().run();
+    return holds.of(timeline.series(), RunLabels.mark(loss.firstBad()), latest.id()).delays(loss);
   }
 
   /** It is asked only of the open episode's latest run. */

@@ -23,6 +23,9 @@ public interface Circumstances {
    */
   Handling handling(String incident, LossStep loss, boolean wasAcknowledged);
 
+  /** Whether a lasting loss of the open episode waits for a rerun before people are told. */
+  boolean awaitsRerun(LossStep loss);
+
   /** The waiver by scope that covered an alarm of an episode that has ended. */
   @Nullable String waiverOf(Run run);
 

@@ -134,7 +134,8 @@ public record Episode(
   }
 
   /** Its nth loss, with what people have decided on it. */
-  public Loss toLoss(String id, int nth, Series series, Handling handling, boolean news) {
+  public Loss toLoss(
+      String id, int nth, Series series, Handling handling, boolean news, boolean held) {
 
     LossStep step = steps.get(nth);
     LossStep.End end = step.end();
@@ -166,7 +167,8 @@ public record Episode(
         step.span(),
         active ? step.failing() : List.of(),
         step.showing().nodes(),
-        active ? handling.unwaived() : null);
+        active ? handling.unwaived() : null,
+        held);
   }
 
   Incident toIncident(

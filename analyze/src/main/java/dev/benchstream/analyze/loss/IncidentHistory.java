@@ -60,6 +60,16 @@ final class IncidentHistory {
         .anyMatch(event -> !event.quiet() && event.type() != IncidentEvent.Type.UPDATED);
   }
 
+  /** Whether something was kept back for a rerun, and people have been told nothing since. */
+  boolean owesNews() {
+    return isOpen()
+        && sinceOpening().stream()
+            .filter(event -> event.held() || !event.quiet())
+            .reduce((earlier, later) -> later)
+            .filter(IncidentEvent::held)
+            .isPresent();
+  }
+
   private List<IncidentEvent> sinceOpening() {
     int opening = events.size() - 1;
     while (opening > 0 && events.get(opening).type() != IncidentEvent.Type.OPENED) {

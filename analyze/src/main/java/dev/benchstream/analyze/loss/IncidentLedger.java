@@ -133,16 +133,39 @@ public final class IncidentLedger {
             active ? whole.state() : episode.state(),
             episode.telling(),
             whole.waiver());
-    if (active && incident.waiver() == null && announceAgain(history, episode, incident)) {
+    boolean held =
+        active
+            && history.owesNews()
+            && episode.lasting().stream().anyMatch(circumstances::awaitsRerun);
+    if (active && !held) {
+      release(history, episode, incident);
+    }
+    if (active && !held && incident.waiver() == null && announceAgain(history, episode, incident)) {
       told.addAll(handled.keySet());
     }
     settle(history, incident);
     for (int nth = 0; nth < episode.steps().size(); nth++) {
       Loss before = storedLosses.get(ids.get(nth));
       boolean news = told.contains(nth) || (before != null && before.news());
+      LossStep step = episode.steps().get(nth);
+      boolean waits = held && step.lasts() && circumstances.awaitsRerun(step);
       Loss loss =
-          episode.toLoss(ids.get(nth), nth, series, handled.getOrDefault(nth, Handling.NONE), news);
+          episode.toLoss(
+              ids.get(nth), nth, series, handled.getOrDefault(nth, Handling.NONE), news, waits);
       losses.put(loss.id(), loss);
+    }
+  }
+
+  /** Tells what was kept back for a rerun, unless it was a worsening that is over or waived. */
+  private void release(IncidentHistory history, Episode episode, Incident incident) {
+    List<LossStep> steps = episode.steps();
+    if (history.owesNews() && !history.wasAnnounced()) {
+      emit(history, IncidentEvent.Type.OPENED, false, incident);
+    } else if (history.owesNews()
+        && incident.waiver() == null
+        && steps.size() > 1
+        && steps.get(steps.size() - 1).lasts()) {
+      emit(history, IncidentEvent.Type.WORSENED, false, incident);
     }
   }
 
@@ -214,7 +237,9 @@ public final class IncidentLedger {
     boolean news = !over && !circumstances.isPast(moment.run());
     // A new regression is told even under a waiver, which may have been meant for another.
     boolean waived = waiver != null && type == IncidentEvent.Type.WORSENED;
-    record(history, new IncidentEvent(id, type, waived || !news, now, incident));
+    LossStep step = episode.steps().get(nth);
+    boolean held = news && !waived && active && step.lasts() && circumstances.awaitsRerun(step);
+    record(history, new IncidentEvent(id, type, waived || !news || held, held, now, incident));
     return news;
   }
 
@@ -228,7 +253,8 @@ public final class IncidentLedger {
 
   private void emit(
       IncidentHistory history, IncidentEvent.Type type, boolean quiet, Incident incident) {
-    record(history, new IncidentEvent(history.nextEventId(type), type, quiet, now, incident));
+    record(
+        history, new IncidentEvent(history.nextEventId(type), type, quiet, false, now, incident));
   }
 
   private void record(IncidentHistory history, IncidentEvent event) {

@@ -3,6 +3,7 @@ package dev.benchstream.analyze.problem;
 import dev.benchstream.analyze.detect.Gauge;
 import dev.benchstream.analyze.detect.Wording;
 import dev.benchstream.analyze.series.Sweeps;
+import dev.benchstream.schemas.problem.BisectResult;
 import dev.benchstream.schemas.problem.Incident;
 import dev.benchstream.schemas.problem.Loss;
 import dev.benchstream.schemas.run.WorkloadSetting;
@@ -58,12 +59,14 @@ public record Diagnosis(
     UNKNOWN
   }
 
-  /** {@code losses} is not empty. */
-  public static Diagnosis of(List<Loss> losses, List<Unmoved> unmoved) {
+  /** {@code losses} is not empty. A search has the last word on the cause. */
+  public static Diagnosis of(
+      List<Loss> losses, List<Unmoved> unmoved, @Nullable BisectResult search) {
     List<Series> moved = losses.stream().map(Loss::series).distinct().toList();
     Map<String, String> common = new TreeMap<>(placeOf(losses.get(0)));
     losses.forEach(loss -> common.entrySet().retainAll(placeOf(loss).entrySet()));
-    Map.Entry<Suspect, String> cause = causeOf(losses, common, unmoved);
+    Map.Entry<Suspect, String> cause =
+        search == null ? causeOf(losses, common, unmoved) : causeOf(search);
     return new Diagnosis(
         worstOf(losses),
         common,
@@ -117,7 +120,10 @@ public record Diagnosis(
     return (nodes.isEmpty()
             ? "only one job, perhaps on one node,"
             : "only one node, " + nodes.get(0) + ",")
-        + " has seen this, so a rerun on another node is wanted";
+        + " has seen this, so "
+        + (active.stream().anyMatch(Loss::held)
+            ? "nobody is told before a rerun has been made"
+            : "a rerun on another node is wanted");
   }
 
   /** What is still lost comes first; then errors; then the largest loss in a steady figure. */
@@ -150,6 +156,12 @@ public record Diagnosis(
       fields.put("node", nodes.get(0));
     }
     return fields;
+  }
+
+  private static Map.Entry<Suspect, String> causeOf(BisectResult search) {
+    return search.outcome() == BisectResult.Outcome.NO_LOSS
+        ? Map.entry(Suspect.MACHINES, "a search found no loss between its commits")
+        : Map.entry(Suspect.CODE, "a search found the loss between two commits");
   }
 
   private static Map.Entry<Suspect, String> causeOf(

@@ -3,6 +3,7 @@ package dev.benchstream.analyze.problem;
 import dev.benchstream.analyze.detect.Wording;
 import dev.benchstream.analyze.series.Sweeps;
 import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.problem.BisectResult;
 import dev.benchstream.schemas.problem.Incident;
 import dev.benchstream.schemas.problem.Loss;
 import dev.benchstream.schemas.problem.Problem;
@@ -112,7 +113,7 @@ final class LossGroup {
   }
 
   /** {@code acknowledged} is whether it counts as such even if some of its losses are not. */
-  Problem toProblem(String id, boolean acknowledged) {
+  Problem toProblem(String id, boolean acknowledged, @Nullable BisectResult bisection) {
     List<Loss> active = losses.stream().filter(loss -> loss.state().active()).toList();
     Problem.State state = acknowledged ? Problem.State.ACKNOWLEDGED : state(active);
     Loss worst = Diagnosis.worstOf(losses);
@@ -120,7 +121,8 @@ final class LossGroup {
         id,
         state,
         state == Problem.State.RESOLVED
-            && 2 * losses.stream().filter(Loss::oneOff).count() > losses.size(),
+            && 2 * losses.stream().filter(Loss::oneOff).count()
+                > losses.stream().filter(loss -> loss.state() != Incident.State.SUPERSEDED).count(),
         !active.isEmpty() && active.stream().allMatch(loss -> loss.waiver() != null),
         null,
         losses.stream().map(Loss::id).toList(),
@@ -135,7 +137,8 @@ final class LossGroup {
             .flatMap(loss -> Stream.ofNullable(loss.slowNode()))
             .distinct()
             .sorted()
-            .toList());
+            .toList(),
+        bisection);
   }
 
   /** That of the worst series whose curve lost some, and how many further curves did. */
@@ -184,6 +187,6 @@ final class LossGroup {
   }
 
   boolean hasNews() {
-    return losses.stream().anyMatch(loss -> loss.news() && loss.state().active());
+    return losses.stream().anyMatch(loss -> loss.due() && loss.state().active());
   }
 }

@@ -47,7 +47,7 @@ public record PastProblem(
 
   private static PastProblem of(LossGroup group, Function<Loss, Onset> onsetOf) {
     String id = ProblemLedger.newId(group, taken -> false);
-    Problem last = group.toProblem(id, false);
+    Problem last = group.toProblem(id, false, null);
     return new PastProblem(
         id,
         last.state(),
@@ -77,7 +77,7 @@ public record PastProblem(
       LossGroup then = asOf(group, now);
       ProblemHistory.Due due =
           ProblemHistory.due(
-              history, then.toProblem(id, false), then.losses(), then.hasNews(), now);
+              history, then.toProblem(id, false, null), then.losses(), then.hasNews(), now);
       Optional.ofNullable(due.later()).ifPresent(moments::add);
       if (due.problemEvent() != null) {
         history = ProblemHistory.after(history, due.problemEvent());

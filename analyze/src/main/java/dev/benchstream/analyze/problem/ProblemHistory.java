@@ -1,6 +1,7 @@
 package dev.benchstream.analyze.problem;
 
 import dev.benchstream.analyze.detect.Wording;
+import dev.benchstream.schemas.problem.BisectResult;
 import dev.benchstream.schemas.problem.Loss;
 import dev.benchstream.schemas.problem.Problem;
 import dev.benchstream.schemas.problem.ProblemEvent;
@@ -41,7 +42,8 @@ public record ProblemHistory(ProblemEvent latest, @Nullable ProblemEvent told) {
   }
 
   /**
-   * One message when a problem opens, at most one an hour as it grows, and one when it ends.
+   * One message when a problem opens, at most one an hour as it grows, one when a search has its
+   * answer, and one when it ends.
    *
    * @param news some active loss of it is not merely about the past
    */
@@ -60,6 +62,8 @@ public record ProblemHistory(ProblemEvent latest, @Nullable ProblemEvent told) {
       loud = ProblemEvent.Type.RESOLVED;
     } else if (problem.waived() != ((Problem) told.subject()).waived()) {
       loud = problem.waived() ? ProblemEvent.Type.WAIVED : ProblemEvent.Type.OPENED;
+    } else if (isNewlyBisected((Problem) told.subject(), problem)) {
+      loud = ProblemEvent.Type.BISECTED;
     } else if (!problem.waived() && hasGrown((Problem) told.subject(), problem, losses)) {
       Instant allowed = told.time().plus(BETWEEN_UPDATES);
       loud = now.isBefore(allowed) ? null : ProblemEvent.Type.UPDATED;
@@ -74,6 +78,13 @@ public record ProblemHistory(ProblemEvent latest, @Nullable ProblemEvent told) {
     return new Due(new ProblemEvent(id, type, loud == null, now, problem), later);
   }
 
+  private static boolean isNewlyBisected(Problem told, Problem now) {
+    BisectResult answer = now.bisection();
+    return answer != null
+        && answer.news()
+        && (told.bisection() == null || !told.bisection().id().equals(answer.id()));
+  }
+
   private static boolean hasGrown(Problem told, Problem now, List<Loss> losses) {
     // A slow node slows whatever lands on it, which is no news.
     if (!now.nodes().isEmpty()) {
@@ -84,7 +95,7 @@ public record ProblemHistory(ProblemEvent latest, @Nullable ProblemEvent told) {
         now.sweeps() > told.sweeps() || now.incidents().size() >= GROWTH * told.incidents().size();
     // Series that only judging again has added are the past.
     boolean joined =
-        losses.stream().anyMatch(loss -> loss.news() && !told.losses().contains(loss.id()));
+        losses.stream().anyMatch(loss -> loss.due() && !told.losses().contains(loss.id()));
     // When its worst loss ends, a larger percentage of a spiky figure may take over the headline.
     Loss gravest = Collections.min(losses, Diagnosis.GRAVEST_FIRST);
     return (wider && joined && now.incidents().size() > told.incidents().size() + 1)

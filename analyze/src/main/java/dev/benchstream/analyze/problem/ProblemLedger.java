@@ -1,6 +1,7 @@
 package dev.benchstream.analyze.problem;
 
 import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.problem.BisectResult;
 import dev.benchstream.schemas.problem.Incident;
 import dev.benchstream.schemas.problem.Loss;
 import dev.benchstream.schemas.problem.Problem;
@@ -17,7 +18,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -130,6 +133,7 @@ public final class ProblemLedger {
    *
    * @param stored every problem that has one of the losses; all of its losses must be given
    * @param isTaken whether a problem has this id
+   * @param bisectionOf the latest answer of a search on a problem that has or had these losses
    * @param gathering runs are still coming, so a first message would be out of date at once
    */
   public static Changes reconcile(
@@ -137,6 +141,7 @@ public final class ProblemLedger {
       Collection<ProblemHistory> stored,
       List<Decision> decided,
       Predicate<String> isTaken,
+      Function<List<Loss>, Optional<BisectResult>> bisectionOf,
       boolean gathering,
       Instant now) {
     List<LossGroup> groups = LossGrouping.of(losses, decided);
@@ -164,7 +169,11 @@ public final class ProblemLedger {
       if (gathering && group.hasNews() && (history == null || !history.isAnnounced())) {
         changes.held.add(id);
       }
-      Problem problem = group.toProblem(id, staysAcknowledged(history, group, decided));
+      Problem problem =
+          group.toProblem(
+              id,
+              staysAcknowledged(history, group, decided),
+              bisectionOf.apply(group.losses()).orElse(null));
       note(
           id,
           ProblemHistory.due(history, problem, group.losses(), group.hasNews() && !gathering, now),

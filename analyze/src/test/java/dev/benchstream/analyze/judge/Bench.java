@@ -3,6 +3,7 @@ package dev.benchstream.analyze.judge;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchstream.analyze.fleet.MemoryFleet;
+import dev.benchstream.analyze.loss.Hold;
 import dev.benchstream.analyze.node.Pools;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.series.SeriesKeys;
@@ -124,7 +125,12 @@ final class Bench implements Published {
   private Rejudged changes() {
     return new Judge(policy, new Pools())
         .rejudge(
-            Sweeps.idOf(series), new MemoryFleet(Map.of(series, runs), decisions), this, null, now);
+            Sweeps.idOf(series),
+            new MemoryFleet(Map.of(series, runs), decisions),
+            this,
+            Hold.Source.NO_WORKERS,
+            null,
+            now);
   }
 
   @Override

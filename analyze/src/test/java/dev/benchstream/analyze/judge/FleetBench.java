@@ -3,6 +3,7 @@ package dev.benchstream.analyze.judge;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchstream.analyze.fleet.MemoryFleet;
+import dev.benchstream.analyze.loss.Hold;
 import dev.benchstream.analyze.node.Pools;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.problem.ProblemHistory;
@@ -10,6 +11,7 @@ import dev.benchstream.analyze.problem.ProblemLedger;
 import dev.benchstream.analyze.series.SeriesKeys;
 import dev.benchstream.analyze.series.Sweeps;
 import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.problem.BisectResult;
 import dev.benchstream.schemas.problem.Incident;
 import dev.benchstream.schemas.problem.IncidentEvent;
 import dev.benchstream.schemas.problem.Loss;
@@ -25,6 +27,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -40,6 +43,12 @@ final class FleetBench implements Published {
   final List<IncidentEvent> events = new ArrayList<>();
   final List<ProblemEvent> problemEvents = new ArrayList<>();
   final Map<String, Checkpoint> checkpoints = new HashMap<>();
+  Hold.Source holds = Hold.Source.NO_WORKERS;
+  BisectResult bisection;
+
+  /** For a test that has it forget what changes. */
+  Pools kept;
+
   Policy policy = Policy.DEFAULT;
   Instant now = Bench.day(100);
   int mostVerdicts = Integer.MAX_VALUE;
@@ -48,14 +57,15 @@ final class FleetBench implements Published {
 
   void judge() {
     MemoryFleet fleet = new MemoryFleet(SeriesKeys.group(runs, policy), decisions);
-    Pools pools = new Pools();
+    Pools pools = kept != null ? kept : new Pools();
     for (String sweep : fleet.sweeps()) {
       Rejudged found;
       do {
         Checkpoint from = checkpoints.get(sweep);
         runsRead +=
             fleet.runsAfter(sweep, from == null ? null : from.after(), Integer.MAX_VALUE).size();
-        found = new Judge(policy, pools).rejudge(sweep, fleet, this, from, mostVerdicts, now);
+        found =
+            new Judge(policy, pools).rejudge(sweep, fleet, this, holds, from, mostVerdicts, now);
         found.losses().forEach(loss -> losses.put(loss.id(), loss));
         events.addAll(found.events());
         found.verdicts().forEach(verdict -> verdicts.put(verdict.run(), verdict));
@@ -77,6 +87,7 @@ final class FleetBench implements Published {
             stored.values(),
             Decision.standing(decisions),
             stored::containsKey,
+            group -> Optional.ofNullable(bisection),
             false,
             now)
         .problemEvents();

@@ -110,7 +110,7 @@ class NodesTest {
   }
 
   private String rerun() {
-    return Diagnosis.of(List.copyOf(bench.losses.values()), List.of()).rerun();
+    return Diagnosis.of(List.copyOf(bench.losses.values()), List.of(), null).rerun();
   }
 
   @Test

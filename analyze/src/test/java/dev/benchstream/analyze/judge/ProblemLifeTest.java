@@ -56,7 +56,8 @@ class ProblemLifeTest {
                     new Diagnosis.Unmoved(
                         SeriesKeys.of(run, Policy.DEFAULT), run.labels().get("node")))
             .distinct()
-            .toList());
+            .toList(),
+        null);
   }
 
   @Test

@@ -94,7 +94,7 @@ public final class Normalizer {
         value.length >= MARKED.length
             && Arrays.equals(value, 0, MARKED.length, MARKED, 0, MARKED.length);
     if (marked || !readLines(id, value)) {
-      out.accept(event(id, envelope(value)));
+      out.accept(event(id, envelope(value), true));
     }
   }
 
@@ -141,7 +141,8 @@ public final class Normalizer {
     if (headers != null) {
       RunContext context = lines.arePlainEvents() ? headers.ofPlainEvents() : headers;
       out.accept(
-          event(id, new Envelope(Envelope.Kind.START, context, null, null, null, List.of())));
+          event(
+              id, new Envelope(Envelope.Kind.START, context, null, null, null, List.of()), false));
     }
     lines.read(id, out, this::reject);
     return true;
@@ -171,10 +172,11 @@ public final class Normalizer {
     }
   }
 
-  private RunEvent event(String id, Envelope envelope) {
+  /** {@code sent} is false for an envelope that stands for a record's headers. */
+  private RunEvent event(String id, Envelope envelope, boolean sent) {
     Describer describer = new Describer(envelope, record.sent());
     if (envelope.kind() == Envelope.Kind.START) {
-      return new RunEvent.Started(id, describer.description(), true);
+      return new RunEvent.Started(id, describer.description(), sent);
     }
     ToolDocument summary = envelope.summary();
     // Another client's finish may rely on its start record, so only the aggregate stage knows what

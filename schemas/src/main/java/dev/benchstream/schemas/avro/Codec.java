@@ -6,6 +6,8 @@ import dev.benchstream.schemas.decision.Decision;
 import dev.benchstream.schemas.event.Rejection;
 import dev.benchstream.schemas.event.RunEvent;
 import dev.benchstream.schemas.event.Window;
+import dev.benchstream.schemas.job.JobEvent;
+import dev.benchstream.schemas.job.Worker;
 import dev.benchstream.schemas.problem.BisectResult;
 import dev.benchstream.schemas.problem.Delivery;
 import dev.benchstream.schemas.problem.IncidentEvent;
@@ -57,6 +59,9 @@ public final class Codec<T> {
   public static final Codec<Correction> CORRECTIONS = of(Topic.CORRECTIONS, Correction.class);
   public static final Codec<BisectResult> BISECTIONS = of(Topic.BISECTIONS, BisectResult.class);
   public static final Codec<Delivery> DELIVERIES = of(Topic.DELIVERIES, Delivery.class);
+  public static final Codec<JobEvent> JOBS = of(Topic.JOBS, JobEvent.class);
+  public static final Codec<Worker> WORKERS = of(Topic.WORKERS, Worker.class);
+
   public static final List<Codec<?>> ALL =
       List.of(
           REQUESTS,
@@ -72,7 +77,9 @@ public final class Codec<T> {
           REGROUPINGS,
           CORRECTIONS,
           BISECTIONS,
-          DELIVERIES);
+          DELIVERIES,
+          JOBS,
+          WORKERS);
 
   private static final short MARKER = 0x01C3;
   private static final int HEADER_BYTES = Short.BYTES + Long.BYTES;

@@ -10,6 +10,7 @@ public enum Topic implements Word {
   REQUESTS,
   WINDOWS,
   REJECTED,
+  WORKERS,
   RUNS,
   DECISIONS,
   VERDICTS,
@@ -20,7 +21,8 @@ public enum Topic implements Word {
   REGROUPINGS,
   CORRECTIONS,
   BISECTIONS,
-  DELIVERIES;
+  DELIVERIES,
+  JOBS;
 
   public static final String DEFAULT_PREFIX = "benchstream.";
 

@@ -1,7 +1,9 @@
 package dev.benchstream.schemas.problem;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.benchstream.schemas.run.Ids;
 import dev.benchstream.schemas.text.Word;
+import dev.benchstream.schemas.verdict.Comparison;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param good with {@code bad}, what is left of the range; for no loss, the range that was searched
  * @param subject the first line of the culprit's message; null without a culprit
+ * @param commitAuthor the name of the culprit's author
+ * @param loss the commits from the culprit on, against those before it
+ * @param news people are to be told; they were not of the answers of format 2
  */
 public record BisectResult(
     String id,
@@ -20,14 +25,22 @@ public record BisectResult(
     String good,
     String bad,
     @Nullable String subject,
+    @Nullable String commitAuthor,
+    @Nullable Comparison loss,
     int runs,
-    String reason) {
+    String reason,
+    boolean news) {
 
   /** The ends of a search that say something of the problem. */
   public enum Outcome implements Word {
     CULPRIT,
     RANGE,
     NO_LOSS
+  }
+
+  /** The same answer has the same id, so that telling it again adds nothing. */
+  public static String idOf(String problem, Outcome outcome, String good, String bad) {
+    return Ids.of(problem, outcome.word(), good, bad);
   }
 
   @JsonProperty(access = JsonProperty.Access.READ_ONLY)
@@ -38,7 +51,11 @@ public record BisectResult(
   /** Such as "the culprit is 81d04ce (Lower the graph size)". */
   public String finding() {
     return switch (outcome) {
-      case CULPRIT -> "the culprit is " + bad + (subject == null ? "" : " (" + subject + ")");
+      case CULPRIT ->
+          "the culprit is "
+              + bad
+              + (subject == null ? "" : " (" + subject + ")")
+              + (commitAuthor == null ? "" : ", by " + commitAuthor);
       case RANGE -> "the culprit is in " + good + ".." + bad;
       case NO_LOSS -> "no loss shows in " + good + ".." + bad;
     };

@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param figures while it is active, all that it makes worse, which a waiver must cover
  * @param nodes the first few on which it has shown
  * @param unwaived a clause on why a waiver that is meant for it does not cover it
+ * @param held it is news, but waits for a rerun before anyone is told
  */
 public record Loss(
     String id,
@@ -55,7 +56,8 @@ public record Loss(
     @Nullable Span span,
     List<Comparison> figures,
     List<String> nodes,
-    @Nullable String unwaived) {
+    @Nullable String unwaived,
+    boolean held) {
 
   /** What is lost. Losses of different natures are different problems. */
   public enum Nature implements Word {
@@ -106,6 +108,11 @@ public record Loss(
     NODE
   }
 
+  /** Whether people are to know of it by now. */
+  public boolean due() {
+    return news && !held;
+  }
+
   /** The node that it is blamed on, if any. */
   public @Nullable String slowNode() {
     return cause == null ? null : cause.node;
@@ -136,6 +143,6 @@ public record Loss(
   public Loss in(Incident.State other) {
     return new Loss(
         id, sweep, series, lastGood, firstBad, confirmed, null, null, other, false, false, worst,
-        shape, changes, null, news, cause, oneJob, capacity, span, List.of(), nodes, null);
+        shape, changes, null, news, cause, oneJob, capacity, span, List.of(), nodes, null, false);
   }
 }

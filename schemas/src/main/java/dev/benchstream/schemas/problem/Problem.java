@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param lastGood with {@code firstBad}, the range that all its losses have in common
  * @param summary one sentence with the worst figure
  * @param nodes the slow nodes that it is blamed on; empty if it is not blamed on any
+ * @param bisection the latest answer of a search for its commit
  */
 public record Problem(
     String id,
@@ -29,7 +30,8 @@ public record Problem(
     RunMark firstBad,
     double severityPercent,
     String summary,
-    List<String> nodes)
+    List<String> nodes,
+    @Nullable BisectResult bisection)
     implements ProblemEvent.Subject {
 
   /** Where a problem stands: as an incident does, unless it was merged. */
@@ -51,6 +53,11 @@ public record Problem(
     return losses.stream().map(Loss::incidentOf).distinct().toList();
   }
 
+  @JsonProperty(access = JsonProperty.Access.READ_ONLY)
+  public @Nullable String culprit() {
+    return bisection == null ? null : bisection.culprit();
+  }
+
   /** The same problem, after its losses have gone to another, or for null, away. */
   public Problem emptiedInto(@Nullable String successor) {
     return new Problem(
@@ -67,6 +74,7 @@ public record Problem(
         firstBad,
         severityPercent,
         summary,
-        nodes);
+        nodes,
+        bisection);
   }
 }

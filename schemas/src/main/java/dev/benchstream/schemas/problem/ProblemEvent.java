@@ -21,7 +21,9 @@ public record ProblemEvent(String id, Type type, boolean quiet, Instant time, Su
     ACKNOWLEDGED,
     WAIVED,
     /** No longer active: a problem's state says why. */
-    RESOLVED
+    RESOLVED,
+    /** A search has said which commit brought it, or that none did. */
+    BISECTED
   }
 
   /** What a problem event is about, as it stands afterwards. */

@@ -47,4 +47,9 @@ public final class Commits {
   private static boolean isHash(String name) {
     return name.length() >= SHORTEST && name.chars().allMatch(HexFormat::isHexDigit);
   }
+
+  /** A hash cut to what people read; any other name whole. */
+  public static String brief(String name) {
+    return name.matches("\\p{XDigit}{13,}") ? name.substring(0, 10) : name;
+  }
 }

@@ -1,4 +1,4 @@
-package dev.benchstream.cli.bisect;
+package dev.benchstream.worker;
 
 import dev.benchstream.analyze.problem.BisectPlan;
 import dev.benchstream.schemas.text.Json;
@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -25,11 +26,16 @@ import java.util.stream.Stream;
  */
 public final class SearchFolder implements AutoCloseable {
   private static final Pattern ENTRY = Pattern.compile("(\\d{1,9})-([0-9a-f]{40,64})");
+  private static final Pattern ID = Pattern.compile("job-[0-9a-f]+");
   private static final String PLAN = "plan.json";
   private static final Pattern EXIT = Pattern.compile("exit-(\\d{1,3})");
 
   /** One execution's folder. */
   public record Entry(Path folder, String commit) {
+    public int number() {
+      return Integer.parseInt(String.valueOf(folder.getFileName()).split("-")[0]);
+    }
+
     public Path results() {
       return folder.resolve("results");
     }
@@ -57,7 +63,7 @@ public final class SearchFolder implements AutoCloseable {
             folder.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
     if (lock.tryLock() == null) {
       lock.close();
-      throw new UserError("another bisect is using " + folder);
+      throw new UserError("another search is using " + folder);
     }
   }
 
@@ -107,10 +113,25 @@ public final class SearchFolder implements AutoCloseable {
 
   /** Deletes what git did not know as a work tree, as after the repository was cloned anew. */
   public void deleteTree() throws IOException {
-    if (Files.exists(tree(), LinkOption.NOFOLLOW_LINKS)) {
-      try (Stream<Path> paths = Files.walk(tree())) {
+    delete(tree());
+  }
+
+  /** Deletes the searches in {@code parent} that have had no run since a time. */
+  static void deleteOlder(Path parent, Instant time) throws IOException {
+    for (Matcher name : names(Files.createDirectories(parent), ID)) {
+      Path search = parent.resolve(name.group());
+      if (Files.exists(search.resolve("lock"))
+          && Files.getLastModifiedTime(search).toInstant().isBefore(time)) {
+        delete(search);
+      }
+    }
+  }
+
+  private static void delete(Path folder) throws IOException {
+    if (Files.exists(folder, LinkOption.NOFOLLOW_LINKS)) {
+      try (Stream<Path> paths = Files.walk(folder)) {
         for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(path);
+          Files.deleteIfExists(path);
         }
       }
     }
