@@ -22,6 +22,25 @@
     <fileSet>
       <directory>${project.basedir}/../examples</directory>
       <outputDirectory>examples</outputDirectory>
+      <excludes>
+        <exclude>**/*.sh</exclude>
+      </excludes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../examples</directory>
+      <outputDirectory>examples</outputDirectory>
+      <includes>
+        <include>**/*.sh</include>
+      </includes>
+      <fileMode>0755</fileMode>
+    </fileSet>
+    <!-- Not among the files above, which must exist: the image is built without it. -->
+    <fileSet>
+      <directory>${project.basedir}/..</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>CONTRIBUTING.md</include>
+      </includes>
     </fileSet>
     <fileSet>
       <directory>${project.basedir}/../schemas/src/main/resources/avro</directory>
