@@ -6,7 +6,7 @@
 
   <groupId>dev.benchstream</groupId>
   <artifactId>benchstream-parent</artifactId>
-  <version>1.0.0</version>
+  <version>2.0.0</version>
   <packaging>pom</packaging>
   <description>A regression watch for LLM inference benchmarks</description>
 
@@ -23,6 +23,9 @@
     <kafka.version>4.4.0</kafka.version>
     <!-- JUnit tags left out of `mvn verify`; the profiles below bring them in. -->
     <skipped.tags>external,chaos</skipped.tags>
+    <test.forks>2</test.forks>
+    <!-- Little of a test runs often enough to repay the optimising compiler. -->
+    <test.jit>-XX:TieredStopAtLevel=1</test.jit>
     <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/.* -Xep:StringSplitter:OFF -Xep:AddressSelection:OFF</errorprone.flags>
   </properties>
 
@@ -136,12 +139,15 @@
           <configuration>
             <excludedGroups>${skipped.tags}</excludedGroups>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
-            <argLine>-Xmx1g -XX:TieredStopAtLevel=1</argLine>
+            <argLine>-Xmx1g ${test.jit}</argLine>
+            <!-- Tests of the server mostly wait. Those in one JVM share its broker. -->
+            <forkCount>${test.forks}</forkCount>
             <systemPropertyVariables>
               <project.root>${maven.multiModuleProjectDirectory}</project.root>
             </systemPropertyVariables>
             <properties>
               <configurationParameters>
+                junit.jupiter.execution.timeout.default = 20m
                 jqwik.database =
                 jqwik.reporting.onlyFailures = true
               </configurationParameters>

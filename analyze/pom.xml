@@ -7,11 +7,16 @@
   <parent>
     <groupId>dev.benchstream</groupId>
     <artifactId>benchstream-parent</artifactId>
-    <version>1.0.0</version>
+    <version>2.0.0</version>
   </parent>
 
   <artifactId>benchstream-analyze</artifactId>
   <description>Statistics, soundness, series, detection and incidents</description>
+
+  <properties>
+    <!-- Its simulations do repay it. -->
+    <test.jit>-XX:+UseSerialGC</test.jit>
+  </properties>
 
   <dependencies>
     <dependency>

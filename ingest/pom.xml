@@ -7,7 +7,7 @@
   <parent>
     <groupId>dev.benchstream</groupId>
     <artifactId>benchstream-parent</artifactId>
-    <version>1.0.0</version>
+    <version>2.0.0</version>
   </parent>
 
   <artifactId>benchstream-ingest</artifactId>

@@ -64,6 +64,7 @@ public record WorkerDesk(JobLog log) {
         order.good(),
         job.next(),
         series,
+        order.avoidNode(),
         labels);
   }
 

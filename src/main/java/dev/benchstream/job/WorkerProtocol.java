@@ -22,6 +22,7 @@ public final class WorkerProtocol {
    * @param commit the one to run; for a search, the bad end of the range
    * @param good null unless it is a search
    * @param position for a search, of the commit to run: 0 is {@code good}
+   * @param avoidNode where the doubtful runs were made
    * @param labels those that place a run in the series
    */
   public record Task(
@@ -32,6 +33,7 @@ public final class WorkerProtocol {
       @Nullable String good,
       int position,
       Series series,
+      @Nullable String avoidNode,
       Map<String, String> labels) {}
 
   /**

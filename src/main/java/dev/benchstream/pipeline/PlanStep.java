@@ -9,6 +9,7 @@ import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.job.JobEvent;
 import dev.benchstream.schemas.problem.Loss;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

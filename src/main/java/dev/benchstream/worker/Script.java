@@ -1,6 +1,7 @@
 package dev.benchstream.worker;
 
 import dev.benchstream.analyze.bisect.Trial;
+import dev.benchstream.analyze.series.RunLabels;
 import dev.benchstream.git.Git;
 import dev.benchstream.live.BenchmarkProcess;
 import dev.benchstream.schemas.job.Measurement;
@@ -16,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,8 +77,12 @@ public record Script(Git git, List<String> command) {
   }
 
   /** What a server is told of a search's run. {@code range} goes from the good end to the bad. */
-  public static Measurement measurement(
-      int number, List<Git.Commit> range, Trial trial, @Nullable String node) {
+  public static Measurement measurement(int number, List<Git.Commit> range, Trial trial) {
+    String node =
+        trial.runs().stream()
+            .flatMap(run -> Stream.ofNullable(RunLabels.node(run)))
+            .findFirst()
+            .orElse(null);
     Git.Commit commit = range.get(trial.position());
     return new Measurement(
         number,

@@ -18,6 +18,7 @@ import dev.benchstream.schemas.job.Measurement;
 import dev.benchstream.schemas.run.Ids;
 import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.run.Source;
+import dev.benchstream.schemas.text.Text;
 import dev.benchstream.schemas.text.UserError;
 import dev.benchstream.schemas.verdict.Series;
 import java.io.IOException;
@@ -91,10 +92,20 @@ public record TaskRunner(
             + " "
             + commit.subject());
 
+    String avoid = task.avoidNode() == null ? null : Text.printable(task.avoidNode());
     SearchFolder.deleteOlder(state, clock.instant().minus(KEPT));
     try (SearchFolder folder = new SearchFolder(state.resolve("job-" + Ids.of(task.job())))) {
       SearchFolder.Finished finished =
-          script.run(folder, commit, task.series(), launcher).orElse(null);
+          script
+              .run(
+                  folder,
+                  commit,
+                  task.series(),
+                  process -> {
+                    process.environment().compute("BENCHSTREAM_AVOID_NODE", (name, none) -> avoid);
+                    return launcher.run(process);
+                  })
+              .orElse(null);
       if (finished == null) {
         return Optional.empty();
       }
@@ -110,7 +121,7 @@ public record TaskRunner(
                 (run, files) -> run);
         if (task.kind() == Job.Kind.BISECT) {
           Trial trial = new Trial(position, finished.exit() == Script.SKIP, runs);
-          return Optional.of(new Made(Script.measurement(task.run(), range, trial, node())));
+          return Optional.of(new Made(Script.measurement(task.run(), range, trial)));
         }
         requireSeries(task.series(), runs, finished);
         try (Destination server = Destination.server(api, options.cluster())) {

@@ -172,10 +172,14 @@ class ReleasedFormatsTest {
     // A format has no topic that a later one added.
     Topic last =
         Map.of("format-1.json", Topic.INCIDENTS, "format-2.json", Topic.BISECTIONS)
-            .getOrDefault(file.getFileName().toString(), Topic.DELIVERIES);
-    // Only format 2 writes to these.
+            .getOrDefault(file.getFileName().toString(), Topic.JOBS);
+    // Only format 2 wrote to the first two, and the earlier ones had no workers.
     Set<Topic> unused =
-        last == Topic.BISECTIONS ? Set.of() : Set.of(Topic.REGROUPINGS, Topic.CORRECTIONS);
+        last == Topic.BISECTIONS
+            ? Set.of(Topic.WORKERS)
+            : last == Topic.JOBS
+                ? Set.of(Topic.REGROUPINGS, Topic.CORRECTIONS)
+                : Set.of(Topic.WORKERS);
     for (Codec<?> codec : Codec.ALL) {
       if (codec.topic().compareTo(last) <= 0 && !unused.contains(codec.topic())) {
         assertThat(dump.records())
@@ -260,6 +264,11 @@ class ReleasedFormatsTest {
       server.store(Histories.stepDown("east", 4));
       server.store(Histories.stepDown("west", 4));
       decideEverything(server);
+      new ApiClient(server.url(), null, null)
+          .post(
+              "/api/v1/workers/leave",
+              Map.of(
+                  "worker", Map.of("id", "a", "name", "a", "cluster", "east", "match", Map.of())));
       server.drain();
       String run = server.get("/api/v1/runs?cluster=lab").at("/runs/0/id").asText();
       TopicDump dump =
@@ -272,6 +281,7 @@ class ReleasedFormatsTest {
                       "series",
                       "incidents",
                       "problems",
+                      "jobs",
                       "decisions")
                   .map(path -> "/api/v1/" + path)
                   .toList());

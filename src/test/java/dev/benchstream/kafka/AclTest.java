@@ -29,7 +29,7 @@ import org.apache.kafka.common.resource.ResourceType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A broker that allows only what docs/operating/operating.md lists. */
+/** A broker that allows only what docs/operating/kafka.md lists. */
 class AclTest {
   private static final String PLAIN =
       "org.apache.kafka.common.security.plain.PlainLoginModule required ";

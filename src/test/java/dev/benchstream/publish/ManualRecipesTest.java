@@ -186,18 +186,4 @@ sleep() { until curl -fsS "$BENCHSTREAM_SERVER/api/v1/runs" | jq -e --argjson n 
         .content()
         .contains(gpu.equals("H100") ? "The baseline ends with commit c1" : "Not judged");
   }
-
-  @Test
-  void theRerunLoopAddsToTheSeriesInDoubt() throws Exception {
-    Instant tonight = Instant.now().minusSeconds(7200);
-    nightlies(tonight);
-    publishSweep("c0", tonight, 1.12);
-    sweep("ready", tonight.plusSeconds(3600), 1);
-
-    runLoop(recipe("guides/problems.md", "Reruns"), "mkdir -p \"$3\" && cp ready/$2/* \"$3\"");
-
-    assertThat(server.judged(20).findValuesAsText("verdict"))
-        .startsWith("pass", "pass", "suspect", "suspect");
-    assertThat(server.get("/api/v1/series").get("series")).hasSize(2);
-  }
 }

@@ -132,14 +132,17 @@ public final class Team implements AutoCloseable {
     return List.of("sh", "-c", SCRIPT, folder.toString());
   }
 
-  /** Returns once the server knows of it. */
+  /** Returns once the server knows of it. An empty node is none. */
   public WorkerLoop worker(String node, String match) {
     return worker(node, match, command(), clock);
   }
 
   WorkerLoop worker(String node, String match, List<String> command, Clock own) {
     Settings given =
-        new Settings().offerLabels(Map.of("node", node), new Source(Source.Kind.FLAG, "--label"));
+        new Settings()
+            .offerLabels(
+                node.isEmpty() ? Map.of() : Map.of("node", node),
+                new Source(Source.Kind.FLAG, "--label"));
     TaskRunner runner =
         new TaskRunner(
             new Script(new Git(repository.folder()), command),
@@ -165,7 +168,9 @@ public final class Team implements AutoCloseable {
             });
     workers.put(worker, thread);
     thread.start();
-    server.awaitJson("/api/v1/workers", all -> all.findValuesAsText("name").contains(node));
+    server.awaitJson(
+        "/api/v1/workers",
+        all -> all.findValuesAsText("name").contains(node.isEmpty() ? "host" : node));
     return worker;
   }
 

@@ -6,6 +6,7 @@ import dev.benchstream.alert.channel.ChannelSettings;
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.catalog.SeriesQueries;
 import dev.benchstream.catalog.Snapshot;
+import dev.benchstream.schemas.job.Worker;
 import dev.benchstream.schemas.metric.Figure;
 import dev.benchstream.schemas.metric.Metric;
 import dev.benchstream.schemas.metric.Stat;
@@ -25,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The catalog's state as Prometheus gauges, in base units. An unknown value has no sample. */
@@ -108,6 +110,23 @@ final class CatalogMetrics {
         "Series whose latest run is suspect",
         Tags.empty(),
         snapshot.reminders().reruns(now, null, null).size());
+    snapshot.jobs().active(null).stream()
+        .collect(
+            Collectors.groupingBy(
+                job -> Tags.of("cluster", job.order().cluster(), "state", job.state().word()),
+                Collectors.counting()))
+        .forEach(
+            (tags, count) ->
+                add("jobs.active", "Reruns and searches that are not over", tags, count));
+    snapshot.jobs().workers(null, now).stream()
+        .collect(Collectors.groupingBy(Worker::cluster, Collectors.counting()))
+        .forEach(
+            (cluster, count) ->
+                add(
+                    "workers.alive",
+                    "Workers that are calling",
+                    Tags.of("cluster", cluster),
+                    count));
     for (ChannelHealth channel : ChannelHealth.of(channels, snapshot)) {
       Tags tags = Tags.of("channel", channel.name());
       add(

@@ -139,12 +139,7 @@ public final class BisectCommand implements Subcommand {
           (finished, trial) -> {
             if (about != null) {
               about.show(
-                  finished.entry(),
-                  Script.measurement(
-                      finished.entry().number(),
-                      commits,
-                      trial,
-                      given.given().labels().get("node")));
+                  finished.entry(), Script.measurement(finished.entry().number(), commits, trial));
             }
             return bisection.add(trial);
           };

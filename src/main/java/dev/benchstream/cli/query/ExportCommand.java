@@ -25,10 +25,10 @@ import picocli.CommandLine.Option;
 public final class ExportCommand implements Subcommand {
   @Mixin private ServerOptions server;
 
-  @Option(names = "--cluster", paramLabel = "NAME")
+  @Option(names = "--cluster", paramLabel = "NAME", description = "Only this cluster.")
   private @Nullable String cluster;
 
-  @Option(names = "--model", paramLabel = "NAME")
+  @Option(names = "--model", paramLabel = "NAME", description = "Only this model.")
   private @Nullable String model;
 
   @Mixin private RunOptions runs;

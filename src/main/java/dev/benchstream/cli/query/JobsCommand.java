@@ -24,7 +24,7 @@ import picocli.CommandLine.Option;
     description =
         "List the reruns and searches that are wanted, running and done, and the workers; or start or cancel one.")
 public final class JobsCommand extends QueryCommand {
-  @Option(names = "--cluster", paramLabel = "NAME")
+  @Option(names = "--cluster", paramLabel = "NAME", description = "Only this cluster.")
   private @Nullable String cluster;
 
   @Option(

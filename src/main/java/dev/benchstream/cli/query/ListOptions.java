@@ -5,10 +5,10 @@ import picocli.CommandLine.Option;
 
 /** The filters that every list has. */
 final class ListOptions {
-  @Option(names = "--cluster", paramLabel = "NAME")
+  @Option(names = "--cluster", paramLabel = "NAME", description = "Only this cluster.")
   @Nullable String cluster;
 
-  @Option(names = "--model", paramLabel = "NAME")
+  @Option(names = "--model", paramLabel = "NAME", description = "Only this model.")
   @Nullable String model;
 
   @Option(

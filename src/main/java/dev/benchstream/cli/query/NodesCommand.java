@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
 public final class NodesCommand extends QueryCommand {
   private static final int LATEST_JOBS = 8;
 
-  @Option(names = "--cluster", paramLabel = "NAME")
+  @Option(names = "--cluster", paramLabel = "NAME", description = "Only this cluster.")
   private @Nullable String cluster;
 
   @Override

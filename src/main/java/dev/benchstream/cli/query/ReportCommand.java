@@ -39,10 +39,10 @@ public final class ReportCommand implements Subcommand {
       description = "A date, a time, or how long ago. Default: 7d")
   private @Nullable String since;
 
-  @Option(names = "--cluster", paramLabel = "NAME")
+  @Option(names = "--cluster", paramLabel = "NAME", description = "Only this cluster.")
   private @Nullable String cluster;
 
-  @Option(names = "--model", paramLabel = "NAME")
+  @Option(names = "--model", paramLabel = "NAME", description = "Only this model.")
   private @Nullable String model;
 
   @Option(names = "--markdown", paramLabel = "FILE", description = "Also write it as Markdown.")

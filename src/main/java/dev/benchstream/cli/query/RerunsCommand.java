@@ -15,10 +15,10 @@ import picocli.CommandLine.Option;
     description =
         "List the runs that would settle a doubt: of a suspect run, or of a loss that one job has shown.")
 public final class RerunsCommand extends QueryCommand {
-  @Option(names = "--cluster", paramLabel = "NAME")
+  @Option(names = "--cluster", paramLabel = "NAME", description = "Only this cluster.")
   private @Nullable String cluster;
 
-  @Option(names = "--model", paramLabel = "NAME")
+  @Option(names = "--model", paramLabel = "NAME", description = "Only this model.")
   private @Nullable String model;
 
   @Override

@@ -12,13 +12,13 @@ import picocli.CommandLine.Option;
 
 /** The filters of a server's runs. */
 final class RunOptions {
-  @Option(names = "--series", paramLabel = "ID")
+  @Option(names = "--series", paramLabel = "ID", description = "Only this series.")
   private @Nullable String series;
 
   @Option(names = "--verdict", paramLabel = "WORD", description = "Such as regression,suspect")
   private @Nullable String verdict;
 
-  @Option(names = "--label", paramLabel = "K=V")
+  @Option(names = "--label", paramLabel = "K=V", description = "Only runs with this label.")
   private List<String> labels = new ArrayList<>();
 
   @Mixin private PeriodOptions period;

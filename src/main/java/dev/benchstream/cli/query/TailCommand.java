@@ -16,10 +16,10 @@ public final class TailCommand implements Subcommand {
 
   @Mixin private ServerOptions server;
 
-  @Option(names = "--cluster", paramLabel = "NAME")
+  @Option(names = "--cluster", paramLabel = "NAME", description = "Only this cluster.")
   private List<String> clusters = new ArrayList<>();
 
-  @Option(names = "--model", paramLabel = "NAME")
+  @Option(names = "--model", paramLabel = "NAME", description = "Only this model.")
   private List<String> models = new ArrayList<>();
 
   @Option(names = "--run", paramLabel = "ID")

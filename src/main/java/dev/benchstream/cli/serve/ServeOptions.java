@@ -55,7 +55,7 @@ public final class ServeOptions {
   @Option(
       names = "--config",
       paramLabel = "FILE",
-      description = "YAML with the sections policy, alerts and topics.")
+      description = "YAML with the sections policy, alerts, links, jobs and topics.")
   @Nullable Path config;
 
   @Option(

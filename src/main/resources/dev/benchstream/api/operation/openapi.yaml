@@ -1759,6 +1759,7 @@ components:
         good: {type: [string, "null"]}
         position: {type: integer}
         series: {$ref: "#/components/schemas/SeriesKey"}
+        avoid_node: {type: [string, "null"]}
         labels: {type: object, additionalProperties: {type: string}}
     RunMark:
       allOf: [{$ref: "#/components/schemas/RunRef"}]

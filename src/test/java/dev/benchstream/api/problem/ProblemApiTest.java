@@ -88,7 +88,7 @@ class ProblemApiTest {
     assertThat(server.command("explain", detail.at("/incidents/0").asText()).out())
         .containsPattern("Problem +" + id);
 
-    String first = server.catalog().logId() + "-0-0-0";
+    String first = server.catalog().logId() + "-0-0-0-0";
     try (InputStream stream =
         new ApiClient(server.url(), null, null)
             .stream("/api/v1/events?cluster=west", Map.of("Last-Event-ID", first))) {

@@ -121,6 +121,7 @@ final class LossGroup {
         id,
         state,
         state == Problem.State.RESOLVED
+            && (bisection == null || bisection.culprit() == null)
             && 2 * losses.stream().filter(Loss::oneOff).count()
                 > losses.stream().filter(loss -> loss.state() != Incident.State.SUPERSEDED).count(),
         !active.isEmpty() && active.stream().allMatch(loss -> loss.waiver() != null),
