@@ -26,6 +26,8 @@ public final class WorkerLoop {
   private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(5);
 
   /**
+   * How long a worker waits.
+   *
    * @param poll between calls to the server
    * @param idle leave when nothing has been wanted for so long; null to stay
    * @param timeout of one run

@@ -33,7 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.function.BiFunction;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -135,15 +135,15 @@ public final class BisectCommand implements Subcommand {
       Optional.ofNullable(focus.figure()).ifPresent(policy.figures()::resolve);
       Bisection bisection = new Bisection(commits.size() - 1, maxRuns, policy, focus);
       BisectReport report = new BisectReport(terminal, commits, folder);
-      BiFunction<SearchFolder.Finished, Trial, Optional<String>> take =
+      BiConsumer<SearchFolder.Finished, Trial> show =
           (finished, trial) -> {
             if (about != null) {
               about.show(
                   finished.entry(), Script.measurement(finished.entry().number(), commits, trial));
             }
-            return bisection.add(trial);
           };
-      earlier(journal, commits, given, terminal).forEach(take::apply);
+      earlier(journal, commits, given, terminal)
+          .forEach(show.andThen((finished, trial) -> bisection.add(trial)));
       if (plan != null) {
         report.planned(plan);
       }
@@ -165,8 +165,9 @@ public final class BisectCommand implements Subcommand {
           terminal.warn("stopped; the same command goes on from " + Text.count(runs, "run"));
           return INTERRUPTED;
         }
-        take.apply(finished, trial(measure.position(), finished, given, terminal))
-            .ifPresent(flaw -> report.flaw(flaw, finished));
+        Trial trial = trial(measure.position(), finished, given, terminal);
+        show.accept(finished, trial);
+        bisection.add(trial).ifPresent(flaw -> report.flaw(flaw, finished));
         if (bisection.missesFocus()) {
           report.otherWork();
         }
