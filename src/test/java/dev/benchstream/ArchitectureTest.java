@@ -63,7 +63,8 @@ class ArchitectureTest {
   }
 
   @Test
-  void everyPackageSaysItsJob() throws IOException {
+  void everyPackageSaysItsJobAndNoneIsInternal() throws IOException {
+    noClasses().should().resideInAPackage("..internal..").check(MAIN);
     Path root = Path.of(System.getProperty("project.root"));
     for (String module : List.of("schemas/src", "ingest/src", "analyze/src", "src")) {
       try (Stream<Path> files = Files.walk(root.resolve(module).resolve("main/java"))) {

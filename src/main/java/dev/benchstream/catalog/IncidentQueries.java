@@ -44,17 +44,10 @@ public final class IncidentQueries {
         row.getLong("position"), Codec.PROBLEMS.decode(row.getBytes("body")));
   }
 
-  /** The latest onset first. A null field, or no states, lets all through. */
-  public Page<Incident> list(
-      List<Incident.State> states,
-      @Nullable String cluster,
-      @Nullable String model,
-      @Nullable String series,
-      Page.Request page) {
-    return list(states, cluster, model, series, OnsetFilter.ANY, page);
-  }
-
-  /** An incident also has the commit with which it worsened. */
+  /**
+   * The latest onset first. A null field, or no states, lets all through. An incident also has the
+   * commit with which it worsened.
+   */
   public Page<Incident> list(
       List<Incident.State> states,
       @Nullable String cluster,

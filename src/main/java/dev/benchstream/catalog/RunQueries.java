@@ -85,12 +85,6 @@ public final class RunQueries {
     return query;
   }
 
-  /** All of a series' runs, oldest first. */
-  public List<StoredRun> ofSeries(String series) {
-    return sql.list(
-        RunQueries::stored, SELECT + " WHERE r.series = ? ORDER BY r.time, r.id", series);
-  }
-
   public Optional<Run> latestValid(String series) {
     return sql.first(
         Sql.body(Codec.RUNS),

@@ -11,18 +11,24 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import reactor.core.Disposable;
+import reactor.core.scheduler.Schedulers;
 
 /** A local repository, through the {@code git} command. Its methods throw {@link UserError}. */
 public final class Git {
   /** Set in a hook or an alias, they would point every call at another repository's files. */
   private static final List<String> REDIRECTIONS =
       List.of("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX");
+
+  private static final Duration LONGEST_CALL = Duration.ofMinutes(30);
 
   /** {@code time} is when it was committed, in ISO 8601. */
   public record Commit(String id, String time, String author, String subject) {
@@ -208,10 +214,22 @@ public final class Git {
       try (OutputStream in = git.getOutputStream()) {
         in.write(input.getBytes(UTF_8));
       }
+      // A remote that hangs must not hold a worker for ever.
+      Disposable guard =
+          Schedulers.parallel()
+              .schedule(
+                  () -> {
+                    git.descendants().forEach(ProcessHandle::destroy);
+                    git.destroy();
+                  },
+                  LONGEST_CALL.toMinutes(),
+                  TimeUnit.MINUTES);
       CompletableFuture<String> err =
           CompletableFuture.supplyAsync(() -> text(git.getErrorStream()));
       String out = text(git.getInputStream());
-      return new Output(git.onExit().join().exitValue(), out, err.join());
+      int exit = git.onExit().join().exitValue();
+      guard.dispose();
+      return new Output(exit, out, err.join());
     } catch (IOException e) {
       throw new UserError("cannot start git: " + Faults.describe(e), e);
     }

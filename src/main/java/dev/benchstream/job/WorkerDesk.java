@@ -21,6 +21,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -52,9 +53,12 @@ public record WorkerDesk(JobLog log) {
 
   private Task taskOf(Job job) {
     Series series = job.point();
-    Map<String, String> labels = new TreeMap<>(series.identity());
-    labels.keySet().retainAll(log.catalog().policy().allIdentityLabels());
-    labels.compute("branch", (key, none) -> series.branch());
+    Map<String, String> labels = new TreeMap<>();
+    log.catalog()
+        .policy()
+        .allIdentityLabels()
+        .forEach(key -> labels.put(key, series.identity().getOrDefault(key, "")));
+    labels.put("branch", Objects.requireNonNullElse(series.branch(), ""));
     Job.Order order = job.order();
     return new Task(
         job.id(),

@@ -23,7 +23,7 @@ public final class WorkerProtocol {
    * @param good null unless it is a search
    * @param position for a search, of the commit to run: 0 is {@code good}
    * @param avoidNode where the doubtful runs were made
-   * @param labels those that place a run in the series
+   * @param labels those that place a run in the series; one that it must not have is empty
    */
   public record Task(
       String job,

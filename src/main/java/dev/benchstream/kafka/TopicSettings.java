@@ -27,24 +27,7 @@ public record TopicSettings(
   private static final int USUAL_MESSAGE_BYTES = (16 << 20) + (128 << 10);
 
   public static final TopicSettings DEFAULTS =
-      new TopicSettings(null, null, null, null, null, null);
-
-  public TopicSettings(
-      @Nullable String prefix,
-      @Nullable Integer partitions,
-      @Nullable Integer replication,
-      @Nullable Duration requestsRetention,
-      @Nullable Duration windowsRetention,
-      @Nullable Duration rejectedRetention) {
-    this(
-        prefix,
-        partitions,
-        replication,
-        requestsRetention,
-        windowsRetention,
-        rejectedRetention,
-        null);
-  }
+      new TopicSettings(null, null, null, null, null, null, null);
 
   public TopicSettings(
       @Nullable String prefix,

@@ -134,10 +134,18 @@ public record TaskRunner(
 
   private FindOptions optionsFor(Task task, Git.Commit commit) {
     Map<String, String> labels = new HashMap<>(task.labels());
+    labels.values().removeIf(String::isEmpty);
     labels.put("commit", task.kind() == Job.Kind.RERUN ? task.commit() : commit.id());
     labels.put("commit_time", commit.time());
     labels.put("build", task.kind().word() + "-" + task.job());
-    Settings given = new Settings().offerLabels(labels, OF_JOB).offerAll(options.given());
+    Settings own =
+        options
+            .given()
+            .filtered(
+                (name, said) ->
+                    task.labels().keySet().stream()
+                        .noneMatch(key -> name.equals(Settings.LABEL_PREFIX + key)));
+    Settings given = new Settings().offerLabels(labels, OF_JOB).offerAll(own);
     task.series()
         .fields()
         .forEach(

@@ -20,9 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Claims tasks from a server one at a time, and reports on each. */
 public final class WorkerLoop {
-  /**
-   * How long a server may be away before a result is given up, or a worker that is to leave does.
-   */
+  /** How long a worker that is to leave waits for a server that is away. */
   private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(5);
 
   /**
@@ -79,7 +77,7 @@ public final class WorkerLoop {
             || pause()) {
           return;
         }
-        answer = stop.getCount() == 0 ? null : persist("claim", plain, pace.idle != null);
+        answer = stop.getCount() == 0 ? null : persist("claim", plain);
       }
     } finally {
       try {
@@ -107,27 +105,25 @@ public final class WorkerLoop {
               .accept(
                   "stopped the run: its job has ended, or this worker or its server is going away");
         } else {
-          persist(
-              "result", new Request(self, task.job(), task.run(), null, made.measurement()), true);
+          persist("result", new Request(self, task.job(), task.run(), null, made.measurement()));
         }
       } catch (UserError | IOException | UncheckedIOException e) {
         String why = Script.clipped("On " + self.name() + ", " + Faults.describe(e) + ".");
         runner.say().accept("failed: " + Faults.describe(e));
-        persist("result", new Request(self, task.job(), task.run(), why, null), true);
+        persist("result", new Request(self, task.job(), task.run(), why, null));
       }
     }
   }
 
   /** Calls until there is an answer; null if it is stopped first. */
-  private @Nullable JsonNode persist(String route, Request request, boolean givesUp)
-      throws InterruptedException {
+  private @Nullable JsonNode persist(String route, Request request) throws InterruptedException {
     Instant since = clock.instant();
     for (boolean first = true; ; first = false) {
       try {
         return post(route, request);
       } catch (UserError e) {
         if (!runner.api().mayPass(e)
-            || (givesUp && clock.instant().isAfter(since.plus(LONGEST_OUTAGE)))) {
+            || (pace.idle != null && clock.instant().isAfter(since.plus(LONGEST_OUTAGE)))) {
           throw e;
         }
         if (first) {

@@ -26,7 +26,8 @@ class SourcesTest {
       new KafkaSettings(
           TestServer.bootstrap(),
           Map.of("compression.type", "zstd"),
-          new TopicSettings("sources" + SERIAL.incrementAndGet() + ".", 1, null, null, null, null));
+          new TopicSettings(
+              "sources" + SERIAL.incrementAndGet() + ".", 1, null, null, null, null, null));
   private final Sources sources = new Sources(kafka, null, 3 * RECORD_BYTES);
 
   /** Twenty records that are stored in a few kilobytes, and so come in one fetch. */

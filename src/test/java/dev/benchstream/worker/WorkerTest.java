@@ -146,6 +146,8 @@ class WorkerTest {
                   folder.resolve("once"),
                   "--match",
                   "concurrency=8",
+                  "--label",
+                  "backend=stray",
                   "--once",
                   "--idle",
                   "2s",

@@ -8,7 +8,6 @@ import dev.benchstream.analyze.node.Visit;
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.catalog.ReaderPool;
 import dev.benchstream.catalog.Snapshot;
-import dev.benchstream.catalog.StoredRun;
 import dev.benchstream.http.Call;
 import dev.benchstream.http.Lane;
 import dev.benchstream.http.Reply;
@@ -58,10 +57,6 @@ public final class GateRoutes {
   }
 
   private record Stored(Snapshot snapshot) implements Gate.Archive {
-    @Override
-    public List<Run> runsOf(Series series) {
-      return snapshot.runs().ofSeries(series.id()).stream().map(StoredRun::run).toList();
-    }
 
     @Override
     public List<Series> relativesOf(Series series) {
@@ -76,11 +71,6 @@ public final class GateRoutes {
     @Override
     public Optional<Instant> lastVisit(String cluster) {
       return snapshot.sweeps().lastVisit(cluster);
-    }
-
-    @Override
-    public List<Decision> decisions() {
-      return snapshot.decisionsOnPresentRuns();
     }
 
     // The gate reads too few runs to see that an acceptance long ago gave a pin up.

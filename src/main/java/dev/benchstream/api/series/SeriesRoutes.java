@@ -8,6 +8,7 @@ import dev.benchstream.api.view.DecisionView;
 import dev.benchstream.api.view.HistoryPoint;
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.catalog.DecisionReach;
+import dev.benchstream.catalog.OnsetFilter;
 import dev.benchstream.catalog.RunFilter;
 import dev.benchstream.catalog.SeriesQueries;
 import dev.benchstream.catalog.Snapshot;
@@ -92,7 +93,10 @@ public final class SeriesRoutes {
         new Detail(
             view(entry, snapshot.incidents().activeBySeries()),
             Siblings.nearest(series, snapshot.series().relativesOf(series), MOST_SIBLINGS),
-            snapshot.incidents().list(List.of(), null, null, series.id(), RECENT_INCIDENTS).items(),
+            snapshot
+                .incidents()
+                .list(List.of(), null, null, series.id(), OnsetFilter.ANY, RECENT_INCIDENTS)
+                .items(),
             DecisionView.of(DecisionReach.about(series, snapshot), snapshot, links)));
   }
 

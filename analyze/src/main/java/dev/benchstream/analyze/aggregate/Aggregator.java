@@ -25,12 +25,9 @@ public final class Aggregator {
   /**
    * Emits each run, without a profile, as it ends, and ends those still open when the events do. A
    * run that is there in several forms comes once for each: {@link Copies#group} joins them.
+   *
+   * @param mostBytes of heap for each run
    */
-  public static Flux<Run> aggregate(Flux<RunEvent> events, Clock clock) {
-    return aggregate(events, memoryBudget(), clock);
-  }
-
-  /** The same, with this much heap for each run. */
   public static Flux<Run> aggregate(Flux<RunEvent> events, long mostBytes, Clock clock) {
     return Flux.defer(
         () -> {

@@ -41,7 +41,7 @@ final class ClockFault {
   }
 
   static Optional<ClockFault> in(RunStatistics statistics, Description description) {
-    if (statistics.course().isEmpty()) {
+    if (statistics.timeline().isEmpty()) {
       return Optional.empty();
     }
     Traffic traffic = statistics.traffic();
@@ -104,6 +104,6 @@ final class ClockFault {
         .min(
             Comparator.comparing(
                 start -> Duration.between(named == null ? Instant.EPOCH : named, start).abs()))
-        .orElse(statistics.course().start());
+        .orElse(statistics.timeline().start());
   }
 }

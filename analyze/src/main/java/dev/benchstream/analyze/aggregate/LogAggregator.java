@@ -105,10 +105,6 @@ public final class LogAggregator {
     this.output = output;
   }
 
-  public void accept(RunEvent event, int partition, long position) {
-    accept(event, partition, position, position);
-  }
-
   /**
    * Takes an event of a run that may have begun among events that expired unread.
    *

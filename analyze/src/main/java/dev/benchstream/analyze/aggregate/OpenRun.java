@@ -102,22 +102,22 @@ final class OpenRun {
 
   Window window(Instant now, boolean last) {
     Description description = description();
-    RequestTimeline course = statistics.course();
+    RequestTimeline timeline = statistics.timeline();
     boolean failures = description.recordsFailures();
-    boolean timed = !course.isEmpty();
-    Activity soFar = timed ? course.soFar(failures, !last) : null;
+    boolean timed = !timeline.isEmpty();
+    Activity soFar = timed ? timeline.soFar(failures, !last) : null;
     boolean stalled = !last && stall.observe(received(), soFar, now);
     Function<Duration, @Nullable Activity> trailing =
         span ->
             stalled
                 ? Activity.silence(span)
-                : timed ? course.trailing(span, failures, !last) : null;
+                : timed ? timeline.trailing(span, failures, !last) : null;
     return new Window(
         id,
         description.cluster(),
         description.workload().model(),
         description.workload().concurrency(),
-        timed ? course.end() : null,
+        timed ? timeline.end() : null,
         now,
         RunAssembly.counts(statistics, description, finished == null ? null : finished.summary()),
         description.plan().requests(),

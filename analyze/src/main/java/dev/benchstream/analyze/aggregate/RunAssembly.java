@@ -227,16 +227,16 @@ final class RunAssembly {
   private Instant time(Map<String, Source> sources, Instant now) {
     Source source = sources.get("time");
     boolean imposed = source != null && source.kind().compareTo(Source.Kind.RECORDS) < 0;
-    if (description.time() != null && (imposed || statistics.course().isEmpty())) {
+    if (description.time() != null && (imposed || statistics.timeline().isEmpty())) {
       return description.time();
     }
-    if (statistics.course().isEmpty()) {
+    if (statistics.timeline().isEmpty()) {
       sources.put("time", new Source(Source.Kind.ARRIVAL, "when the run ended here"));
       return now;
     }
     sources.put("time", new Source(Source.Kind.RECORDS, "the first measured request"));
     if (clockFault == null) {
-      return statistics.course().start();
+      return statistics.timeline().start();
     }
     boolean named = source != null && source.kind().compareTo(Source.Kind.FILE) <= 0;
     return clockFault.start(named ? description.time() : null);

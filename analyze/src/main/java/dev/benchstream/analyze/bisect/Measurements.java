@@ -131,6 +131,7 @@ final class Measurements {
                 List.of(policy.figures().resolve(wanted)),
                 rules.minEffectPercent(),
                 rules.errorBudgetPercent(),
+                List.of(),
                 List.of());
     return new Gauges(asked).sharedBy(runs.get(0), runs);
   }

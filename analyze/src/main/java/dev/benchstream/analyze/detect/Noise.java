@@ -5,17 +5,17 @@ import static dev.benchstream.analyze.detect.Tuning.NOISE;
 import java.util.Arrays;
 
 /**
- * How builds usually stray from their level: one bell for most of them, a smaller one around each
- * that fell outside it, and a low, wide floor for freaks such as a sick node. The small bells are
- * how a slow mode, or a habit of bad nights, is learned.
+ * How builds usually stray from their level: one t-distribution for most of them, a smaller one
+ * around each that fell outside it, and a low, wide floor for freaks such as a sick node. The small
+ * bells are how a slow mode, or a habit of bad nights, is learned.
  */
 public final class Noise {
   private static final int FITTING_ROUNDS = 3;
 
   /** Of Student's t with five degrees of freedom, scaled to about one standard deviation. */
-  private static final double BELL_PEAK = 0.3796;
+  private static final double T_PEAK = 0.3796;
 
-  private static final double BELL_SCALE = 0.9;
+  private static final double T_SCALE = 0.9;
 
   /** A quarter of normal values, taken side by side, typically span this many deviations. */
   private static final double QUARTER_SPAN = 0.75;
@@ -112,10 +112,10 @@ public final class Noise {
             * Math.sqrt(1 + NOISE.doubtBuilds() / builds);
   }
 
-  static double bell(double x, double width) {
-    double scale = BELL_SCALE * width;
+  static double studentT(double x, double width) {
+    double scale = T_SCALE * width;
     double base = 1 + x * x / (5 * scale * scale);
-    return BELL_PEAK / (scale * base * base * base);
+    return T_PEAK / (scale * base * base * base);
   }
 
   /** The standard deviation of the usual builds. */
@@ -125,9 +125,9 @@ public final class Noise {
 
   /** How usual a deviation is. */
   public double density(double x) {
-    double usual = (1 - outliers.length * outlierShare) * bell(x - centre, width);
+    double usual = (1 - outliers.length * outlierShare) * studentT(x - centre, width);
     for (int i = 0; i < outliers.length; i++) {
-      usual += outlierShare * bell(x - outliers[i], outlierWidths[i]);
+      usual += outlierShare * studentT(x - outliers[i], outlierWidths[i]);
     }
     return withFreaks(usual, x);
   }
@@ -141,9 +141,9 @@ public final class Noise {
   double densityWithSlowShare(double x, double share) {
     double slow = 0;
     for (int i = outliers.length - slowBuilds(); i < outliers.length; i++) {
-      slow += bell(x - outliers[i], width) / slowBuilds();
+      slow += studentT(x - outliers[i], width) / slowBuilds();
     }
-    return withFreaks((1 - share) * bell(x - centre, width) + share * slow, x);
+    return withFreaks((1 - share) * studentT(x - centre, width) + share * slow, x);
   }
 
   int slowBuilds() {

@@ -44,7 +44,7 @@ public record Stretch(double[] deviations, Noise noise, double baseline) {
     }
     // A broken build is often erratic as well as slow, so that no one level explains its runs.
     double width = Math.max(noise.width(), Math.abs(size()) / 3);
-    double erratic = logLikelihood(x -> Noise.bell(x - size(), width));
+    double erratic = logLikelihood(x -> Noise.studentT(x - size(), width));
     double sizesThatFit = width * Math.sqrt(2 * Math.PI / deviations.length);
     return Math.log(
         ratio

@@ -3,12 +3,10 @@ package dev.benchstream.analyze.gate;
 import dev.benchstream.analyze.compare.Candidate;
 import dev.benchstream.analyze.compare.ComparisonReport;
 import dev.benchstream.analyze.compare.MissingPoint;
-import dev.benchstream.analyze.detect.Robust;
 import dev.benchstream.analyze.judge.Judge;
 import dev.benchstream.analyze.node.Pools;
 import dev.benchstream.analyze.node.Visits;
 import dev.benchstream.analyze.policy.Policy;
-import dev.benchstream.analyze.series.RunLabels;
 import dev.benchstream.analyze.series.SeriesKeys;
 import dev.benchstream.analyze.series.Sweeps;
 import dev.benchstream.analyze.series.Twins;
@@ -34,39 +32,21 @@ public final class Gate {
 
   /** What the gate needs to know of the stored history. */
   public interface Archive extends Visits {
-    /** In any order; empty for an unknown series. */
-    List<Run> runsOf(Series series);
 
     /** The stored series that have this one's model. */
     List<Series> relativesOf(Series series);
 
-    /** The whole log, in its order. */
-    List<Decision> decisions();
-
     /** The decisions that may bear on a series, with their revocations, in the order of the log. */
-    default List<Decision> decisionsOn(Series series) {
-      return decisions();
-    }
+    List<Decision> decisionsOn(Series series);
 
     /** The series' last runs up to a time, in benchmark order, without those of pull requests. */
-    default List<Run> latestOf(Series series, Instant until, int limit) {
-      return Robust.last(
-          limit,
-          runsOf(series).stream()
-              .filter(run -> !SeriesKeys.isPullRequest(run) && !run.time().isAfter(until))
-              .sorted(Run.BY_TIME)
-              .toList());
-    }
+    List<Run> latestOf(Series series, Instant until, int limit);
 
     /** The series' runs of a commit, which may be abbreviated, in any order. */
-    default List<Run> runsOfCommit(Series series, String commit) {
-      return runsOf(series).stream().filter(run -> RunLabels.isCommit(commit, run)).toList();
-    }
+    List<Run> runsOfCommit(Series series, String commit);
 
     /** The runs that the series is pinned to, if the pin holds; it may give others too. */
-    default List<Run> pinnedRunsOf(Series series) {
-      return runsOf(series);
-    }
+    List<Run> pinnedRunsOf(Series series);
   }
 
   /**

@@ -58,26 +58,7 @@ public record Policy(
           "length_spread",
           "dataset");
 
-  public static final Policy DEFAULT = new Policy(null, null, null, null, null, null, null);
-
-  public Policy(
-      @Nullable List<Figure> metrics,
-      @Nullable MinEffects minEffectPercent,
-      @Nullable Double errorBudgetPercent,
-      @Nullable List<Slo> slos,
-      @Nullable List<String> identityLabels,
-      @Nullable Map<String, String> modelAliases,
-      @Nullable List<RuleOverride> overrides) {
-    this(
-        metrics,
-        minEffectPercent,
-        errorBudgetPercent,
-        slos,
-        identityLabels,
-        modelAliases,
-        overrides,
-        null);
-  }
+  public static final Policy DEFAULT = new Policy(null, null, null, null, null, null, null, null);
 
   public Policy(
       @Nullable List<Figure> metrics,

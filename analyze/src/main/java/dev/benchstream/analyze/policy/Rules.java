@@ -14,12 +14,4 @@ public record Rules(
     MinEffects minEffectPercent,
     double errorBudgetPercent,
     List<Slo> slos,
-    List<Figure> declared) {
-  public Rules(
-      List<Figure> metrics,
-      MinEffects minEffectPercent,
-      double errorBudgetPercent,
-      List<Slo> slos) {
-    this(metrics, minEffectPercent, errorBudgetPercent, slos, List.of());
-  }
-}
+    List<Figure> declared) {}

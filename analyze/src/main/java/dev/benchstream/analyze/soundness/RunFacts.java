@@ -57,7 +57,7 @@ public record RunFacts(
 
   /** Null unless the requests have timestamps. */
   @Nullable Traffic traffic() {
-    return records == null || records.course().isEmpty() ? null : records.traffic();
+    return records == null || records.timeline().isEmpty() ? null : records.traffic();
   }
 
   @Nullable Double seconds() {

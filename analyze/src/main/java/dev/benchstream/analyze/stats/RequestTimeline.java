@@ -163,7 +163,7 @@ public final class RequestTimeline {
     return making <= 0 ? 0 : making / ((double) (ends[row] - starts[row]) - waited);
   }
 
-  List<Profile.Step> timeline(boolean failuresRecorded) {
+  List<Profile.Step> steps(boolean failuresRecorded) {
     if (size == 0 || last - first <= 0) {
       return List.of();
     }

@@ -157,26 +157,26 @@ public final class RunStatistics {
     return new TreeMap<>(errors);
   }
 
-  public RequestTimeline course() {
-    return era().course();
+  public RequestTimeline timeline() {
+    return timeBase().timeline();
   }
 
-  private TimeBase era() {
-    return dated.course().isEmpty() ? undated : dated;
+  private TimeBase timeBase() {
+    return dated.timeline().isEmpty() ? undated : dated;
   }
 
   /**
-   * How many requests are left out of {@link #course}, as their stamps are no dates and the others'
-   * are.
+   * How many requests are left out of {@link #timeline}, as their stamps are no dates and the
+   * others' are.
    */
   public long strayStamps() {
-    return dated.course().isEmpty() ? 0 : undated.requests();
+    return dated.timeline().isEmpty() ? 0 : undated.requests();
   }
 
-  /** Needs a {@link #course} that is not empty. */
+  /** Needs a {@link #timeline} that is not empty. */
   public Traffic traffic() {
     if (traffic == null) {
-      traffic = course().traffic();
+      traffic = timeline().traffic();
     }
     return traffic;
   }
@@ -211,8 +211,8 @@ public final class RunStatistics {
       metrics.put(
           Metric.ADJ_REQUEST_LATENCY, latency.withFailures(Metric.ADJ_REQUEST_LATENCY, failed));
     }
-    if (era().servedSeconds() > 0) {
-      addThroughputs(metrics, era().servedSeconds());
+    if (timeBase().servedSeconds() > 0) {
+      addThroughputs(metrics, timeBase().servedSeconds());
     }
     return metrics;
   }
@@ -258,7 +258,7 @@ public final class RunStatistics {
         outlines.put(metric.word(), sample.outline());
       }
     }
-    return new Profile(course().timeline(failuresRecorded), outlines);
+    return new Profile(timeline().steps(failuresRecorded), outlines);
   }
 
   /** Roughly how much of the heap this takes. */
@@ -266,8 +266,8 @@ public final class RunStatistics {
     return seen.bytes()
         + measuredPrompts.bytes()
         + 4 * warmupPrompts.bytes()
-        + dated.course().bytes()
-        + undated.course().bytes()
+        + dated.timeline().bytes()
+        + undated.timeline().bytes()
         + samples.values().stream().mapToLong(Sample::bytes).sum();
   }
 }

@@ -8,7 +8,7 @@ final class TimeBase {
   /** A stream's closing message follows its last content much sooner than this. */
   private static final long LONGEST_CLOSING_NANOS = Duration.ofSeconds(10).toNanos();
 
-  private final RequestTimeline course = new RequestTimeline();
+  private final RequestTimeline timeline = new RequestTimeline();
   private long requests;
   private long firstServed = Long.MAX_VALUE;
   private long lastServed = Long.MIN_VALUE;
@@ -17,7 +17,7 @@ final class TimeBase {
     requests++;
     Double latency = request.requestLatency();
     if (request.outcome() != Request.Outcome.OK || latency == null) {
-      course.add(request, start, end);
+      timeline.add(request, start, end);
       return;
     }
     // The tools end a run at its last content, not at the stream's closing message.
@@ -26,11 +26,11 @@ final class TimeBase {
     lastServed = Math.max(lastServed, served);
     // Latency is timed on a steady clock, so an end that is far later has a step of the clock in
     // it.
-    course.add(request, start, end - served > LONGEST_CLOSING_NANOS ? served : end);
+    timeline.add(request, start, end - served > LONGEST_CLOSING_NANOS ? served : end);
   }
 
-  RequestTimeline course() {
-    return course;
+  RequestTimeline timeline() {
+    return timeline;
   }
 
   long requests() {

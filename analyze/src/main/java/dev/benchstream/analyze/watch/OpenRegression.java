@@ -183,16 +183,16 @@ final class OpenRegression implements Serializable {
         < Math.min(tolerance, confirmed.getOrDefault(gauge, Double.MAX_VALUE) / 2);
   }
 
-  /** For a series' setbacks, of which each began while the one before it was open. */
-  static List<Breach> breaches(List<OpenRegression> setbacks) {
-    return IntStream.range(0, setbacks.size())
+  /** For a series' regressions, of which each began while the one before it was open. */
+  static List<Breach> breaches(List<OpenRegression> regressions) {
+    return IntStream.range(0, regressions.size())
         .mapToObj(
             i -> {
-              OpenRegression one = setbacks.get(i);
+              OpenRegression one = regressions.get(i);
               return new Breach(
                   one.onset,
                   one.compare(one.present),
-                  one.compare(reached(setbacks, i)),
+                  one.compare(reached(regressions, i)),
                   one.cause,
                   one.oneJob);
             })
@@ -200,28 +200,29 @@ final class OpenRegression implements Serializable {
   }
 
   /** Removes those that are accepted, and lowers the bar of the earlier ones by what they lost. */
-  static void accept(List<OpenRegression> setbacks, Predicate<Breach> accepted) {
-    for (int i = setbacks.size() - 1; i >= 0; i--) {
-      OpenRegression one = setbacks.get(i);
-      if (accepted.test(breaches(setbacks).get(i))) {
-        for (Level level : reached(setbacks, i).stream().filter(one::isLost).toList()) {
+  static void accept(List<OpenRegression> regressions, Predicate<Breach> accepted) {
+    for (int i = regressions.size() - 1; i >= 0; i--) {
+      OpenRegression one = regressions.get(i);
+      if (accepted.test(breaches(regressions).get(i))) {
+        for (Level level : reached(regressions, i).stream().filter(one::isLost).toList()) {
           double loss = level.cost() - one.before(level).cost();
-          setbacks
+          regressions
               .subList(0, i)
               .forEach(
                   earlier ->
                       earlier.good.computeIfPresent(
                           level.gauge(), (same, was) -> was.shifted(loss)));
         }
-        setbacks.remove(i);
+        regressions.remove(i);
       }
     }
   }
 
   /** The levels that the nth had brought when the next began; for the last, the present ones. */
-  private static List<Level> reached(List<OpenRegression> setbacks, int nth) {
-    Map<Gauge, Level> next = nth + 1 < setbacks.size() ? setbacks.get(nth + 1).good : Map.of();
-    return setbacks.get(nth).present.stream()
+  private static List<Level> reached(List<OpenRegression> regressions, int nth) {
+    Map<Gauge, Level> next =
+        nth + 1 < regressions.size() ? regressions.get(nth + 1).good : Map.of();
+    return regressions.get(nth).present.stream()
         .map(
             now -> {
               Level then = next.getOrDefault(now.gauge(), now);

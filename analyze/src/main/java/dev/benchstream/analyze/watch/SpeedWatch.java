@@ -48,7 +48,7 @@ public final class SpeedWatch implements Serializable {
   private final Tracks tracks;
 
   /** The oldest first; each began while the one before it was open. */
-  private final List<OpenRegression> setbacks = new ArrayList<>();
+  private final List<OpenRegression> regressions = new ArrayList<>();
 
   private final List<Run> recent = new ArrayList<>();
 
@@ -131,9 +131,9 @@ public final class SpeedWatch implements Serializable {
         (gauge, one) -> before.put(gauge, requireNonNull(tracks.levelBefore(one.change()))));
     Detection confirmed = found.stream().filter(Detection::isConfirmed).findFirst().orElse(null);
     Tracks.Move move = confirmed == null ? null : tracks.move(confirmed.change());
-    OpenRegression earlier = setbacks.isEmpty() ? null : setbacks.get(0);
+    OpenRegression earlier = regressions.isEmpty() ? null : regressions.get(0);
     Run recovery = follow(confirmed, move);
-    OpenRegression outermost = setbacks.isEmpty() ? earlier : setbacks.get(0);
+    OpenRegression outermost = regressions.isEmpty() ? earlier : regressions.get(0);
     suspectedLosses.clear();
     List<Level> levels = new ArrayList<>();
     List<Comparison> comparisons = new ArrayList<>();
@@ -190,14 +190,14 @@ public final class SpeedWatch implements Serializable {
 
   /** Returns the first run at the former level, if a loss has ended. */
   private @Nullable Run follow(@Nullable Detection confirmed, Tracks.@Nullable Move move) {
-    setbacks.forEach(OpenRegression::repeated);
+    regressions.forEach(OpenRegression::repeated);
     boolean lost = confirmed != null && confirmed.change().isLoss();
     if (confirmed != null && move != null && lost) {
-      OpenRegression last = setbacks.isEmpty() ? null : setbacks.get(setbacks.size() - 1);
+      OpenRegression last = regressions.isEmpty() ? null : regressions.get(regressions.size() - 1);
       if (confirmed.change().kind() == Change.Kind.NOISE) {
         noisy = noisy != null ? noisy : new NoiseLoss(confirmed, move);
       } else if (last == null || last.isExceededBy(move)) {
-        setbacks.add(new OpenRegression(confirmed, move));
+        regressions.add(new OpenRegression(confirmed, move));
       } else {
         last.widen(move);
       }
@@ -205,26 +205,26 @@ public final class SpeedWatch implements Serializable {
     if (noisy != null && noisy.isOver(levels())) {
       noisy = null;
     }
-    setbacks.forEach(setback -> setback.update(levels()));
-    for (int i = 0; i < setbacks.size() && !lost; i++) {
-      Run recovery = setbacks.get(i).recovery(tracks, move, requireNonNull(latest));
+    regressions.forEach(regression -> regression.update(levels()));
+    for (int i = 0; i < regressions.size() && !lost; i++) {
+      Run recovery = regressions.get(i).recovery(tracks, move, requireNonNull(latest));
       if (recovery != null) {
-        tracks.resume(setbacks.get(i).goodLevels(), recovery);
-        setbacks.subList(i, setbacks.size()).clear();
-        setbacks.forEach(setback -> setback.update(levels()));
+        tracks.resume(regressions.get(i).goodLevels(), recovery);
+        regressions.subList(i, regressions.size()).clear();
+        regressions.forEach(regression -> regression.update(levels()));
         return recovery;
       }
     }
     return null;
   }
 
-  private static Level barOf(Level usual, @Nullable OpenRegression setback) {
+  private static Level barOf(Level usual, @Nullable OpenRegression regression) {
     return Objects.requireNonNullElse(
-        setback == null ? null : setback.goodLevel(usual.gauge()), usual);
+        regression == null ? null : regression.goodLevel(usual.gauge()), usual);
   }
 
   private Ruling ruling(Ruling found, Level level, double cost, boolean wasRegressed) {
-    if (setbacks.stream().anyMatch(setback -> setback.afflicts(level.gauge(), cost))) {
+    if (regressions.stream().anyMatch(regression -> regression.afflicts(level.gauge(), cost))) {
       return Ruling.REGRESSION;
     }
     boolean worse = cost > level.cost();
@@ -251,9 +251,9 @@ public final class SpeedWatch implements Serializable {
     Run last = observations.get(observations.size() - 1).last();
     // One job's collapse may have been a sick node, and must not let a change through.
     List<Level> former =
-        setbacks.stream()
+        regressions.stream()
             .filter(OpenRegression::isOfOneJob)
-            .flatMap(setback -> setback.goodLevels().stream())
+            .flatMap(regression -> regression.goodLevels().stream())
             .toList();
     return new OnTrial(
         this, observations, tracks.trying(proposed, last, former), placement.slowFor(last));
@@ -312,7 +312,7 @@ public final class SpeedWatch implements Serializable {
 
   /** The level that the series is held to: the last good one while it is regressed. */
   public Level bar(Level present) {
-    return barOf(present, setbacks.isEmpty() ? null : setbacks.get(0));
+    return barOf(present, regressions.isEmpty() ? null : regressions.get(0));
   }
 
   public Tracks tracks() {
@@ -330,13 +330,13 @@ public final class SpeedWatch implements Serializable {
 
   List<Breach> breaches() {
     return Stream.concat(
-            OpenRegression.breaches(setbacks).stream(),
+            OpenRegression.breaches(regressions).stream(),
             Stream.ofNullable(noisy).map(NoiseLoss::breach))
         .toList();
   }
 
   void accept(Predicate<Breach> accepted) {
-    OpenRegression.accept(setbacks, accepted);
+    OpenRegression.accept(regressions, accepted);
     if (noisy != null && accepted.test(noisy.breach())) {
       noisy = null;
     }

@@ -99,7 +99,9 @@ final class Events {
   }
 
   static Run run(List<RunEvent> events) {
-    return Aggregator.aggregate(Flux.fromIterable(events), CLOCK).single().block();
+    return Aggregator.aggregate(Flux.fromIterable(events), Aggregator.memoryBudget(), CLOCK)
+        .single()
+        .block();
   }
 
   static Summary summary(Long ok, Long failed, Map<Metric, Double> averages) {

@@ -52,7 +52,7 @@ class LogAggregatorTest {
     void append(List<RunEvent> events) {
       for (RunEvent event : events) {
         log.add(event);
-        aggregator.accept(event, 0, log.size() - 1);
+        aggregator.accept(event, 0, log.size() - 1, log.size() - 1);
       }
     }
 
@@ -61,7 +61,7 @@ class LogAggregatorTest {
       long from = Math.max(0, aggregator.oldestNeeded(0).orElse(log.size()) - lostCommits);
       aggregator = new LogAggregator(this, limits, clock, this);
       for (int offset = (int) from; offset < log.size(); offset++) {
-        aggregator.accept(log.get(offset), 0, offset);
+        aggregator.accept(log.get(offset), 0, offset, offset);
       }
     }
 

@@ -3,10 +3,12 @@ package dev.benchstream.analyze.gate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchstream.analyze.compare.ComparisonReport;
+import dev.benchstream.analyze.detect.Robust;
 import dev.benchstream.analyze.fleet.MemoryFleet;
 import dev.benchstream.analyze.judge.Nights;
 import dev.benchstream.analyze.node.Visit;
 import dev.benchstream.analyze.policy.Policy;
+import dev.benchstream.analyze.series.RunLabels;
 import dev.benchstream.analyze.series.SeriesKeys;
 import dev.benchstream.schemas.TestRuns;
 import dev.benchstream.schemas.decision.Decision;
@@ -37,8 +39,7 @@ class GateTest {
       new Gate(
           Policy.DEFAULT,
           new Gate.Archive() {
-            @Override
-            public List<Run> runsOf(Series series) {
+            private List<Run> runsOf(Series series) {
               return SeriesKeys.group(stored, Policy.DEFAULT).getOrDefault(series, List.of());
             }
 
@@ -58,8 +59,30 @@ class GateTest {
             }
 
             @Override
-            public List<Decision> decisions() {
+            public List<Decision> decisionsOn(Series series) {
               return decisions;
+            }
+
+            @Override
+            public List<Run> latestOf(Series series, Instant until, int limit) {
+              return Robust.last(
+                  limit,
+                  runsOf(series).stream()
+                      .filter(run -> !SeriesKeys.isPullRequest(run) && !run.time().isAfter(until))
+                      .sorted(Run.BY_TIME)
+                      .toList());
+            }
+
+            @Override
+            public List<Run> runsOfCommit(Series series, String commit) {
+              return runsOf(series).stream()
+                  .filter(run -> RunLabels.isCommit(commit, run))
+                  .toList();
+            }
+
+            @Override
+            public List<Run> pinnedRunsOf(Series series) {
+              return runsOf(series);
             }
           });
 
