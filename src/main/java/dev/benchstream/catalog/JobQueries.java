@@ -144,6 +144,11 @@ public final class JobQueries {
         job.id());
   }
 
+  public List<Integer> numbersOf(Job job) {
+    return sql.list(
+        row -> row.getInt(1), "SELECT number FROM measurements WHERE job = ?", job.id());
+  }
+
   /** How many runs a cluster's workers were handed in the last 24 hours. */
   public int runsHandedOut(String cluster, Instant now) {
     return sql.first(

@@ -76,8 +76,8 @@ public final class Snapshot {
     return new Deliveries(sql);
   }
 
-  public ReminderQueries reminders() {
-    return new ReminderQueries(sql, policy);
+  public AwaitedRunQueries awaited() {
+    return new AwaitedRunQueries(sql, policy);
   }
 
   /** The next offset to fold, by topic. */

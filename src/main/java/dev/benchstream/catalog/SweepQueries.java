@@ -1,6 +1,6 @@
 package dev.benchstream.catalog;
 
-import dev.benchstream.analyze.fleet.Fleet;
+import dev.benchstream.analyze.history.Fleet;
 import dev.benchstream.analyze.judge.Published;
 import dev.benchstream.analyze.node.Visit;
 import dev.benchstream.analyze.policy.Policy;

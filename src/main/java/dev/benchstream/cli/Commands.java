@@ -1,7 +1,6 @@
 package dev.benchstream.cli;
 
 import dev.benchstream.cli.bisect.BisectCommand;
-import dev.benchstream.cli.bisect.WorkerCommand;
 import dev.benchstream.cli.check.CapacityCommand;
 import dev.benchstream.cli.check.CheckCommand;
 import dev.benchstream.cli.command.Subcommand;
@@ -26,6 +25,7 @@ import dev.benchstream.cli.query.TailCommand;
 import dev.benchstream.cli.serve.AlertsCommand;
 import dev.benchstream.cli.serve.DemoCommand;
 import dev.benchstream.cli.serve.ServeCommand;
+import dev.benchstream.cli.worker.WorkerCommand;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

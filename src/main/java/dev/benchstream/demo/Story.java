@@ -195,7 +195,11 @@ final class Story {
   private Map<String, String> labels(Slot slot) {
     Map<String, String> labels = new TreeMap<>(SAMPLE);
     labels.put("gpus", Integer.toString(slot.model().gpus()));
-    labels.put("commit", commits.get(slot.night()));
+    // Still the last day's commit, or the new one's loss in other sweeps would vouch for this one.
+    labels.put(
+        "commit",
+        commits.get(
+            slot.night() - (slot.model().equals(LARGE) && slot.night() == LAST_NIGHT ? 1 : 0)));
     labels.put(
         "node",
         slot.cluster() + "-" + (slot.model().loads().indexOf(slot.load()) + slot.night()) % 8);

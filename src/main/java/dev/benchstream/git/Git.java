@@ -109,7 +109,20 @@ public final class Git {
     if (branch == null) {
       return remote.isEmpty() ? "HEAD" : "refs/benchstream/main";
     }
-    return checked(remote.map(name -> "refs/remotes/" + name + "/").orElse("refs/heads/") + branch);
+    return checked(remote.map(this::branchesOf).orElse("refs/heads/") + branch);
+  }
+
+  /**
+   * A clone may be set up to fetch pull requests among a remote's branches. Those then count for
+   * nothing.
+   */
+  private String branchesOf(String remote) {
+    return call("config", "--get-all", "remote." + remote + ".fetch")
+            .out
+            .lines()
+            .allMatch(refspec -> refspec.matches("\\+?refs/heads/.*"))
+        ? "refs/remotes/" + remote + "/"
+        : "refs/benchstream/heads/";
   }
 
   private Optional<String> remote() {

@@ -4,7 +4,7 @@ import dev.benchstream.analyze.job.Dispatch;
 import dev.benchstream.analyze.job.RerunPlan;
 import dev.benchstream.analyze.loss.Hold;
 import dev.benchstream.analyze.series.Sweeps;
-import dev.benchstream.catalog.ReminderQueries;
+import dev.benchstream.catalog.AwaitedRunQueries;
 import dev.benchstream.catalog.Snapshot;
 import dev.benchstream.schemas.avro.Topic;
 import dev.benchstream.schemas.job.Job;
@@ -15,10 +15,17 @@ import dev.benchstream.schemas.verdict.Series;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Jobs, workers and budgets as they stand at one moment. It is valid as long as its snapshot. */
-public record JobBoard(Snapshot catalog, JobSettings settings, Instant now) implements Hold.Source {
+/**
+ * Jobs, workers and budgets as they stand at one moment. It is valid as long as its snapshot.
+ *
+ * @param justStarted workers may not have found their way back after an outage, so none counts as
+ *     gone
+ */
+public record JobBoard(Snapshot catalog, JobSettings settings, Instant now, boolean justStarted)
+    implements Hold.Source {
   private static final Duration LONGEST_HOLD = Duration.ofHours(2);
 
   public Dispatch.Budget budget(String cluster) {
@@ -35,13 +42,13 @@ public record JobBoard(Snapshot catalog, JobSettings settings, Instant now) impl
   }
 
   public List<Worker> workers(@Nullable String cluster) {
-    return catalog.jobs().workers(cluster, now);
+    return catalog.jobs().workers(cluster, now.minus(justStarted ? LONGEST_HOLD : Duration.ZERO));
   }
 
   @Override
-  public Hold of(Series series, RunMark firstBad, String latest) {
+  public Hold of(Series series, RunMark firstBad) {
     String commit = firstBad.commit();
-    ReminderQueries.Arrival first = catalog.reminders().arrivalOf(firstBad.run()).orElse(null);
+    AwaitedRunQueries.Arrival first = catalog.awaited().arrivalOf(firstBad.run()).orElse(null);
     if (commit == null || first == null) {
       return Hold.NONE;
     }
@@ -58,8 +65,7 @@ public record JobBoard(Snapshot catalog, JobSettings settings, Instant now) impl
                     worker -> catalog.sweeps().seriesOf(sweep).stream().anyMatch(worker::canRun))
                 .toList()
             : List.of();
-    long last = catalog.reminders().arrivalOf(latest).orElse(first).position();
-    return RerunPlan.holdOn(firstBad.node(), first.position(), last, reruns, atHand);
+    return RerunPlan.holdOn(series, first.position(), reruns, atHand);
   }
 
   /**
@@ -68,7 +74,7 @@ public record JobBoard(Snapshot catalog, JobSettings settings, Instant now) impl
    */
   public Job.Order rerunOf(List<Series> worstFirst, @Nullable String problem, String author) {
     Series first = worstFirst.get(0);
-    ReminderQueries.Latest latest = catalog.reminders().latestOf(first).orElse(null);
+    AwaitedRunQueries.Latest latest = catalog.awaited().latestOf(first).orElse(null);
     if (latest == null || latest.commit() == null) {
       throw new UserError(
           "the latest run of "
@@ -90,7 +96,8 @@ public record JobBoard(Snapshot catalog, JobSettings settings, Instant now) impl
         latest.commit(),
         null,
         points,
-        latest.node(),
+        Stream.ofNullable(latest.node()).toList(),
+        problem != null,
         runsRead(),
         null);
   }

@@ -1,5 +1,6 @@
 package dev.benchstream.job;
 
+import dev.benchstream.analyze.job.SearchPlan;
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.kafka.Cluster;
 import dev.benchstream.kafka.Sender;
@@ -8,7 +9,10 @@ import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.avro.Topic;
 import dev.benchstream.schemas.job.Job;
 import dev.benchstream.schemas.job.JobEvent;
+import dev.benchstream.schemas.job.Measurement;
 import dev.benchstream.schemas.text.Faults;
+import dev.benchstream.schemas.text.Json;
+import dev.benchstream.schemas.text.UserError;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
@@ -23,10 +27,11 @@ public record JobLog(
     Catalog catalog, Cluster cluster, Sender sender, JobSettings settings, Clock clock) {
   private static final Duration PATIENCE = Duration.ofSeconds(20);
   private static final int MOST_TRIES = 5;
+  private static final int MOST_KEPT_BYTES = 256 << 10;
 
   public <T> T read(Function<JobBoard, T> questions) {
     return catalog.read(
-        snapshot -> questions.apply(new JobBoard(snapshot, settings, clock.instant())));
+        snapshot -> questions.apply(new JobBoard(snapshot, settings, clock.instant(), false)));
   }
 
   /** The same, with all that other servers have written. */
@@ -48,6 +53,15 @@ public record JobLog(
       }
     }
     throw new Unavailable("others keep changing the same job; try again");
+  }
+
+  /** What is stored of a search's run. */
+  public Measurement kept(Job job, Measurement made) {
+    Measurement kept = SearchPlan.trimmed(job.order(), made, catalog.policy());
+    if (Json.write(kept).length() > MOST_KEPT_BYTES) {
+      throw new UserError("the runs of one measurement are over the limit of 256 KiB");
+    }
+    return kept;
   }
 
   /** Returns the record's offset, once the catalog has it. */

@@ -8,7 +8,7 @@ import dev.benchstream.analyze.job.RerunPlan;
 import dev.benchstream.analyze.job.SearchPlan;
 import dev.benchstream.analyze.problem.ProblemHistory;
 import dev.benchstream.analyze.series.Sweeps;
-import dev.benchstream.catalog.ReminderQueries;
+import dev.benchstream.catalog.AwaitedRunQueries;
 import dev.benchstream.catalog.Snapshot;
 import dev.benchstream.schemas.job.Job;
 import dev.benchstream.schemas.job.Worker;
@@ -34,24 +34,22 @@ public final class JobPlanner {
   private static final Duration SWEEP_PAUSE = Duration.ofMinutes(10);
 
   private static final Duration LONGEST_JUDGING = Duration.ofMinutes(5);
+  private static final Duration OLDEST_RERUN = Duration.ofDays(7);
   private static final Duration GIVEN_UP = Duration.ofHours(12);
 
   private final JobBoard board;
   private final Snapshot catalog;
   private final Instant now;
-  private final boolean endsLeases;
+
   private final List<Doubt> doubts;
   private final List<Job> active;
 
-  /**
-   * {@code endsLeases} is false while workers may not have found their way back to a new server.
-   */
-  public JobPlanner(JobBoard board, boolean endsLeases) {
+  public JobPlanner(JobBoard board) {
     this.board = board;
-    this.endsLeases = endsLeases;
+
     catalog = board.catalog();
     now = board.now();
-    doubts = catalog.reminders().doubts(now);
+    doubts = catalog.awaited().doubts(now);
     active = catalog.jobs().active(null);
   }
 
@@ -79,7 +77,7 @@ public final class JobPlanner {
               Doubt any = own.get(0);
               String sweep = Sweeps.idOf(any.series());
               return catalog
-                      .reminders()
+                      .awaited()
                       .isUnfinished(sweep, any.commit(), now, now.minus(SWEEP_PAUSE))
                   ? Stream.empty()
                   : RerunPlan.of(
@@ -124,16 +122,16 @@ public final class JobPlanner {
 
   private boolean isAbandoned(Job job) {
     Job.Lease lease = job.lease();
-    return endsLeases
+    return !board.justStarted()
         && lease != null
         && catalog.jobs().worker(lease.worker()).filter(worker -> worker.aliveAt(now)).isEmpty();
   }
 
   private Optional<Job> endOfRerun(Job job) {
     Job.Order order = job.order();
-    List<ReminderQueries.Latest> since =
+    List<AwaitedRunQueries.Latest> since =
         order.points().stream()
-            .flatMap(point -> catalog.reminders().latestOf(point).stream())
+            .flatMap(point -> catalog.awaited().latestOf(point).stream())
             .filter(
                 run ->
                     run.position() >= order.runsBefore()
@@ -142,7 +140,7 @@ public final class JobPlanner {
     if (since.size() == order.points().size()) {
       return Optional.of(
           RerunPlan.concluded(
-              job, since.stream().map(ReminderQueries.Latest::verdict).toList(), now));
+              job, since.stream().map(AwaitedRunQueries.Latest::verdict).toList(), now));
     }
     Set<Incident.State> losses = catalog.problems().statesAt(order.points(), order.commit());
     if (losses.equals(Set.of(Incident.State.ACCEPTED)) && order.author() == null) {
@@ -158,13 +156,20 @@ public final class JobPlanner {
                   "Its runs did not join the series in doubt. Give the worker the labels and flags that the nightly job has.",
                   now));
     }
+    if (order.author() != null) {
+      return endOfProblem(job)
+          .or(
+              () ->
+                  Optional.of("No worker has made it within a week.")
+                      .filter(why -> now.isAfter(job.opened().plus(OLDEST_RERUN))))
+          .map(why -> job.ended(Job.State.CANCELLED, why, now));
+    }
     boolean inDoubt =
-        order.author() != null
-            || doubts.stream()
-                .anyMatch(
-                    doubt ->
-                        order.points().contains(doubt.series())
-                            && Commits.same(doubt.commit(), order.commit()));
+        doubts.stream()
+            .anyMatch(
+                doubt ->
+                    order.points().contains(doubt.series())
+                        && Commits.same(doubt.commit(), order.commit()));
     return inDoubt
         ? Optional.empty()
         : Optional.of(
@@ -172,6 +177,20 @@ public final class JobPlanner {
                 job.runs() == 0 ? Job.State.CANCELLED : Job.State.DONE,
                 "It is no longer in doubt.",
                 now));
+  }
+
+  /** A sentence, if its problem needs it no more. What a person has asked for outlasts a waiver. */
+  private Optional<String> endOfProblem(Job job) {
+    return Optional.ofNullable(job.order().problem())
+        .flatMap(catalog.problems()::get)
+        .filter(
+            problem ->
+                !problem.state().active() || (problem.waived() && job.order().author() == null))
+        .map(
+            problem ->
+                "Its problem is "
+                    + (problem.state().active() ? "waived" : problem.state().word())
+                    + ".");
   }
 
   private Optional<Job> endOfSearch(Job job) {
@@ -184,10 +203,7 @@ public final class JobPlanner {
     if (job.order().byHand()) {
       over = now.isAfter(job.updated().plus(GIVEN_UP)) ? "It has had no run for 12 hours." : null;
     } else {
-      over =
-          problem == null || problem.state().active()
-              ? null
-              : "Its problem is " + problem.state().word() + ".";
+      over = endOfProblem(job).orElse(null);
     }
     return Optional.ofNullable(over).map(why -> job.ended(Job.State.CANCELLED, why, now));
   }

@@ -68,7 +68,7 @@ public record WorkerDesk(JobLog log) {
         order.good(),
         job.next(),
         series,
-        order.avoidNode(),
+        order.avoidNodes(),
         labels);
   }
 
@@ -109,7 +109,7 @@ public record WorkerDesk(JobLog log) {
           job.failed("The worker's clone has other commits in the range than the first had.", now),
           null);
     }
-    Measurement kept = SearchPlan.trimmed(job.order(), latest, log.catalog().policy());
+    Measurement kept = log.kept(job, latest);
     made.add(kept);
     NextStep step = SearchPlan.next(job.order(), made, log.catalog().policy());
     if (step instanceof NextStep.Measure measure) {
@@ -128,6 +128,7 @@ public record WorkerDesk(JobLog log) {
   }
 
   public void leave(Caller caller) {
+    seen(caller);
     Worker worker = workerOf(caller, true);
     log.append(Codec.WORKERS, worker.id(), worker);
     for (Job left : log.readLatest(board -> held(worker, board).toList())) {
@@ -159,11 +160,13 @@ public record WorkerDesk(JobLog log) {
     if (known.filter(one -> !one.cluster().equals(caller.cluster())).isPresent()) {
       throw new UserError("a worker of another cluster has this id");
     }
-    if (known.isEmpty()
+    if (known.filter(one -> one.aliveAt(worker.seen())).isEmpty()
         && log.read(board -> board.workers(caller.cluster())).size() >= MOST_WORKERS) {
       throw new UserError("the cluster is at its limit of " + MOST_WORKERS + " workers");
     }
-    if (known.filter(one -> worker.seen().isBefore(one.seen().plus(SIGN_OF_LIFE))).isEmpty()) {
+    if (known
+        .filter(one -> !one.left() && worker.seen().isBefore(one.seen().plus(SIGN_OF_LIFE)))
+        .isEmpty()) {
       log.append(Codec.WORKERS, worker.id(), worker);
     }
     return worker;

@@ -4,6 +4,7 @@ import dev.benchstream.schemas.job.Job;
 import dev.benchstream.schemas.job.Measurement;
 import dev.benchstream.schemas.run.Selector;
 import dev.benchstream.schemas.verdict.Series;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,7 @@ public final class WorkerProtocol {
    * @param commit the one to run; for a search, the bad end of the range
    * @param good null unless it is a search
    * @param position for a search, of the commit to run: 0 is {@code good}
-   * @param avoidNode where the doubtful runs were made
+   * @param avoidNodes where the doubtful runs were made
    * @param labels those that place a run in the series; one that it must not have is empty
    */
   public record Task(
@@ -33,7 +34,7 @@ public final class WorkerProtocol {
       @Nullable String good,
       int position,
       Series series,
-      @Nullable String avoidNode,
+      List<String> avoidNodes,
       Map<String, String> labels) {}
 
   /**

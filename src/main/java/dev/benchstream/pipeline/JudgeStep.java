@@ -14,6 +14,7 @@ import dev.benchstream.catalog.RunChanges;
 import dev.benchstream.catalog.Snapshot;
 import dev.benchstream.catalog.Sql;
 import dev.benchstream.catalog.SweepQueries;
+import dev.benchstream.job.JobBoard;
 import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.avro.Topic;
 import dev.benchstream.schemas.problem.Loss;
@@ -49,6 +50,7 @@ final class JudgeStep {
   private static final int ROUND_VERDICTS = 2000;
 
   private final Wiring wiring;
+  private final Function<Snapshot, JobBoard> boards;
   private final PipelineMetrics metrics;
   private final Pools pools = new Pools();
   private final Judge judge;
@@ -67,7 +69,8 @@ final class JudgeStep {
   /** What a round found, to be sent in this order: problems are grouped after the losses. */
   record Round(List<Outgoing> losses, List<List<Outgoing>> rest, Map<String, Rejudged> passes) {}
 
-  JudgeStep(Wiring wiring, PipelineMetrics metrics) {
+  JudgeStep(Wiring wiring, PipelineMetrics metrics, Function<Snapshot, JobBoard> boards) {
+    this.boards = boards;
     this.wiring = wiring;
     this.metrics = metrics;
     judge = new Judge(wiring.catalog().policy(), pools);
@@ -176,7 +179,7 @@ final class JudgeStep {
           takeInChanges(catalog);
           Map<String, Rejudged> passes =
               requireNonNull(
-                  judging.record(() -> passes(sweeps, catalog.sweeps(), wiring.jobBoard(catalog))));
+                  judging.record(() -> passes(sweeps, catalog.sweeps(), boards.apply(catalog))));
           metrics.unjudgeableSeries.set(unjudgeable.values().stream().mapToInt(n -> n).sum());
           return roundOf(passes, catalog.stamp());
         });

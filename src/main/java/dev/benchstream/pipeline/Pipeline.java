@@ -3,7 +3,9 @@ package dev.benchstream.pipeline;
 import dev.benchstream.alert.Notifier;
 import dev.benchstream.analyze.aggregate.LogAggregator;
 import dev.benchstream.catalog.Catalog;
+import dev.benchstream.catalog.Snapshot;
 import dev.benchstream.ingest.normalize.Normalizer;
+import dev.benchstream.job.JobBoard;
 import dev.benchstream.kafka.Sources;
 import dev.benchstream.schemas.avro.Topic;
 import java.time.Duration;
@@ -102,10 +104,11 @@ public final class Pipeline implements AutoCloseable {
         stage.name(),
         stage::idle,
         lease -> {
-          JudgeStep judge = new JudgeStep(wiring, metrics);
+          Function<Snapshot, JobBoard> boards = wiring.jobBoards();
+          JudgeStep judge = new JudgeStep(wiring, metrics, boards);
           GroupStep group = new GroupStep(wiring, pause);
           RemindStep remind = new RemindStep(wiring);
-          PlanStep plan = new PlanStep(wiring, judge::judgeAgain);
+          PlanStep plan = new PlanStep(wiring, boards, judge::judgeAgain);
           Sending sending = sending(stage);
           Flux<?> rounds =
               new Settling(catalog, stage)

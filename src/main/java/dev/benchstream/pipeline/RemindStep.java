@@ -1,7 +1,7 @@
 package dev.benchstream.pipeline;
 
+import dev.benchstream.catalog.AwaitedRunQueries;
 import dev.benchstream.catalog.ReaderPool;
-import dev.benchstream.catalog.ReminderQueries;
 import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.problem.ProblemEvent;
 import dev.benchstream.schemas.problem.Reruns;
@@ -55,7 +55,7 @@ final class RemindStep {
         .read(
             ReaderPool.JUDGE,
             catalog -> {
-              ReminderQueries stored = catalog.reminders();
+              AwaitedRunQueries stored = catalog.awaited();
               Map<String, String> stamp = catalog.stamp();
               return Stream.of(
                       reruns(stored, now), silences(stored, now), endsOfSilences(stored, now))
@@ -68,7 +68,7 @@ final class RemindStep {
             });
   }
 
-  private static Stream<ProblemEvent> reruns(ReminderQueries stored, Instant now) {
+  private static Stream<ProblemEvent> reruns(AwaitedRunQueries stored, Instant now) {
     return groups(
             stored.rerunsToAskFor(now, now.minus(SWEEP_PAUSE)),
             rerun -> Arrays.asList(rerun.cluster(), Commits.keyOrNull(rerun.commit())))
@@ -82,7 +82,7 @@ final class RemindStep {
             });
   }
 
-  private Stream<ProblemEvent> silences(ReminderQueries stored, Instant now) {
+  private Stream<ProblemEvent> silences(AwaitedRunQueries stored, Instant now) {
     if (now.isBefore(backlogRead)) {
       return Stream.empty();
     }
@@ -92,7 +92,7 @@ final class RemindStep {
         .map(
             cluster -> {
               List<Silence.Silent> series =
-                  cluster.stream().map(ReminderQueries.Overdue::silent).toList();
+                  cluster.stream().map(AwaitedRunQueries.Overdue::silent).toList();
               Silence.Silent first = series.get(0);
               Silence silence =
                   new Silence(Ids.of("silence", first.lastRun()), first.series().cluster(), series);
@@ -100,7 +100,7 @@ final class RemindStep {
             });
   }
 
-  private static Stream<ProblemEvent> endsOfSilences(ReminderQueries stored, Instant now) {
+  private static Stream<ProblemEvent> endsOfSilences(AwaitedRunQueries stored, Instant now) {
     return stored.silences().stream()
         .map(opening -> (Silence) opening.subject())
         .filter(stored::isOver)

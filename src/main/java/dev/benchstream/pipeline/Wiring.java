@@ -13,8 +13,10 @@ import dev.benchstream.schemas.avro.Topic;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -37,14 +39,18 @@ public record Wiring(
     JobSettings jobs) {
   static final List<Topic> HISTORY = Catalog.TOPICS.stream().filter(Topic::isHistory).toList();
 
+  private static final Duration WORKERS_RETURN = Duration.ofSeconds(15);
   private static final Duration PATIENCE = Duration.ofSeconds(20);
 
   public JobLog jobLog() {
     return new JobLog(catalog, cluster, sender, jobs, clock);
   }
 
-  JobBoard jobBoard(Snapshot snapshot) {
-    return new JobBoard(snapshot, jobs, clock.instant());
+  /** For one time as the judge, which may follow an outage. */
+  Function<Snapshot, JobBoard> jobBoards() {
+    Instant settled = clock.instant().plus(WORKERS_RETURN);
+    return snapshot ->
+        new JobBoard(snapshot, jobs, clock.instant(), clock.instant().isBefore(settled));
   }
 
   /** Completes once the catalog has all that these topics hold now. */

@@ -92,7 +92,7 @@ public record TaskRunner(
             + " "
             + commit.subject());
 
-    String avoid = task.avoidNode() == null ? null : Text.printable(task.avoidNode());
+    String avoid = Text.printable(String.join(",", task.avoidNodes()));
     SearchFolder.deleteOlder(state, clock.instant().minus(KEPT));
     try (SearchFolder folder = new SearchFolder(state.resolve("job-" + Ids.of(task.job())))) {
       SearchFolder.Finished finished =
@@ -102,7 +102,7 @@ public record TaskRunner(
                   commit,
                   task.series(),
                   process -> {
-                    process.environment().compute("BENCHSTREAM_AVOID_NODE", (name, none) -> avoid);
+                    process.environment().put("BENCHSTREAM_AVOID_NODES", avoid);
                     return launcher.run(process);
                   })
               .orElse(null);

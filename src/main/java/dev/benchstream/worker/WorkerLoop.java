@@ -90,8 +90,8 @@ public final class WorkerLoop {
 
   private void work(Task task) throws InterruptedException {
     Request about = new Request(self, task.job(), task.run(), null, null);
-    try (Lease lease =
-        new Lease(
+    try (TaskLease lease =
+        new TaskLease(
             () -> post("heartbeat", about).path("go_on").asBoolean(),
             pace.poll,
             pace.timeout,

@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneOffset;
+import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -108,8 +109,11 @@ class ReleasedFormatsTest {
     }
   }
 
-  /** Format 2 listed no merge or split among its decisions. Today each must be there. */
-  private static JsonNode asListedThen(JsonNode today, TopicDump dump) {
+  /**
+   * Format 2 listed no merge or split among its decisions. Today each must be there. A dump's
+   * decisions are all of one instant, so their order says nothing.
+   */
+  private static JsonNode asListedThen(JsonNode today, JsonNode then, TopicDump dump) {
     if (today.get("decisions") instanceof ArrayNode listed && today.has("next")) {
       List<String> regroupings =
           dump.records().stream()
@@ -118,6 +122,13 @@ class ReleasedFormatsTest {
               .toList();
       assertThat(listed.findValuesAsText("id")).containsAll(regroupings);
       listed.removeIf(one -> regroupings.contains(one.get("id").asText()));
+      List<String> order = then.findValuesAsText("id");
+      List<JsonNode> sorted =
+          listed
+              .valueStream()
+              .sorted(Comparator.comparingInt(one -> order.indexOf(one.get("id").asText())))
+              .toList();
+      listed.removeAll().addAll(sorted);
     }
     return today;
   }
@@ -128,7 +139,8 @@ class ReleasedFormatsTest {
             restored(dump, Topic::isHistory, "--config", withOldChannel("webhook", hook))) {
       dump.answers()
           .forEach(
-              (path, answer) -> assertHolds(asListedThen(server.get(path), dump), answer, path));
+              (path, answer) ->
+                  assertHolds(asListedThen(server.get(path), answer, dump), answer, path));
       assertThat(server.get("/api/v1/rejections").get("rejections")).isEmpty();
       // Calls are made in order, so this one shows that none came before.
       server.store(Histories.stepDown("later", 4));

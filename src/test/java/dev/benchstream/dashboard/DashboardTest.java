@@ -247,14 +247,14 @@ class DashboardTest {
           new ApiClient(url, null, null).get("/api/v1/incidents?state=open").at("/incidents/0");
       String problem =
           new ApiClient(url, null, null)
-              .get("/api/v1/problems?state=open")
+              .get("/api/v1/problems?state=open&model=acme/Demo-8B")
               .at("/problems/0/id")
               .asText();
       Map<String, Integer> chartsByView =
           new LinkedHashMap<>(
               Map.of(
                   "problems/" + problem,
-                  1,
+                  2,
                   "sweep?model=acme/Demo-8B&slo=time_to_first_token.p95%3C300ms",
                   1,
                   "sweep?model=acme/Demo-8B&by=commit",
@@ -265,7 +265,7 @@ class DashboardTest {
                   4,
                   "runs/" + incident.at("/first_bad/run").asText(),
                   9));
-      List.of("", "problems", "fleet", "incidents", "runs", "decisions")
+      List.of("", "problems", "jobs", "fleet", "incidents", "runs", "decisions")
           .forEach(view -> chartsByView.put(view, 0));
       browser.setWidth(390);
 

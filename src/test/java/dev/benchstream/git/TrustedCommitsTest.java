@@ -41,6 +41,15 @@ class TrustedCommitsTest {
     assertThatThrownBy(() -> git.commitOn(null, local)).hasMessageContaining("is not on");
     assertThat(git.fetch("local")).isPresent();
     assertThatThrownBy(() -> git.commitOn("local", local)).hasMessageContaining("has no branch");
+    origin.git("update-ref", "refs/pull/7/head", unreviewed);
+    clone.git(
+        "config", "--add", "remote.origin.fetch", "+refs/pull/*/head:refs/remotes/origin/pr/*");
+    clone.git("fetch", "-q");
+    assertThat(git.fetch("pr/7")).isPresent();
+    assertThatThrownBy(() -> git.commitOn("pr/7", unreviewed))
+        .hasMessageContaining("has no branch");
+    assertThat(git.fetch("main")).isEmpty();
+    assertThat(git.commitOn("main", merge).id()).isEqualTo(merge);
     for (String name : List.of("main~1", "../../heads/local", "*", "a:refs/heads/main")) {
       assertThatThrownBy(() -> git.fetch(name)).hasMessageContaining("is no name");
       assertThatThrownBy(() -> git.commitOn("main", name)).hasMessageContaining("is no name");

@@ -10,6 +10,7 @@ import dev.benchstream.client.ApiClient;
 import dev.benchstream.job.WorkerProtocol;
 import dev.benchstream.schemas.job.Worker;
 import dev.benchstream.schemas.run.Selector;
+import dev.benchstream.server.RunFiles;
 import dev.benchstream.server.TestServer;
 import java.io.IOException;
 import java.net.http.HttpResponse;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -243,6 +245,28 @@ class WorkerTest {
   }
 
   @Test
+  void aSearchThatMeasuresAnotherWorkloadSaysNothingOfTheProblem() throws IOException {
+    try (Team team = new Team(folder, "")) {
+      team.slowNight(team.commit("slow", "slow").get(1));
+      team.server.command("jobs", "--cancel", team.awaitJobs("rerun wanted").at("/0/id").asText());
+      team.server.command("jobs", "--bisect", problemId(team));
+      new RunFiles(99, team.clock.instant(), 120, 8, 3, 1, 0)
+          .write(folder.resolve("ready/fast/3/0"));
+      team.worker(
+          "n2",
+          "",
+          Stream.concat(
+                  Stream.of("env", "BENCHSTREAM_SERIES_CONCURRENCY=3"), team.command().stream())
+              .toList(),
+          team.clock);
+
+      assertThat(team.awaitJobs("rerun cancelled, bisect failed").at("/0/reason").asText())
+          .contains("other work");
+      assertThat(team.told("problem")).containsExactly("problem.opened");
+    }
+  }
+
+  @Test
   void ofManyClaimsOneGetsTheStepAndASilentWorkerLosesIt() throws IOException {
     try (Team team = new Team(folder, "")) {
       team.slowNight(team.commit("slow").get(0));
@@ -293,7 +317,7 @@ class WorkerTest {
     Path tokens =
         Files.writeString(
             folder.resolve("tokens"),
-            "ci publish-secret-0123 read,decide,publish:east\nw worker-secret-01234 work:east\n");
+            "ci publish-secret-0123 read,decide,publish:east\nw worker-secret-01234 work:east\nl lab-secret-0123456 work:lab\n");
     try (TestServer server = TestServer.start(folder.resolve("data"), "--tokens", tokens)) {
       BiFunction<String, String, String> claim =
           (secret, worker) -> {
@@ -313,6 +337,16 @@ class WorkerTest {
       assertThat(claim.apply("worker-secret-01234", east.replace("east", "west")))
           .startsWith("403")
           .contains("work:west");
+      assertThat(
+              server
+                  .send(
+                      "POST",
+                      "/api/v1/workers/leave",
+                      ("{\"worker\": " + east.replace("east", "lab") + "}").getBytes(UTF_8),
+                      "Authorization",
+                      "Bearer lab-secret-0123456")
+                  .body())
+          .contains("another cluster");
       assertThat(claim.apply("worker-secret-01234", "{\"id\": \"a\"}"))
           .startsWith("400")
           .contains("worker.name is missing");

@@ -35,6 +35,9 @@ public final class JobRoutes {
   private static final int MOST_BYTES = 16 << 10;
   private static final int MOST_ACTIVE = 200;
 
+  /** More runs of one search are not drawn. */
+  private static final int MOST_BY_HAND = 80;
+
   private final JobLog log;
 
   /** A rerun names a problem or a series; a search, a problem. */
@@ -68,7 +71,7 @@ public final class JobRoutes {
         Route.post(
             "/api/v1/problems/{id}/measurements",
             Grant.Need.DECIDE,
-            Measurements.MOST_BYTES,
+            MeasurementLimits.MOST_BYTES,
             this::measured));
   }
 
@@ -184,7 +187,7 @@ public final class JobRoutes {
 
   private Reply measured(Call call, byte[] body) {
     ByHand request = Bodies.parse(body, ByHand.class);
-    Measurements.check(request.measurement);
+    MeasurementLimits.check(request.measurement);
     String author = DecisionRequest.signature(request.author, call.allowing().grant());
     String id = Ids.of("by hand", call.path("id"), request.search);
     log.change(
@@ -202,14 +205,13 @@ public final class JobRoutes {
     log.change(
         board -> {
           Job job = board.catalog().jobs().get(id).orElseThrow();
-          List<Measurement> known = board.catalog().jobs().measurementsOf(job);
-          return known.stream().anyMatch(one -> one.number() == request.measurement.number())
+          List<Integer> known = board.catalog().jobs().numbersOf(job);
+          return known.contains(request.measurement.number()) || known.size() >= MOST_BY_HAND
               ? Optional.empty()
               : Optional.of(
                   new JobEvent(
                       job.measuredByHand(known.size() + 1, board.now()),
-                      SearchPlan.trimmed(
-                          job.order(), request.measurement, board.catalog().policy())));
+                      log.kept(job, request.measurement)));
         });
     return log.read(
             board -> Reply.json(JobView.of(board.catalog().jobs().get(id).orElseThrow(), board)))

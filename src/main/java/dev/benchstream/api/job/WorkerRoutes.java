@@ -91,7 +91,7 @@ public final class WorkerRoutes {
     return Route.post(
         "/api/v1/workers/" + name,
         Grant.Need.WORK,
-        Measurements.MOST_BYTES,
+        MeasurementLimits.MOST_BYTES,
         (call, body) ->
             Reply.json(answer.apply(checked(call.allowing(), Bodies.parse(body, Request.class)))));
   }
@@ -111,7 +111,7 @@ public final class WorkerRoutes {
             Objects.requireNonNullElse(worker.node(), ""),
             "failure",
             Objects.requireNonNullElse(request.failure(), "")));
-    Optional.ofNullable(request.measurement()).ifPresent(Measurements::check);
+    Optional.ofNullable(request.measurement()).ifPresent(MeasurementLimits::check);
     return request;
   }
 }

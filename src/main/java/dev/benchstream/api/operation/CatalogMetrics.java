@@ -109,7 +109,7 @@ final class CatalogMetrics {
         "reruns.wanted",
         "Series whose latest run is suspect",
         Tags.empty(),
-        snapshot.reminders().reruns(now, null, null).size());
+        snapshot.awaited().reruns(now, null, null).size());
     snapshot.jobs().active(null).stream()
         .collect(
             Collectors.groupingBy(

@@ -156,7 +156,7 @@ public final class ProblemRoutes {
                 .map(
                     job ->
                         JobView.withMeasurements(
-                            job, new JobBoard(snapshot, jobs, clock.instant())))
+                            job, new JobBoard(snapshot, jobs, clock.instant(), false)))
                 .toList(),
             problems.told(id).stream()
                 .map(
@@ -180,7 +180,7 @@ public final class ProblemRoutes {
         Map.of(
             "reruns",
             snapshot
-                .reminders()
+                .awaited()
                 .reruns(clock.instant(), call.query("cluster"), call.query("model"))));
   }
 }

@@ -12,7 +12,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** What {@code bisect} and {@code worker} run, and where. */
-final class ScriptOptions {
+public final class ScriptOptions {
   @Parameters(
       arity = "1..*",
       paramLabel = "COMMAND",
@@ -30,12 +30,12 @@ final class ScriptOptions {
       description = "Where results and logs are kept. Default: below ~/.local/state/benchstream")
   private @Nullable Path state;
 
-  Script script() {
+  public Script script() {
     return new Script(new Git(repository), command);
   }
 
   /** {@code name} is the command's own folder in the usual place. */
-  Path state(Terminal terminal, String name) {
+  public Path state(Terminal terminal, String name) {
     Map<String, String> environment = terminal.environment();
     String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
     String states = environment.getOrDefault("XDG_STATE_HOME", "");

@@ -1,5 +1,5 @@
 /**
- * The commands that run the user's script at commits: {@code bisect}, which searches by itself, and
- * {@code worker}, which takes its tasks from a server.
+ * The {@code bisect} command: it runs the benchmark at each commit that the search asks for, and
+ * keeps the runs so that it can go on later.
  */
 package dev.benchstream.cli.bisect;

@@ -1649,7 +1649,9 @@ components:
         commit: {type: string, description: "The one to run again, or the bad end of a search"}
         good: {type: [string, "null"]}
         points: {type: array, items: {$ref: "#/components/schemas/SeriesKey"}}
-        avoid_node: {type: [string, "null"]}
+        avoid_nodes: {type: array, items: {type: string}}
+        representative: {type: boolean, description: Good runs of its points clear the rest of their sweep}
+        interruptions: {type: integer}
         runs_before: {type: integer, description: "Only runs from this offset of their topic on settle a rerun"}
         loss: {oneOf: [{$ref: "#/components/schemas/Comparison"}, {type: "null"}]}
         reason: {type: [string, "null"], description: "How it ended; until then, why its last try failed"}
@@ -1759,7 +1761,7 @@ components:
         good: {type: [string, "null"]}
         position: {type: integer}
         series: {$ref: "#/components/schemas/SeriesKey"}
-        avoid_node: {type: [string, "null"]}
+        avoid_nodes: {type: array, items: {type: string}}
         labels: {type: object, additionalProperties: {type: string}}
     RunMark:
       allOf: [{$ref: "#/components/schemas/RunRef"}]

@@ -139,7 +139,7 @@ class BisectCommandTest {
         new ProcessBuilder(command).redirectError(folder.resolve("err").toFile()).start();
     try {
       TestServer.until("the fourth run hangs", () -> Files.exists(folder.resolve("hung")));
-      assertThat(bisect().err()).contains("another bisect");
+      assertThat(bisect().err()).contains("another search");
       process.toHandle().destroy();
 
       assertThat(process.waitFor(TestServer.PATIENCE.toSeconds(), TimeUnit.SECONDS)).isTrue();
@@ -159,7 +159,7 @@ class BisectCommandTest {
   @Test
   void aBadRangeIsNamedBeforeAnythingRuns() throws IOException {
     history("fast");
-    assertThat(bisect().err()).contains("the same commit");
+    assertThat(bisect().err()).contains("are the same");
     commits.set(0, "nowhere");
     assertThat(bisect().err()).contains("has no commit 'nowhere'");
     assertThat(folder.resolve("measured")).doesNotExist();

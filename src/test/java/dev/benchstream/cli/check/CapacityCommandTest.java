@@ -58,7 +58,7 @@ class CapacityCommandTest {
   void theTableHasLatenciesAndErrorsWithoutAnSlo() {
     assertThat(Cli.run("capacity", "../examples/baseline").out())
         .containsPattern(
-            "REQ/S +TTFT P50 +TTFT P99 +ITL P50 +ITL P99 +LATENCY P50 +LATENCY P99 +ERRORS \\(%\\)\n +\\d+ +3 .* - +( +[\\d.]+){8}\n");
+            "REQ/S +TTFT p50 +TTFT p99 +ITL p50 +ITL p99 +LATENCY p50 +LATENCY p99 +ERRORS \\(%\\)\n +\\d+ +3 .* - +( +[\\d.]+){8}\n");
   }
 
   @Test

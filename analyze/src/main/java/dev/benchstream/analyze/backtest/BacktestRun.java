@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.benchstream.analyze.clue.Onset;
 import dev.benchstream.analyze.clue.Symptoms;
-import dev.benchstream.analyze.fleet.MemoryFleet;
+import dev.benchstream.analyze.history.MemoryFleet;
 import dev.benchstream.analyze.judge.SeriesTimeline;
 import dev.benchstream.analyze.judge.Statuses;
 import dev.benchstream.analyze.judge.SweepTimeline;

@@ -1,6 +1,6 @@
 package dev.benchstream.analyze.decision;
 
-import dev.benchstream.analyze.fleet.Fleet;
+import dev.benchstream.analyze.history.Fleet;
 import dev.benchstream.analyze.series.RunLabels;
 import dev.benchstream.analyze.series.SeriesKeys;
 import dev.benchstream.schemas.decision.Decision;

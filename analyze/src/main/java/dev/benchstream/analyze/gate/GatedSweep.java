@@ -6,7 +6,7 @@ import dev.benchstream.analyze.compare.Candidate;
 import dev.benchstream.analyze.compare.ComparisonReport;
 import dev.benchstream.analyze.compare.MissingPoint;
 import dev.benchstream.analyze.detect.Wording;
-import dev.benchstream.analyze.fleet.MemoryFleet;
+import dev.benchstream.analyze.history.MemoryFleet;
 import dev.benchstream.analyze.judge.Judge;
 import dev.benchstream.analyze.loss.Assessment;
 import dev.benchstream.analyze.series.SeriesKeys;

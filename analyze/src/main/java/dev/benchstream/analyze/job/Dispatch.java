@@ -54,8 +54,9 @@ public final class Dispatch {
         .filter(
             job ->
                 job.heldBy(worker)
-                    || suits(worker, job)
-                    || alive.stream().noneMatch(other -> other.canRun(job) && suits(other, job)))
+                    || alive.stream()
+                        .noneMatch(
+                            other -> other.canRun(job) && trust(other, job) > trust(worker, job)))
         .min(IN_TURN);
   }
 
@@ -82,9 +83,11 @@ public final class Dispatch {
         : Optional.of("No worker can run it.");
   }
 
-  private boolean suits(Worker worker, Job job) {
-    String node = worker.node();
-    return node == null || !(node.equals(job.order().avoidNode()) || slowNodes.contains(node));
+  /** Lowest for a slow node, and then for the one that was doubted first. */
+  private int trust(Worker worker, Job job) {
+    String node = Objects.requireNonNullElse(worker.node(), "");
+    int doubted = job.order().avoidNodes().indexOf(node);
+    return slowNodes.contains(node) ? -1 : doubted >= 0 ? doubted : Integer.MAX_VALUE;
   }
 
   /** Its worker has turned to another search, which will take long. */

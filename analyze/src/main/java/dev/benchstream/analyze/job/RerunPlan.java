@@ -6,6 +6,7 @@ import dev.benchstream.analyze.series.Sweeps;
 import dev.benchstream.schemas.job.Job;
 import dev.benchstream.schemas.job.Worker;
 import dev.benchstream.schemas.run.Ids;
+import dev.benchstream.schemas.verdict.Comparison;
 import dev.benchstream.schemas.verdict.Ruling;
 import dev.benchstream.schemas.verdict.Series;
 import java.time.Instant;
@@ -15,7 +16,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Turns doubts into the fewest runs that would settle them. */
 public final class RerunPlan {
@@ -45,7 +45,6 @@ public final class RerunPlan {
     Job unbegun =
         earlier.stream()
             .filter(job -> job.state().active() && job.runs() == 0 && job.order().author() == null)
-            .filter(job -> Objects.equals(job.order().avoidNode(), any.node()))
             .findFirst()
             .orElse(null);
     List<Job> others = earlier.stream().filter(job -> !job.equals(unbegun)).toList();
@@ -70,7 +69,12 @@ public final class RerunPlan {
             any.commit(),
             null,
             points,
-            any.node(),
+            Stream.concat(
+                    others.stream().flatMap(job -> job.order().avoidNodes().stream()),
+                    open.stream().flatMap(doubt -> Stream.ofNullable(doubt.node())))
+                .distinct()
+                .toList(),
+            represents(chosen.get(0), open),
             runsRead,
             chosen.get(0).loss());
     return Optional.of(
@@ -85,14 +89,27 @@ public final class RerunPlan {
   private static boolean isOpen(Doubt doubt, List<Job> jobs) {
     List<Job> own =
         jobs.stream().filter(job -> job.order().points().contains(doubt.series())).toList();
-    return own.size() < (doubt.onlyHeld() ? 1 : MOST_ROUNDS)
+    return own.size() < MOST_ROUNDS
         && own.stream().noneMatch(job -> job.state().active())
-        && jobs.stream().noneMatch(job -> answers(job, doubt.node(), doubt.position()));
+        && jobs.stream().noneMatch(job -> answers(job, doubt.position()));
   }
 
   /** Whether a rerun of its sweep and commit speaks for a run, whichever points it measures. */
-  static boolean answers(Job rerun, @Nullable String node, long position) {
-    return Objects.equals(rerun.order().avoidNode(), node) && position < rerun.order().runsBefore();
+  private static boolean answers(Job rerun, long position) {
+    return position < rerun.order().runsBefore();
+  }
+
+  /**
+   * Whether one node raised all the doubts, and this one is of the worst kind and about as large.
+   */
+  private static boolean represents(Doubt measured, List<Doubt> all) {
+    Comparison own = measured.loss();
+    Comparison worst = Collections.min(all, WORST_FIRST).loss();
+    return all.stream().allMatch(doubt -> Objects.equals(doubt.node(), measured.node()))
+        && (own == null || worst == null
+            ? Objects.equals(own, worst)
+            : Wording.isErrors(own) == Wording.isErrors(worst)
+                && 2 * Wording.sizePercent(own) >= Wording.sizePercent(worst));
   }
 
   /** As many as one worker can run; all, if none can run any. */
@@ -137,12 +154,15 @@ public final class RerunPlan {
    * What the reruns of a sweep and commit mean for a loss that began with one of its runs.
    *
    * @param position of that run in the runs topic
-   * @param latest the same of the loss's latest bad run
    * @param atHand the workers that could make a run of the sweep now; none if it has waited enough
    */
-  public static Hold holdOn(
-      @Nullable String node, long position, long latest, List<Job> reruns, List<Worker> atHand) {
-    if (reruns.stream().anyMatch(job -> job.refutes() && answers(job, node, latest))) {
+  public static Hold holdOn(Series series, long position, List<Job> reruns, List<Worker> atHand) {
+    if (reruns.stream()
+        .anyMatch(
+            job ->
+                job.refutes()
+                    && answers(job, position)
+                    && (job.order().representative() || job.order().points().contains(series)))) {
       return Hold.REFUTED;
     }
     if (reruns.stream()
@@ -151,7 +171,7 @@ public final class RerunPlan {
                 job.state().active() && atHand.stream().anyMatch(worker -> worker.canRun(job)))) {
       return Hold.RERUNNING;
     }
-    return atHand.isEmpty() || reruns.stream().anyMatch(job -> answers(job, node, position))
+    return atHand.isEmpty() || reruns.stream().anyMatch(job -> answers(job, position))
         ? Hold.NONE
         : Hold.EXPECTED;
   }

@@ -37,7 +37,7 @@ public final class SearchPlan {
   /** Half of a cluster's usual budget. */
   private static final int MOST_RUNS = 30;
 
-  private static final int MOST_KEPT = 32;
+  private static final int MOST_KEPT = 16;
 
   private SearchPlan() {}
 
@@ -71,7 +71,8 @@ public final class SearchPlan {
                     plan.bad(),
                     plan.good(),
                     List.of(plan.series()),
-                    null,
+                    List.of(),
+                    false,
                     0,
                     plan.loss()));
   }
@@ -127,7 +128,13 @@ public final class SearchPlan {
   public static NextStep next(Job.Order order, List<Measurement> made, Policy policy) {
     Bisection search = new Bisection(made.get(0).last(), MOST_RUNS, policy, focus(order));
     made.forEach(one -> search.add(new Trial(one.position(), one.skipped(), one.runs())));
-    return search.next();
+    // Another workload may well be spared, and nobody is there to notice.
+    return search.missesFocus()
+        ? new NextStep.Done(
+            NextStep.Outcome.UNMEASURABLE,
+            "The command measures other work than " + order.points().get(0).name() + ".",
+            null)
+        : search.next();
   }
 
   /** Empty for a search that says nothing of the problem. */

@@ -1,7 +1,7 @@
 package dev.benchstream.analyze.judge;
 
 import dev.benchstream.analyze.decision.SeriesDecisions;
-import dev.benchstream.analyze.fleet.Fleet;
+import dev.benchstream.analyze.history.Fleet;
 import dev.benchstream.analyze.loss.Assessment;
 import dev.benchstream.analyze.loss.Episode;
 import dev.benchstream.analyze.loss.Hold;
@@ -122,9 +122,8 @@ public final class Judge {
     LossStep first = episode.steps().get(0);
     return episode.state().active()
         && episode.steps().size() == 1
-        && first.isOfOneJob()
-        && holds.of(series, RunLabels.mark(first.firstBad()), episode.latest().run().id())
-            == Hold.REFUTED;
+        && first.showing().oneJob()
+        && holds.of(series, RunLabels.mark(first.firstBad())) == Hold.REFUTED;
   }
 
   /**

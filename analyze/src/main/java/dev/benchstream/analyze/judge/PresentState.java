@@ -50,8 +50,8 @@ record PresentState(
 
   @Override
   public boolean awaitsRerun(LossStep loss) {
-    Run latest = episodes.get(episodes.size() - 1).latest().run();
-    return holds.of(timeline.series(), RunLabels.mark(loss.firstBad()), latest.id()).delays(loss);
+
+    return holds.of(timeline.series(), RunLabels.mark(loss.firstBad())).delays(loss);
   }
 
   /** It is asked only of the open episode's latest run. */

@@ -1,6 +1,6 @@
 package dev.benchstream.analyze.judge;
 
-import dev.benchstream.analyze.fleet.Fleet;
+import dev.benchstream.analyze.history.Fleet;
 import dev.benchstream.analyze.loss.Episode;
 import dev.benchstream.analyze.series.RunLabels;
 import dev.benchstream.analyze.series.SeriesRun;

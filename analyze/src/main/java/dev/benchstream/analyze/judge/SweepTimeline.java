@@ -8,7 +8,7 @@ import dev.benchstream.analyze.detect.Detection;
 import dev.benchstream.analyze.detect.Detector;
 import dev.benchstream.analyze.detect.Robust;
 import dev.benchstream.analyze.detect.Tracks;
-import dev.benchstream.analyze.fleet.Fleet;
+import dev.benchstream.analyze.history.Fleet;
 import dev.benchstream.analyze.loss.Assessment;
 import dev.benchstream.analyze.series.Build;
 import dev.benchstream.analyze.series.Builds;

@@ -26,6 +26,10 @@ public record Breach(
     this(onset, comparisons, comparisons, cause, false);
   }
 
+  boolean isOfLimit() {
+    return comparisons.stream().allMatch(one -> one.limit() != null);
+  }
+
   boolean isOfErrors() {
     return comparisons.stream().anyMatch(Wording::isErrors);
   }

@@ -131,7 +131,10 @@ public final class Episodes implements Serializable {
         seen.known(),
         own.cause(),
         seen.capacity(),
-        new LossStep.Showing(own.comparisons(), withNodesOf(bad, List.of()), false),
+        new LossStep.Showing(
+            own.comparisons(),
+            withNodesOf(bad, List.of()),
+            own.cause() == null && began.time().equals(seen.run().time())),
         null,
         false);
   }
@@ -142,11 +145,16 @@ public final class Episodes implements Serializable {
             && (seen.ruling() == Ruling.REGRESSION
                 || (seen.ruling() == Ruling.INVALID && step.span().nature() == Loss.Nature.ERRORS));
     List<String> nodes = step.showing().nodes();
+    // A single run breaks a limit, so only a bad run of another job rules a sick node out.
+    boolean limitInOneJob =
+        step.showing().oneJob()
+            && own.stream().allMatch(Breach::isOfLimit)
+            && (!shows || RunLabels.sameJob(step.firstBad(), seen.run()));
     return step.lasting(
         new LossStep.Showing(
             comparisons(own, Breach::own),
             shows ? withNodesOf(Stream.of(seen.run()), nodes) : nodes,
-            own.stream().anyMatch(Breach::oneJob)));
+            limitInOneJob || own.stream().anyMatch(Breach::oneJob)));
   }
 
   private static List<String> withNodesOf(Stream<Run> runs, List<String> known) {

@@ -12,15 +12,15 @@ public enum Hold {
   /** One has shown the commit to be good, on the points that stood for this one. */
   REFUTED;
 
-  /** What the reruns say of a loss, by the ids of its first and its latest bad run. */
+  /** What the reruns say of a loss. */
   public interface Source {
-    Source NO_WORKERS = (series, firstBad, latest) -> NONE;
+    Source NO_WORKERS = (series, firstBad) -> NONE;
 
-    Hold of(Series series, RunMark firstBad, String latest);
+    Hold of(Series series, RunMark firstBad);
   }
 
   /** A loss that a rerun has just confirmed waits for the rerun's other points, to be told once. */
   public boolean delays(LossStep loss) {
-    return this == RERUNNING || (this != NONE && loss.isOfOneJob());
+    return this == RERUNNING || (this != NONE && loss.showing().oneJob());
   }
 }

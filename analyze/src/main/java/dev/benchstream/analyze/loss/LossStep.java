@@ -50,13 +50,6 @@ public record LossStep(
     return end == null && !accepted;
   }
 
-  /** Whether one sick node would explain it. A limit is broken by a single run. */
-  public boolean isOfOneJob() {
-    return cause == null
-        && (showing.oneJob
-            || (comparisons.get(0).limit() != null && span.from().equals(span.to())));
-  }
-
   /** The figures that it makes worse, the worst first. */
   public List<Comparison> failing() {
     return showing.comparisons.stream().filter(c -> c.ruling() == Ruling.REGRESSION).toList();

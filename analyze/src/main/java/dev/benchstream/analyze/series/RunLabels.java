@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +52,16 @@ public final class RunLabels {
   /** Whether its time is so implausible that it has no place among the others. */
   public static boolean isMisdated(Run run) {
     return run.findings().stream().anyMatch(f -> f.code().equals(Finding.IMPLAUSIBLE_TIME));
+  }
+
+  /** Whether a later run of a series is a repeat within the same job. */
+  public static boolean sameJob(Run first, Run later) {
+    return Objects.equals(build(first), build(later))
+        && Objects.equals(node(first), node(later))
+        && Objects.equals(commit(first), commit(later))
+        && later
+            .time()
+            .isBefore(first.time().plus(Duration.ofHours(build(first) == null ? 1 : 12)));
   }
 
   public static RunMark mark(Run run) {

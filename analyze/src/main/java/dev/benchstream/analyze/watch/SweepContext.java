@@ -3,7 +3,7 @@ package dev.benchstream.analyze.watch;
 import dev.benchstream.analyze.decision.SeriesDecisions;
 import dev.benchstream.analyze.detect.Gauges;
 import dev.benchstream.analyze.detect.Peers;
-import dev.benchstream.analyze.fleet.Fleet;
+import dev.benchstream.analyze.history.Fleet;
 import dev.benchstream.analyze.loss.JudgedRun;
 import dev.benchstream.analyze.node.Node;
 import dev.benchstream.analyze.node.Pools;

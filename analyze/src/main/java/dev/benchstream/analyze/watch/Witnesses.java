@@ -7,7 +7,7 @@ import dev.benchstream.analyze.detect.Change;
 import dev.benchstream.analyze.detect.Detector;
 import dev.benchstream.analyze.detect.Peers;
 import dev.benchstream.analyze.detect.Robust;
-import dev.benchstream.analyze.fleet.Fleet;
+import dev.benchstream.analyze.history.Fleet;
 import dev.benchstream.analyze.series.Build;
 import dev.benchstream.analyze.series.Builds;
 import dev.benchstream.analyze.series.RunLabels;

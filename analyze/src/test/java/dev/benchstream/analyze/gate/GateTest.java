@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchstream.analyze.compare.ComparisonReport;
 import dev.benchstream.analyze.detect.Robust;
-import dev.benchstream.analyze.fleet.MemoryFleet;
+import dev.benchstream.analyze.history.MemoryFleet;
 import dev.benchstream.analyze.judge.Nights;
 import dev.benchstream.analyze.node.Visit;
 import dev.benchstream.analyze.policy.Policy;

@@ -2,7 +2,7 @@ package dev.benchstream.analyze.judge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.benchstream.analyze.fleet.MemoryFleet;
+import dev.benchstream.analyze.history.MemoryFleet;
 import dev.benchstream.analyze.loss.Hold;
 import dev.benchstream.analyze.node.Pools;
 import dev.benchstream.analyze.policy.Policy;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.benchstream.analyze.fleet.MemoryFleet;
+import dev.benchstream.analyze.history.MemoryFleet;
 import dev.benchstream.analyze.loss.Assessment;
 import dev.benchstream.analyze.node.NodeReport;
 import dev.benchstream.analyze.node.Pools;

@@ -95,9 +95,7 @@ class RerunCalibrationTest {
             bench.losses.values().stream()
                 .filter(loss -> loss.series().equals(status.series()) && loss.state().active())
                 .toList();
-        boolean doubtful =
-            status.lastVerdict() == Ruling.SUSPECT || active.stream().anyMatch(Loss::oneJob);
-        if (doubtful || active.stream().anyMatch(Loss::held)) {
+        if (status.lastVerdict() == Ruling.SUSPECT || active.stream().anyMatch(Loss::oneJob)) {
           int position = positionOf(status.lastRun());
           Run run = bench.runs.get(position);
           doubts.add(
@@ -106,8 +104,7 @@ class RerunCalibrationTest {
                   RunLabels.commit(run),
                   RunLabels.node(run),
                   position,
-                  bench.verdicts.get(run.id()).comparisons().get(0),
-                  !doubtful));
+                  bench.verdicts.get(run.id()).comparisons().get(0)));
         }
       }
       return !workers.isEmpty()
@@ -132,9 +129,12 @@ class RerunCalibrationTest {
     private Job rerun(Job job, int night, int round, SimulatedPool.Speed speed) {
       List<Series> points = job.order().points();
       int model = Integer.parseInt(points.get(0).identity().get("model").substring(1));
-      int node =
-          (Integer.parseInt(job.order().avoidNode().substring(1)) + 1 + random.nextInt(NODES - 1))
-              % NODES;
+      List<Integer> free =
+          IntStream.range(0, NODES)
+              .boxed()
+              .filter(one -> !job.order().avoidNodes().contains("n" + one))
+              .toList();
+      int node = free.get(random.nextInt(free.size()));
       List<Run> made =
           pool.job(model, night, node, speed.of(model, night, node)).stream()
               .filter(run -> points.contains(SeriesKeys.of(run, Policy.DEFAULT)))
@@ -162,11 +162,10 @@ class RerunCalibrationTest {
     }
 
     @Override
-    public Hold of(Series series, RunMark firstBad, String latest) {
+    public Hold of(Series series, RunMark firstBad) {
       return RerunPlan.holdOn(
-          firstBad.node(),
+          series,
           positionOf(firstBad.run()),
-          positionOf(latest),
           rerunsOf(series, firstBad.commit()),
           firstBad.time().plus(Duration.ofHours(12)).isAfter(bench.now) ? workers : List.of());
     }
@@ -212,7 +211,7 @@ class RerunCalibrationTest {
     Rates with = rates(true);
     Rates without = rates(false);
 
-    assertThat(with.falseMessages).isLessThan(without.falseMessages).isLessThan(0.2);
-    assertThat(with.toldThatNight).isGreaterThan(85);
+    assertThat(with.falseMessages).isLessThan(without.falseMessages).isLessThanOrEqualTo(0.1);
+    assertThat(with.toldThatNight).isGreaterThanOrEqualTo(95);
   }
 }

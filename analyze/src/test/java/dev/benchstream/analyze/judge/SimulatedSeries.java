@@ -1,6 +1,6 @@
 package dev.benchstream.analyze.judge;
 
-import dev.benchstream.analyze.fleet.MemoryFleet;
+import dev.benchstream.analyze.history.MemoryFleet;
 import dev.benchstream.analyze.node.Pools;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.series.SeriesKeys;

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -21,7 +22,7 @@ import reactor.core.scheduler.Schedulers;
  * A worker's hold on its task, renewed from a thread of its own. It counts as lost some time before
  * the server would give the task to another, so that two never measure the same step.
  */
-final class Lease implements Script.Launcher, AutoCloseable {
+final class TaskLease implements Script.Launcher, AutoCloseable {
   private static final Duration UNRENEWED = Worker.LEASE.minusSeconds(25);
   private static final Duration TO_END = Duration.ofSeconds(5);
 
@@ -36,7 +37,7 @@ final class Lease implements Script.Launcher, AutoCloseable {
   private volatile boolean revoked;
 
   /** {@code heartbeat} says whether to go on, and throws if there is no answer. */
-  Lease(
+  TaskLease(
       BooleanSupplier heartbeat,
       Duration interval,
       Duration timeout,
@@ -77,9 +78,15 @@ final class Lease implements Script.Launcher, AutoCloseable {
     }
     Instant deadline = clock.instant().plus(timeout);
     Process process = builder.start();
+    // Noted as it goes: once the script has ended, what it started is no longer its descendant.
+    Set<ProcessHandle> started = new HashSet<>();
     try {
       process.getOutputStream().close();
-      while (!process.waitFor(100, TimeUnit.MILLISECONDS)) {
+      for (int tick = 0; !process.waitFor(100, TimeUnit.MILLISECONDS); tick++) {
+        if (tick % 10 == 0) {
+          started.removeIf(one -> !one.isAlive());
+          process.descendants().forEach(started::add);
+        }
         if (isLost()) {
           return OptionalInt.empty();
         }
@@ -92,14 +99,16 @@ final class Lease implements Script.Launcher, AutoCloseable {
           ? OptionalInt.empty()
           : OptionalInt.of(process.exitValue());
     } finally {
-      end(process);
+      end(process, started);
     }
   }
 
   // With what it has started: a model server that is left behind would keep the GPUs.
-  private static void end(Process process) {
+  private static void end(Process process, Set<ProcessHandle> started) {
     List<ProcessHandle> all =
-        Stream.concat(Stream.of(process.toHandle()), process.descendants()).toList();
+        Stream.concat(Stream.of(process.toHandle()), started.stream())
+            .flatMap(one -> Stream.concat(Stream.of(one), one.descendants()))
+            .toList();
     all.forEach(ProcessHandle::destroy);
     CompletableFuture.allOf(
             all.stream().map(ProcessHandle::onExit).toArray(CompletableFuture<?>[]::new))

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Questions about runs that have yet to come: reruns that are wanted, and series that are overdue.
  */
-public final class ReminderQueries {
+public final class AwaitedRunQueries {
   /** An older doubt is not worth a GPU's time. */
   private static final Duration OLDEST_DOUBT = Duration.ofDays(7);
 
@@ -31,12 +31,10 @@ public final class ReminderQueries {
   private static final int MOST_ROWS = 1000;
 
   private static final String DOUBTS =
-      "SELECT t.series, r.id, r.time, r.position, r.commit_label, r.node, v.body,"
-          + " t.last_verdict <> 'suspect' AND NOT EXISTS (SELECT 1 FROM losses WHERE series = t.series AND active AND one_job) AS only_held"
-          + " FROM statuses t CROSS JOIN runs r ON r.id = t.last_run"
+      "SELECT t.series, r.id, r.time, r.position, r.commit_label, r.node, v.body FROM statuses t CROSS JOIN runs r ON r.id = t.last_run"
           + " JOIN latest_verdicts l ON l.run = r.id JOIN verdicts v ON v.position = l.position"
           + " WHERE t.last_verdict IN ('suspect', 'regression', 'invalid') AND (t.last_verdict = 'suspect' OR EXISTS"
-          + " (SELECT 1 FROM losses WHERE series = t.series AND active AND (one_job OR held))) AND r.series = t.series AND NOT r.pull_request AND r.time > ?";
+          + " (SELECT 1 FROM losses WHERE series = t.series AND active AND one_job)) AND r.series = t.series AND NOT r.pull_request AND r.time > ?";
 
   private final Sql sql;
   private final Policy policy;
@@ -52,7 +50,7 @@ public final class ReminderQueries {
   public record Latest(
       long position, @Nullable String commit, @Nullable String node, Ruling verdict) {}
 
-  public ReminderQueries(Sql sql, Policy policy) {
+  public AwaitedRunQueries(Sql sql, Policy policy) {
     this.sql = sql;
     this.policy = policy;
     known = new KnownSeries(sql);
@@ -97,8 +95,7 @@ public final class ReminderQueries {
                       row.getString("commit_label"),
                       row.getString("node"),
                       row.getLong("position"),
-                      verdict.comparisons().stream().findFirst().orElse(null),
-                      row.getBoolean("only_held")));
+                      verdict.comparisons().stream().findFirst().orElse(null)));
         };
     return sql
         .list(

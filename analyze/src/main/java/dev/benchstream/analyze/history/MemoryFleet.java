@@ -1,4 +1,4 @@
-package dev.benchstream.analyze.fleet;
+package dev.benchstream.analyze.history;
 
 import dev.benchstream.analyze.node.Visit;
 import dev.benchstream.analyze.series.RunLabels;

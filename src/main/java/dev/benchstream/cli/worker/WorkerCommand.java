@@ -1,5 +1,6 @@
-package dev.benchstream.cli.bisect;
+package dev.benchstream.cli.worker;
 
+import dev.benchstream.cli.bisect.ScriptOptions;
 import dev.benchstream.cli.command.FileOptions;
 import dev.benchstream.cli.command.ServerOptions;
 import dev.benchstream.cli.command.Subcommand;

@@ -8,12 +8,12 @@ import java.util.Map;
 import java.util.Objects;
 
 /** Checks a measurement that a caller has sent. */
-final class Measurements {
+final class MeasurementLimits {
   static final int MOST_BYTES = 4 << 20;
   private static final int LONGEST_RANGE = 10_000;
   private static final int MOST_NUMBER = 1000;
 
-  private Measurements() {}
+  private MeasurementLimits() {}
 
   static void check(Measurement made) {
     if (made.last() < 1
