@@ -248,4 +248,20 @@ public final class Samples {
             genaiPerf(STIMULUS)));
     return all;
   }
+
+  public static final String TRTLLM_BENCH =
+      json(
+          "{'engine':{'model':'acme/m','model_path':'/SECRET','version':'1.2.0rc1'},'world_info':{'tp_size':2},"
+              + "'request_info':{'num_requests':200,'avg_input_length':512.0,'avg_output_length':63.5},"
+              + "'performance':{'total_latency_ms':20000.123456,'avg_request_latency_ms':773.0,'request_throughput_req_s':10.0,"
+              + "'system_output_throughput_tok_s':640.0,'request_latency_percentiles_ms':{'p99':800.0,'minimum':700.0}},"
+              + "'streaming_metrics':{'avg_ttft_ms':80.0,'avg_tpot_ms':11.0,'ttft_percentiles':{'p99':96.0}},"
+              + "'dataset':{'dataset_path':'/SECRET/d.jsonl','isl_stats':{'minimum':512,'maximum':512},'osl_stats':{'minimum':10,'maximum':99}}}");
+
+  public static final String INFERENCE_PERF_STAGE =
+      json(
+          "{'benchmark_time_seconds':20.0,'load_summary':{'count':202,'requested_rate':10,'achieved_rate':9.9},"
+              + "'successes':{'count':200,'latency':{'request_latency':{'mean':0.75,'median':0.5},'time_per_output_token':{'mean':0.01},"
+              + "'time_to_first_token':null},'throughput':{'output_tokens_per_sec':640.0},'prompt_len':{'mean':512}},"
+              + "'failures':{'count':2,'by_label':{'503':{'messages':['SECRET']}}}}");
 }
