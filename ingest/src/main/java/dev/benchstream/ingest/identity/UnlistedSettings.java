@@ -7,6 +7,7 @@ import dev.benchstream.schemas.run.Ids;
 import dev.benchstream.schemas.run.Source;
 import dev.benchstream.schemas.run.WorkloadSetting;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -18,7 +19,12 @@ final class UnlistedSettings {
   private static final int MAX_NAME = 64 - WorkloadSetting.UNLISTED.length();
   private static final String OVERFLOW = "_more";
 
-  private final NavigableMap<String, List<String>> values = new TreeMap<>();
+  /** The outer ones first, so that the hundred of one group do not crowd them out. */
+  private final NavigableMap<String, List<String>> values =
+      new TreeMap<>(
+          Comparator.<String, Boolean>comparing(path -> path.contains("."))
+              .thenComparing(Comparator.naturalOrder()));
+
   private final ListedPaths listed;
   private final boolean keepsFalse;
 

@@ -45,12 +45,16 @@ public final class AllowList {
     }
   }
 
+  /** See {@link #loose}. */
+  record Loose(String key, String figure) {}
+
   /** A step of a path, with what is allowed at it and below it. */
   static final class Branch {
     static final String ANY = "*";
     final Set<Kind> kinds = EnumSet.noneOf(Kind.class);
     final Map<String, Branch> children = new HashMap<>();
     @Nullable Scope scope;
+    @Nullable Loose loose;
 
     private Branch child(String name) {
       Branch child = children.get(name);
@@ -68,6 +72,7 @@ public final class AllowList {
     private void include(Branch other) {
       kinds.addAll(other.kinds);
       scope = other.scope == null ? scope : other.scope;
+      loose = other.loose == null ? loose : other.loose;
       other.children.forEach((name, branch) -> child(name).include(branch));
       Branch any = other.children.get(ANY);
       if (any != null) {
@@ -152,6 +157,17 @@ public final class AllowList {
   public AllowList unlisted(ListedPaths listed) {
     root.scope = new Scope(listed, "");
     return this;
+  }
+
+  /**
+   * For a document that mixes settings and results at its top level. No result is text or a
+   * boolean, so those that no rule names are gathered below {@code key}, as {@link #unlisted} ones.
+   *
+   * @param figure a result; if even that is in quotes, quotes do not show a number to be a setting
+   */
+  public AllowList loose(String key, String figure, ListedPaths listed) {
+    root.loose = new Loose(key, figure);
+    return unlisted(key, "", listed);
   }
 
   public AllowList include(AllowList other) {

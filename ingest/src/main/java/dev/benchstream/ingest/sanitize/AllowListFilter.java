@@ -1,5 +1,7 @@
 package dev.benchstream.ingest.sanitize;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -49,6 +51,7 @@ final class AllowListFilter {
   private final JsonParser parser;
   private int values;
   private int characters;
+  private boolean quotesFigures;
 
   AllowListFilter(JsonParser parser) {
     this.parser = parser;
@@ -57,13 +60,40 @@ final class AllowListFilter {
   ObjectNode object(Branch branch, @Nullable Scope scope, Consumer<String> keys)
       throws IOException {
     ObjectNode kept = JsonNodeFactory.instance.objectNode();
+    ObjectNode gathered = kept.objectNode();
+    AllowList.Loose loose = branch.loose;
     for (String name = LenientJson.nextField(parser);
         name != null;
         name = LenientJson.nextField(parser)) {
       keys.accept(name);
+      if (loose != null) {
+        gather(branch, loose, name, gathered);
+      }
       field(branch, scope, name, kept);
     }
+    if (loose != null) {
+      gathered.removeIf(value -> quotesFigures && value.isNumber());
+      if (!gathered.isEmpty()) {
+        kept.set(loose.key(), gathered.setAll(objectAt(kept, loose.key())));
+      }
+    }
     return kept;
+  }
+
+  private void gather(Branch top, AllowList.Loose loose, String name, ObjectNode gathered)
+      throws IOException {
+    boolean text = parser.hasToken(JsonToken.VALUE_STRING);
+    quotesFigures |= text && name.equals(loose.figure());
+    Scope unlisted = requireNonNull(requireNonNull(top.children.get(loose.key())).scope);
+    if ((text || parser.currentToken().isBoolean())
+        && !top.children.containsKey(name)
+        && unlisted.enter(name) != null) {
+      put(gathered, settingName(name), unlisted(parser.getText()));
+    }
+  }
+
+  private static ObjectNode objectAt(ObjectNode parent, String key) {
+    return parent.get(key) instanceof ObjectNode child ? child : parent.objectNode();
   }
 
   void field(Branch branch, @Nullable Scope scope, String name, ObjectNode kept)

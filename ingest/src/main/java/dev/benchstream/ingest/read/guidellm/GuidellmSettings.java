@@ -44,12 +44,24 @@ final class GuidellmSettings {
           "data", DATA_AS_TEXT + " config.spec.data",
           "labels", "config.metadata.labels");
 
+  /** Before 0.7: the command's arguments, and before 0.4 the benchmark's own. */
+  private static final String ARGUMENTS = "args benchmarks.args";
+
+  /** Before 0.4. The rest of the worker and of the loader is the model, addresses and data. */
+  private static final Map<String, String> OLD_GROUPS =
+      Map.of(
+          "backend_info",
+          "benchmarks.worker.backend_info",
+          "data_args",
+          "benchmarks.request_loader.data_args");
+
   private static final String LENGTHS =
       "prompt_tokens output_tokens prompt_tokens_stdev output_tokens_stdev";
 
   static final AllowList ALLOWED =
       TABLE
           .allowList(GuidellmSettings::places)
+          .include(beforeScenarios())
           .unlisted(SPEC, "", TABLE.listed())
           .unlisted(places("strategy"), "strategy", TABLE.listed())
           .unlisted(places("backend"), "backend", TABLE.listed())
@@ -73,6 +85,12 @@ final class GuidellmSettings {
   GuidellmSettings(DocNode report) {
     this.report = report;
     strategy = find("strategy");
+  }
+
+  private static AllowList beforeScenarios() {
+    AllowList allowed = new AllowList().unlisted(ARGUMENTS, "", TABLE.listed());
+    OLD_GROUPS.forEach((group, place) -> allowed.unlisted(place, group, TABLE.listed()));
+    return allowed;
   }
 
   private static String places(String path) {
@@ -114,7 +132,7 @@ final class GuidellmSettings {
     Settings settings =
         TABLE
             .read(groups)
-            .offerAll(TABLE.unlisted(groups, false))
+            .offerAll(TABLE.unlisted(withOldArguments(groups), false))
             .offer(Field.MODEL, model.text(), model.source())
             .offer(
                 Field.TIME, Timestamp.ofEpochSeconds(start.number()).orElse(null), start.source());
@@ -139,6 +157,19 @@ final class GuidellmSettings {
       }
     }
     return DocNode.root(groups);
+  }
+
+  /** For context only: stored series were filed without these. */
+  private DocNode withOldArguments(DocNode groups) {
+    ObjectNode all = groups.json().deepCopy();
+    first(ARGUMENTS).json().forEachEntry(all::putIfAbsent);
+    OLD_GROUPS.forEach(
+        (group, place) -> {
+          if (first(place).exists()) {
+            all.putIfAbsent(group, first(place).json());
+          }
+        });
+    return DocNode.root(all);
   }
 
   private void offerEndpoint(Settings settings) {

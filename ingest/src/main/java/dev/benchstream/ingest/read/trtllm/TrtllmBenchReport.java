@@ -1,5 +1,6 @@
 package dev.benchstream.ingest.read.trtllm;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.ingest.identity.SettingsTable;
@@ -29,6 +30,8 @@ public final class TrtllmBenchReport implements Format {
   private final AllowList allowList =
       TABLE
           .allowList(path -> path)
+          .unlisted("engine", "engine", TABLE.listed())
+          .unlisted("world_info", "world_info", TABLE.listed())
           .text("", "engine.model date")
           .fileNames("", "dataset.dataset_path")
           .numbers("request_info", "num_requests avg_input_length avg_output_length")
@@ -69,6 +72,11 @@ public final class TrtllmBenchReport implements Format {
     Settings settings =
         TABLE
             .read(document)
+            .offerAll(
+                TABLE.unlisted(
+                    DocNode.root(
+                        document.json().<ObjectNode>deepCopy().retain("engine", "world_info")),
+                    false))
             .offer(Field.MODEL, model.text(), model.source())
             .offer(Field.DATASET, dataset.text(), dataset.source())
             .offer(

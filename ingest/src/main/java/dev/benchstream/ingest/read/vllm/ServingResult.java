@@ -108,6 +108,13 @@ public final class ServingResult implements Format {
             && document.hasAny("mean_e2el_ms", "mean_e2e_latency_ms", "model_id", "console"));
   }
 
+  /** A log has its settings in its arguments, and all of its results are text. */
+  @Override
+  public List<ObjectNode> split(ObjectNode document) {
+    return List.of(
+        document.has("console") ? document.deepCopy().without(ServingSettings.SAVED) : document);
+  }
+
   @Override
   public ReportedRun read(DocNode document) {
     boolean crashed = document.hasAny("crash.id");

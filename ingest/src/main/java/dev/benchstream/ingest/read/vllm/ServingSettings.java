@@ -1,5 +1,6 @@
 package dev.benchstream.ingest.read.vllm;
 
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
@@ -26,10 +27,16 @@ public final class ServingSettings {
   /** Where a log's document repeats the arguments, apart from the figures. */
   private static final String ARGUMENTS = "arguments";
 
+  /** Where a saved result's own settings are gathered, such as those of vLLM's --metadata. */
+  static final String SAVED = "saved_settings";
+
   static final AllowList ALLOWED =
       TABLE
           .allowList(path -> path)
           .unlisted(ARGUMENTS, "", TABLE.listed())
+          .loose(SAVED, "duration", TABLE.listed())
+          .unlisted(
+              "server_info server_info.prefill server_info.decode", "server_info", TABLE.listed())
           .text("", "model_id model date")
           .text(
               "server_info server_info.prefill server_info.decode", "served_model_name model_path")
@@ -86,7 +93,17 @@ public final class ServingSettings {
     withLoad.put("load", load == null ? null : load.word());
     return settings
         .offerAll(TABLE.read(DocNode.root(withLoad)))
-        .offerAll(TABLE.unlisted(document.at(ARGUMENTS), false));
+        .offerAll(TABLE.unlisted(allSettings(document, server), false));
+  }
+
+  /** The parts of the document that hold no result, laid out as the table names them. */
+  private static DocNode allSettings(DocNode document, DocNode server) {
+    ObjectNode all = JsonNodeFactory.instance.objectNode();
+    Stream.of(SAVED, ARGUMENTS).forEach(key -> document.at(key).json().forEachEntry(all::set));
+    if (server.exists()) {
+      all.set("server_info", server.json());
+    }
+    return DocNode.root(all);
   }
 
   static Plan plan(DocNode document) {

@@ -175,4 +175,30 @@ class GuidellmReportTest {
               assertThat(run.metric(Metric.INTER_TOKEN_LATENCY).avg()).isEqualTo(4);
             });
   }
+
+  @Test
+  void theArgumentsOfAReportBefore07AreContext() {
+    String args =
+        "'args':{'target':'SECRET','profile':'concurrent','rate':[4],'max_seconds':30,'data_samples':50,"
+            + "'backend_kwargs':{'api_key':'SECRET','http2':true},'data_args':[{'split':'SECRET'}]}";
+    Published published = publish("b.json", guidellm(args, "{'type_':'synchronous'}"));
+
+    assertThat(published.only().description().labels())
+        .containsOnlyKeys(
+            "setting.data_samples", "setting.backend_kwargs.http2", "setting.data_args")
+        .containsEntry("setting.data_samples", "50");
+    assertThat(published.exposed()).doesNotContain(Samples.SECRET);
+  }
+
+  @Test
+  void theWorkersSettingsBefore04AreContextButNotTheRatesThatASweepMeasured() {
+    String report =
+        "{'benchmarks':[{'args':{'profile':{'type_':'sweep','measured_rates':[1.5]},'strategy_index':0,"
+            + "'strategy':{'type_':'synchronous'},'max_duration':30},'run_stats':{'queued_time_avg':2},"
+            + "'worker':{'backend_target':'SECRET','backend_info':{'max_output_tokens':16384,'project':'SECRET'}},"
+            + "'metrics':{'request_latency':{'successful':{'mean':1,'count':9}}}}]}";
+
+    assertThat(only(json(report)).description().labels())
+        .isEqualTo(Map.of("setting.backend_info.max_output_tokens", "16384"));
+  }
 }

@@ -1,11 +1,13 @@
 package dev.benchstream.ingest.read.trtllm;
 
 import static dev.benchstream.ingest.Published.write;
+import static dev.benchstream.ingest.Samples.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchstream.ingest.Published;
 import dev.benchstream.ingest.Samples;
 import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.run.Ids;
 import dev.benchstream.schemas.run.RequestCounts;
 import java.nio.file.Path;
 import java.util.Map;
@@ -40,5 +42,21 @@ class TrtllmBenchReportTest {
     assertThat(run.metric(Metric.TIME_TO_FIRST_TOKEN).p99()).isEqualTo(96);
     assertThat(run.summary().requests()).isEqualTo(new RequestCounts(200L, null, null, null));
     assertThat(run.findings()).containsExactly("unknown_load");
+  }
+
+  @Test
+  void theEnginesOtherSettingsAreContextButTheIssueRateIsAResult() {
+    String report =
+        Samples.TRTLLM_BENCH
+            .replace(json("'tp_size':2"), json("'kv_cache_percentage':0.9,'issue_rate':1.3e16"))
+            .replace(json("'version':'1.2.0rc1'"), json("'backend':'Pytorch'"));
+
+    assertThat(only(report).description().labels())
+        .isEqualTo(
+            Map.of(
+                "setting.world_info.kv_cache_percentage",
+                "0.9",
+                "setting.engine.backend",
+                "#" + Ids.of("Pytorch")));
   }
 }

@@ -16,6 +16,7 @@ import dev.benchstream.ingest.read.ToolDocument;
 import dev.benchstream.schemas.event.Rejection;
 import dev.benchstream.schemas.event.Request;
 import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.run.Ids;
 import dev.benchstream.schemas.run.RequestCounts;
 import dev.benchstream.schemas.run.Source;
 import dev.benchstream.schemas.run.Summary;
@@ -30,6 +31,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ServingResultTest {
   @TempDir Path root;
@@ -255,5 +257,48 @@ class ServingResultTest {
         .extracting(run -> run.requests().size())
         .containsExactlyInAnyOrder(3, 3, 0);
     assertThat(published.rejections()).extracting(Rejection::line).containsExactly(2L, 5L);
+  }
+
+  @Test
+  void vllmsMetadataIsContextAndItsUnknownResultsAreNot() {
+    String more =
+        json(
+            "{'tp':'4','eager':true,'my_api_key':'SECRET','rtfx':0.5,'p99.9_ttft_ms':7,'new':[1],");
+    Published published = publish("x.json", Samples.VLLM.replaceFirst("\\{", more));
+
+    assertThat(published.only().description().labels())
+        .containsOnlyKeys("setting.tp", "setting.eager", "setting.note")
+        .containsEntry("setting.tp", "4")
+        .containsEntry("setting.note", "#" + Ids.of(Samples.SECRET));
+    assertThat(published.exposed()).doesNotContain(Samples.SECRET);
+  }
+
+  @Test
+  void aResultInQuotesIsNoSetting() {
+    String quoted =
+        Samples.VLLM.replace(json("'duration':10.0"), json("'rtfx':'0.5','duration':'10.0'"));
+
+    assertThat(only(quoted).description().labels()).containsOnlyKeys("setting.note");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"%s", "{'decode':[%s]}"})
+  void sglangsServerSettingsAreContextButNotWhatItMeasured(String layout) {
+    String server =
+        "{'model_path':'acme/m','page_size':16,'template':'SECRET','enable_lora':false,'admin_api_key':'SECRET',"
+            + "'random_seed':7,'max_total_num_tokens':99,'internal_states':[{'last_gen_throughput':5}]}";
+    Published published =
+        publish(
+            "x.json",
+            SGLANG.replace(json("{'model_path':'acme/m'}"), json(layout.formatted(server))));
+
+    assertThat(published.only().description().labels())
+        .isEqualTo(
+            Map.of(
+                "setting.server_info.page_size",
+                "16",
+                "setting.server_info.template",
+                "#" + Ids.of(Samples.SECRET)));
+    assertThat(published.exposed()).doesNotContain(Samples.SECRET);
   }
 }
