@@ -1,12 +1,12 @@
 package dev.benchstream.live;
 
+import dev.benchstream.ingest.file.Head;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
@@ -38,14 +38,6 @@ public final class Artifacts {
     return root;
   }
 
-  /** The outermost folders that hold any of the files. */
-  public List<Path> folders() {
-    List<Path> folders = scan().keySet().stream().map(Artifacts::folderOf).distinct().toList();
-    return folders.stream()
-        .filter(folder -> folders.stream().filter(folder::startsWith).count() == 1)
-        .toList();
-  }
-
   static Path folderOf(Path file) {
     return Objects.requireNonNullElse(file.getParent(), Path.of("."));
   }
@@ -60,7 +52,8 @@ public final class Artifacts {
   private void visit(Path path, Map<Path, FileStamp> files) {
     try {
       BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
-      if (attributes.isRegularFile()) {
+      if (attributes.isRegularFile()
+          && !String.valueOf(path.getFileName()).startsWith(Head.JOB_PREFIX)) {
         files.put(path, FileStamp.of(attributes));
       } else if (attributes.isDirectory() && (path.equals(root) || !isDetour(path))) {
         try (DirectoryStream<Path> children = Files.newDirectoryStream(path)) {

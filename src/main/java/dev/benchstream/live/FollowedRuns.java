@@ -34,13 +34,13 @@ final class FollowedRuns {
 
   private final Map<String, LiveRun> open = new LinkedHashMap<>();
   private final Map<String, Done> done = new LinkedHashMap<>();
-  private final String cluster;
+
   private final Settings early;
   private final Clock clock;
   private volatile boolean cutShort;
 
-  FollowedRuns(String cluster, Settings early, Clock clock) {
-    this.cluster = cluster;
+  FollowedRuns(Settings early, Clock clock) {
+
     this.early = early;
     this.clock = clock;
   }
@@ -68,8 +68,7 @@ final class FollowedRuns {
       return;
     }
     LiveRun live =
-        open.computeIfAbsent(
-            run.id(), id -> LiveRun.of(run.knowing(early), cluster, clock).orElse(null));
+        open.computeIfAbsent(run.id(), id -> LiveRun.of(run.knowing(early), clock).orElse(null));
     if (live != null && !live.advance(destination)) {
       return;
     }

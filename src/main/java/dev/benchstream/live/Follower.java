@@ -1,6 +1,5 @@
 package dev.benchstream.live;
 
-import dev.benchstream.ingest.find.FailedAttempt;
 import dev.benchstream.ingest.find.FindOptions;
 import dev.benchstream.ingest.find.FoundRuns;
 import dev.benchstream.ingest.find.RunFinder;
@@ -18,6 +17,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Publishes the runs in a folder while a benchmark writes them, one step at a time, on one thread.
@@ -31,7 +31,12 @@ public final class Follower implements AutoCloseable {
   private final FollowedRuns runs;
   private final ChangedFolders changes;
   private final Settings early;
-  private volatile Ending ending = Ending.UNKNOWN;
+
+  /** Null if only its folders can show how the benchmark ended. */
+  private volatile @Nullable Ending ending;
+
+  private volatile boolean sawRun;
+  private Runnable onFiles = () -> {};
 
   /** {@code early} describes runs until their summary does. */
   public Follower(
@@ -45,26 +50,34 @@ public final class Follower implements AutoCloseable {
     this.clock = clock;
     this.early = early;
     link = new LazyDestination(connect);
-    runs = new FollowedRuns(options.cluster(), early, clock);
+    runs = new FollowedRuns(early, clock);
     changes = new ChangedFolders(clock.instant());
   }
 
-  /** Says that the benchmark was stopped on purpose, so what it left undone did not fail. */
-  public void benchmarkStopped() {
-    ending = Ending.STOPPED;
-    runs.benchmarkWasCutShort();
+  /** Has this done at each step that finds files, before anything is sent. Call it first. */
+  public void whenThereAreFiles(Runnable action) {
+    onFiles = action;
   }
 
-  /** Says that the benchmark failed; {@code how} is a clause, such as "it exited with code 1". */
-  public void benchmarkFailed(BenchmarkArguments command, String how) {
-    ending = new Ending.Failed(command.points(), how, clock.instant());
-    runs.benchmarkWasCutShort();
+  /** Whether any run has been found so far. */
+  public boolean sawRun() {
+    return sawRun;
+  }
+
+  public void benchmarkEnded(Ending how) {
+    ending = how;
+    if (how.how() != Ending.How.SUCCEEDED) {
+      runs.benchmarkWasCutShort();
+    }
   }
 
   /** Sends what is new, and finishes each run whose summary has come. */
   void poll() {
     Instant now = clock.instant();
     Map<Path, FileStamp> files = artifacts.scan();
+    if (!files.isEmpty()) {
+      onFiles.run();
+    }
     changes.observe(files, runs.tailed(), now);
     try {
       runs.advance(link).forEach(file -> changes.recall(file, now));
@@ -100,12 +113,17 @@ public final class Follower implements AutoCloseable {
 
   private Publication search(Map<Path, FileStamp> files, Phase phase) {
     try (FoundRuns finds = RunFinder.findAmong(artifacts.root(), files.keySet(), options)) {
+      Ending end = ending;
+      if (finds.runs().stream().anyMatch(run -> !run.isCrash())) {
+        sawRun = true;
+      }
       // A benchmark that was stopped, or is left running, has not failed.
       finds.runs().stream()
-          .filter(run -> !run.isCrash() || ending != Ending.STOPPED)
+          .filter(run -> !run.isCrash() || end == null || end.how() != Ending.How.STOPPED)
           .forEach(run -> runs.consider(run, files, phase, link));
       if (phase == Phase.OVER) {
-        failures(finds).forEach(attempt -> runs.fail(attempt, link));
+        (end == null ? finds.failures() : end.failures())
+            .forEach(attempt -> runs.fail(attempt, link));
       }
       // Until the end, a file that cannot be read may be one that is being written.
       List<Rejection> unreadable = phase == Phase.OVER ? finds.rejections() : List.of();
@@ -114,24 +132,6 @@ public final class Follower implements AutoCloseable {
           finds.skipped(),
           Stream.concat(unreadable.stream(), runs.rejected().stream()).toList());
     }
-  }
-
-  private List<FailedAttempt> failures(FoundRuns finds) {
-    List<FailedAttempt> found =
-        finds.attempts().stream().map(attempt -> attempt.knowing(early)).toList();
-    if (!(ending instanceof Ending.Failed failed)) {
-      return ending == Ending.STOPPED
-          ? List.of()
-          : found.stream().filter(FailedAttempt::isIdentified).toList();
-    }
-    if (finds.runs().isEmpty()
-        && runs.sent().stream().allMatch(run -> run.records() == 0 && run.summary() == null)
-        && found.stream().noneMatch(FailedAttempt::isIdentified)) {
-      return failed.attempts(artifacts.root(), options);
-    }
-    return found.stream()
-        .map(attempt -> attempt.shownBy(failed.how() + ", and " + attempt.evidence()))
-        .toList();
   }
 
   private UserError startOver(UserError failure) {

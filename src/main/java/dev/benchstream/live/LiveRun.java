@@ -39,14 +39,14 @@ final class LiveRun {
   }
 
   /** Empty unless the run's requests are in a plain JSONL file of aiperf's. */
-  static Optional<LiveRun> of(FoundRun run, String cluster, Clock clock) {
+  static Optional<LiveRun> of(FoundRun run, Clock clock) {
     return run.files().stream()
         .filter(name -> name.endsWith(".jsonl"))
         .map(Path::of)
         .filter(
             file ->
                 RunKey.ofFirst(new Tail(file).lines())
-                    .filter(key -> key.runId(cluster).equals(run.id()))
+                    .filter(key -> key.runId(run.cluster()).equals(run.id()))
                     .isPresent())
         .findFirst()
         .map(file -> new LiveRun(run, file, clock));
@@ -79,7 +79,7 @@ final class LiveRun {
   /** Ends the run as one whose summary never came. */
   Optional<SentRun> abandon(Destination destination) {
     send(encoder.lines(tail.rest()), destination);
-    encoder.note(SentRun.NO_SUMMARY);
+    encoder.note(RunEncoder.NO_SUMMARY);
     Optional<RawRecord> finish = encoder.finish(null);
     send(finish.stream().toList(), destination);
     return finish.flatMap(

@@ -39,7 +39,7 @@ public interface Destination extends AutoCloseable {
   }
 
   /** Takes each run's records in the order in which {@link RunEncoder} makes them. */
-  static Destination server(ApiClient client, String cluster) {
-    return new ServerDestination(client, cluster);
+  static Destination server(ApiClient client) {
+    return new ServerDestination(client);
   }
 }

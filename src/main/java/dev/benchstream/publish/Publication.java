@@ -3,7 +3,6 @@ package dev.benchstream.publish;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
-import dev.benchstream.ingest.find.FailedAttempt;
 import dev.benchstream.ingest.find.FoundRun;
 import dev.benchstream.ingest.find.FoundRuns;
 import dev.benchstream.ingest.history.HistoryFile;
@@ -31,8 +30,19 @@ public record Publication(
     this(runs, skipped, rejected, List.of(), List.of());
   }
 
-  public List<Filing> filings() {
+  /** Those that anything was sent for, in order of name. */
+  public List<String> clusters() {
+    return Stream.concat(
+            runs.stream().map(SentRun::cluster),
+            histories.stream().map(HistoryFile.Imported::cluster))
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  public List<Filing> filings(String cluster) {
     return Stream.concat(runs.stream(), firstRows.stream())
+        .filter(run -> run.cluster().equals(cluster))
         .limit(Filing.MOST)
         .map(Filing::of)
         .toList();
@@ -63,8 +73,8 @@ public record Publication(
     for (FoundRun run : finds.runs()) {
       SentRun.send(run, watched, clock, rejected::add).ifPresent(runs::add);
     }
-    finds.attempts().stream()
-        .filter(FailedAttempt::isIdentified)
+    finds
+        .failures()
         .forEach(
             attempt -> SentRun.send(attempt, watched, clock, rejected::add).ifPresent(runs::add));
     destination.flush();

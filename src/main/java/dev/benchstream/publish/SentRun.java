@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record SentRun(
     String id,
+    @JsonIgnore String cluster,
     List<String> files,
     String tool,
     @JsonUnwrapped Workload workload,
@@ -39,14 +40,6 @@ public record SentRun(
     long bytes,
     List<Finding> findings,
     @JsonIgnore @Nullable Summary summary) {
-
-  /**
-   * Of a live run that ended without its summary, which a benchmark that finishes always writes.
-   */
-  public static final Finding NO_SUMMARY =
-      new Finding(
-          Finding.TRUNCATED,
-          "The benchmark left no summary of this run, so it failed or was killed. If one turns up, publish the files again.");
 
   /** Hands over each of a run's records. Empty if the pipeline will make no run of them. */
   public static Optional<SentRun> send(
@@ -80,6 +73,7 @@ public record SentRun(
         return Optional.of(
             new SentRun(
                 run.runId(),
+                description.cluster(),
                 files,
                 description.tool(),
                 description.workload(),

@@ -28,10 +28,13 @@ final class ServerDestination implements Destination {
   private static final int ROWS_BYTES = 1 << 20;
 
   /** Lines that follow one another in a run, gathered to save round trips. */
-  private record Batch(RunKey key, long firstIndex, ByteArrayOutputStream lines) {}
+  private record Batch(String cluster, RunKey key, long firstIndex, ByteArrayOutputStream lines) {}
 
   private final ApiClient client;
-  private final String cluster;
+
+  /** By run: lines do not name their cluster, but the start record before them does. */
+  private final Map<String, String> clusters = new HashMap<>();
+
   private final Map<String, RunKey> keys = new HashMap<>();
 
   /** Start records that wait for their run's first line, of which the key is made. */
@@ -41,9 +44,10 @@ final class ServerDestination implements Destination {
   private CompletableFuture<?> postedRows = CompletableFuture.completedFuture(null);
   private @Nullable Batch batch;
 
-  ServerDestination(ApiClient client, String cluster) {
+  private String clusterOfRows = "";
+
+  ServerDestination(ApiClient client) {
     this.client = client;
-    this.cluster = cluster;
   }
 
   @Override
@@ -55,7 +59,12 @@ final class ServerDestination implements Destination {
       lines(id, Long.parseLong(index), value);
       return;
     }
-    if (record.headers().containsKey(HistoryFile.ROW_HEADER)) {
+    String clusterOfRow = record.headers().get(HistoryFile.ROW_HEADER);
+    if (clusterOfRow != null) {
+      if (!clusterOfRow.equals(clusterOfRows)) {
+        postRows();
+        clusterOfRows = clusterOfRow;
+      }
       rows.writeBytes(value);
       rows.write('\n');
       if (rows.size() >= ROWS_BYTES) {
@@ -64,11 +73,14 @@ final class ServerDestination implements Destination {
       return;
     }
     flush();
-    if (Envelopes.read(value, null).orElseThrow().kind() == Envelope.Kind.FINISH) {
+    Envelope envelope = Envelope.read(value, null).orElseThrow();
+    String cluster = envelope.context().cluster();
+    clusters.put(id, cluster);
+    if (envelope.kind() == Envelope.Kind.FINISH) {
       String attempt = record.headers().get(FailedAttempt.IDENTITY);
-      post("finish", attempt == null ? keys.get(id) : RunKey.of(attempt), null, value);
+      post("finish", cluster, attempt == null ? keys.get(id) : RunKey.of(attempt), null, value);
     } else if (keys.containsKey(id)) {
-      post("start", keys.get(id), null, value);
+      post("start", cluster, keys.get(id), null, value);
     } else {
       waiting.put(id, value);
     }
@@ -76,15 +88,16 @@ final class ServerDestination implements Destination {
 
   private void lines(String id, long firstIndex, byte[] lines) {
     RunKey key = keys.computeIfAbsent(id, unused -> RunKey.ofFirst(lines).orElseThrow());
+    String cluster = requireNonNull(clusters.get(id));
     byte[] start = waiting.remove(id);
     if (start != null) {
-      post("start", key, null, start);
+      post("start", cluster, key, null, start);
     }
     if (batch != null && (!batch.key.equals(key) || batch.lines.size() >= BATCH_BYTES)) {
       flush();
     }
     if (batch == null) {
-      batch = new Batch(key, firstIndex, new ByteArrayOutputStream());
+      batch = new Batch(cluster, key, firstIndex, new ByteArrayOutputStream());
     }
     batch.lines.writeBytes(lines);
   }
@@ -94,7 +107,7 @@ final class ServerDestination implements Destination {
     Batch full = batch;
     batch = null;
     if (full != null) {
-      post("records", full.key, full.firstIndex + 1, full.lines.toByteArray());
+      post("records", full.cluster, full.key, full.firstIndex + 1, full.lines.toByteArray());
     }
     postRows();
     awaitRows();
@@ -105,9 +118,10 @@ final class ServerDestination implements Destination {
     if (rows.size() > 0) {
       byte[] body = rows.toByteArray();
       rows.reset();
+      String cluster = clusterOfRows;
       awaitRows();
       postedRows =
-          Mono.<Void>fromRunnable(() -> post("summaries", null, null, body))
+          Mono.<Void>fromRunnable(() -> post("summaries", cluster, null, null, body))
               .subscribeOn(Schedulers.boundedElastic())
               .toFuture();
     }
@@ -117,7 +131,8 @@ final class ServerDestination implements Destination {
     Mono.fromFuture(postedRows).block();
   }
 
-  private void post(String route, @Nullable RunKey key, @Nullable Long line, byte[] body) {
+  private void post(
+      String route, String cluster, @Nullable RunKey key, @Nullable Long line, byte[] body) {
     String path =
         ApiClient.path(
             "/api/v1/live/" + route,

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.client.ApiClient;
 import dev.benchstream.ingest.find.FindOptions;
 import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.ingest.raw.RunEncoder;
 import dev.benchstream.publish.Destination;
 import dev.benchstream.publish.Publication;
 import dev.benchstream.publish.Results;
@@ -71,7 +72,7 @@ class FollowerTest {
   }
 
   private Destination connect() {
-    Destination real = Destination.server(new ApiClient(server.url(), null, null), cluster);
+    Destination real = Destination.server(new ApiClient(server.url(), null, null));
     return new Destination() {
       @Override
       public void send(RawRecord record) {
@@ -235,7 +236,7 @@ class FollowerTest {
     SentRun rerun = follower.conclude(true).runs().get(1);
     assertThat(rerun.records()).isEqualTo(8);
     assertThat(rerun.summary()).isNull();
-    assertThat(rerun.findings()).contains(SentRun.NO_SUMMARY);
+    assertThat(rerun.findings()).contains(RunEncoder.NO_SUMMARY);
   }
 
   @Test
@@ -336,7 +337,7 @@ class FollowerTest {
   void aLogWithoutAResultFailsOnlyOnceItsBenchmarkHasEndedByItself() throws IOException {
     append("job.log", "Namespace(model='m', num_prompts=9, request_rate=inf, max_concurrency=8)\n");
     settle();
-    follower.benchmarkStopped();
+    follower.benchmarkEnded(new Ending(Ending.How.STOPPED, List.of()));
     assertThat(follower.conclude(true).runs()).isEmpty();
     assertThat(sent).isEmpty();
 

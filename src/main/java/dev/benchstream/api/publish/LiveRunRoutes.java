@@ -18,9 +18,7 @@ import dev.benchstream.limit.MemoryBudget;
 import dev.benchstream.limit.Unavailable;
 import dev.benchstream.pipeline.Wiring;
 import dev.benchstream.publish.Destination;
-import dev.benchstream.publish.Envelopes;
 import dev.benchstream.publish.RunKey;
-import dev.benchstream.publish.SentRun;
 import dev.benchstream.schemas.avro.AvroEvents;
 import dev.benchstream.schemas.event.RawRecord;
 import dev.benchstream.schemas.event.Rejection;
@@ -256,7 +254,7 @@ public final class LiveRunRoutes {
   private static Envelope toolFinish(byte[] body, RunContext context, @Nullable Long records) {
     if (body.length == 0) {
       return new Envelope(
-          Envelope.Kind.FINISH, context, null, null, records, List.of(SentRun.NO_SUMMARY));
+          Envelope.Kind.FINISH, context, null, null, records, List.of(RunEncoder.NO_SUMMARY));
     }
     ToolDocument summary = ToolDocument.read(body);
     if (summary.account().summary() == null) {
@@ -275,7 +273,7 @@ public final class LiveRunRoutes {
 
   /** The body as a start or finish record of the raw topic, if it is one. */
   private static Optional<Envelope> record(Envelope.Kind kind, byte[] body, RunContext context) {
-    Optional<Envelope> record = Envelopes.read(body, context);
+    Optional<Envelope> record = Envelope.read(body, context);
     if (record.isPresent() && !record.get().context().cluster().equals(context.cluster())) {
       throw new HttpError(403, "the body names another cluster than the query");
     }
@@ -293,7 +291,7 @@ public final class LiveRunRoutes {
   }
 
   private static RunContext context(Call call, String... others) {
-    return Publishing.options(call, others).context("", new Settings());
+    return Publishing.options(Publishing.cluster(call), call, others).context("", new Settings());
   }
 
   private static Optional<RunKey> key(Call call) {

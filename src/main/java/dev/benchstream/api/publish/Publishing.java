@@ -57,11 +57,6 @@ public final class Publishing {
    * What the query says about the runs, as the flags of {@code publish} would; {@code others} are
    * the route's own parameters.
    */
-  static FindOptions options(Call call, String... others) {
-    return options(cluster(call), call, others);
-  }
-
-  /** The same for a call that publishes nothing, and so may name any cluster. */
   public static FindOptions options(String cluster, Call call, String... others) {
     List<Field> fields =
         Arrays.stream(Field.values())

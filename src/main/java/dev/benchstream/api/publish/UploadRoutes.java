@@ -57,7 +57,8 @@ public final class UploadRoutes {
 
   @SuppressWarnings("try") // A lease is only held.
   private Mono<Reply> upload(Call call) {
-    FindOptions options = Publishing.options(call, "path_labels", "column");
+    String cluster = Publishing.cluster(call);
+    FindOptions options = Publishing.options(cluster, call, "path_labels", "column");
     Map<String, String> columns = columns(call);
     return inbox.receive(
         call,
@@ -68,7 +69,8 @@ public final class UploadRoutes {
                       .memory()
                       .forWork(
                           finds.others().isEmpty()
-                              ? SENDING_BYTES + RUN_BYTES * finds.runs().size()
+                              ? SENDING_BYTES
+                                  + RUN_BYTES * (finds.runs().size() + finds.failures().size())
                               : HistoryFile.MOST_BYTES)) {
             Instant began = wiring.clock().instant();
             Destination topic = Publishing.rawTopic(wiring);
@@ -79,13 +81,12 @@ public final class UploadRoutes {
                         topic,
                         wiring.clock(),
                         (rows, of) -> {});
-            Publishing.list(wiring, done.rejected(), null, options.cluster());
+            Publishing.list(wiring, done.rejected(), null, cluster);
             return Publishing.reply(
                 Json.tree(done)
                     .putPOJO(
                         "warnings",
-                        new FilingRoutes(wiring)
-                            .warnings(options.cluster(), done.filings(), began)),
+                        new FilingRoutes(wiring).warnings(cluster, done.filings(cluster), began)),
                 complaint(done));
           }
         });
@@ -104,9 +105,8 @@ public final class UploadRoutes {
   }
 
   // What an archive unpacks to is not known beforehand, so each is given room for the worst.
-  @SuppressWarnings("try")
-  public // A lease is only held.
-  static FoundRuns find(Wiring wiring, Path body, FindOptions options) throws IOException {
+  @SuppressWarnings("try") // A lease is only held.
+  public static FoundRuns find(Wiring wiring, Path body, FindOptions options) throws IOException {
     try (MemoryBudget.Lease room = wiring.memory().forWork(wiring.memory().largestWork())) {
       return RunFinder.findWithin(wiring.memory().largestWork() / 3, body, NAME, options)
           .orElseThrow(

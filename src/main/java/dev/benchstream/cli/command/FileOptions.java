@@ -89,11 +89,11 @@ public final class FileOptions {
 
   /** For commands that involve no cluster. */
   public FindOptions local() {
-    return findOptions("local", false);
+    return findOptions(FindOptions.LOCAL, false);
   }
 
   /** Throws {@link UserError} for a flag with a bad value. */
-  public FindOptions findOptions(String cluster, boolean backfill) {
+  public FindOptions findOptions(@Nullable String cluster, boolean backfill) {
     Settings given =
         new Settings().offerLabels(Labels.parse(labels), new Source(Source.Kind.FLAG, "--label"));
     BiConsumer<Field, @Nullable String> flag =

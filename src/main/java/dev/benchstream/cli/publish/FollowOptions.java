@@ -54,6 +54,9 @@ final class FollowOptions {
     if (paths.size() != 1 || Files.isRegularFile(paths.get(0))) {
       throw new UserError("--follow takes one folder");
     }
+    if (options.cluster() == null) {
+      throw new UserError("--follow needs --cluster NAME, which says where the benchmark runs");
+    }
     Follower follower =
         new Follower(
             Artifacts.all(paths.get(0)), options, new Settings(), connect, terminal.clock());

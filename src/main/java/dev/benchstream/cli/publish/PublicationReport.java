@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 final class PublicationReport {
   private PublicationReport() {}
 
-  static void print(PrintWriter out, Publication publication, String cluster, boolean dryRun) {
+  static void print(PrintWriter out, Publication publication, boolean dryRun) {
     List<SentRun> sent = publication.runs();
     if (!sent.isEmpty()) {
       printRuns(out, sent);
@@ -37,7 +37,7 @@ final class PublicationReport {
                   + " series from "
                   + history.file()
                   + " for cluster "
-                  + cluster
+                  + history.cluster()
                   + "."));
       if (!history.labels().isEmpty()) {
         out.println("Columns read as labels: " + String.join(", ", history.labels()) + ".");
@@ -54,8 +54,8 @@ final class PublicationReport {
             + Text.count(sent.stream().mapToLong(SentRun::records).sum(), "request")
             + ", "
             + megabytes(sent.stream().mapToLong(SentRun::bytes).sum())
-            + ") for cluster "
-            + cluster
+            + ")"
+            + (sent.isEmpty() ? "" : " for cluster " + String.join(", ", publication.clusters()))
             + "; skipped "
             + Text.count(publication.skipped().size(), "other file")
             + "; rejected "

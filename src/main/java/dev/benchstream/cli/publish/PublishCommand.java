@@ -3,7 +3,6 @@ package dev.benchstream.cli.publish;
 import dev.benchstream.cli.command.LocalRuns;
 import dev.benchstream.cli.command.Subcommand;
 import dev.benchstream.cli.command.Terminal;
-import dev.benchstream.ingest.find.FailedAttempt;
 import dev.benchstream.ingest.find.FindOptions;
 import dev.benchstream.ingest.find.FoundRuns;
 import dev.benchstream.ingest.find.RunFinder;
@@ -78,7 +77,7 @@ public final class PublishCommand implements Subcommand {
       terminal.printJson(
           Json.tree(publication).put("dry_run", dryRun).putPOJO("warnings", warnings));
     } else {
-      PublicationReport.print(terminal.out(), publication, options.cluster(), dryRun);
+      PublicationReport.print(terminal.out(), publication, dryRun);
     }
     return PublicationReport.reportTrouble(terminal, publication) ? TROUBLE : 0;
   }
@@ -87,7 +86,7 @@ public final class PublishCommand implements Subcommand {
     try (FoundRuns finds = RunFinder.find(paths, options.findOptions(terminal))) {
       HistoryImport histories = new HistoryImport(finds, columns, likeRuns(terminal));
       finds.attempts().stream()
-          .filter(attempt -> !attempt.isIdentified())
+          .filter(attempt -> !finds.failures().contains(attempt))
           .forEach(
               attempt ->
                   terminal.warn(
@@ -111,7 +110,7 @@ public final class PublishCommand implements Subcommand {
       return List.of();
     }
     List<Run> runs =
-        LocalRuns.read(List.of(like), FindOptions.forCluster(options.cluster()), terminal.clock())
+        LocalRuns.read(List.of(like), FindOptions.forCluster(FindOptions.LOCAL), terminal.clock())
             .runs()
             .stream()
             .filter(run -> run.validity() == Validity.VALID)
@@ -123,7 +122,6 @@ public final class PublishCommand implements Subcommand {
   }
 
   private static int count(FoundRuns finds) {
-    return finds.runs().size()
-        + (int) finds.attempts().stream().filter(FailedAttempt::isIdentified).count();
+    return finds.runs().size() + finds.failures().size();
   }
 }

@@ -27,18 +27,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 
 /** The flags that {@code publish} and {@code run} share: what the runs are, and where they go. */
 final class PublishOptions {
   @Option(
       names = "--cluster",
-      required = true,
       paramLabel = "NAME",
-      description = "Where the benchmarks ran.")
-  private String cluster;
+      description =
+          "Where the benchmarks ran. For publish, the default is what run recorded, or benchstream.yaml says.")
+  private @Nullable String cluster;
 
   @Mixin private FileOptions files;
   @Mixin private KafkaOptions kafka;
@@ -55,8 +58,12 @@ final class PublishOptions {
       description = "Label the runs with this checkout's commit, branch and commit_time.")
   private @Nullable Path repository;
 
-  String cluster() {
-    return cluster;
+  /** Whether a flag says where runs go, and not what they are. */
+  boolean isOfDestination(OptionSpec option) {
+    return Stream.of(kafka, server)
+        .anyMatch(
+            flags ->
+                CommandSpec.forAnnotatedObject(flags).findOption(option.longestName()) != null);
   }
 
   FindOptions findOptions(Terminal terminal) {
@@ -79,7 +86,7 @@ final class PublishOptions {
     if (!backfill || repository != null) {
       proposal.ifPresent(own -> given.offerLabels(Map.of("pr", own.id()), JobLabels.SOURCE));
     }
-    return new FindOptions(cluster, given, flags.pathLabels(), backfill);
+    return flags.with(given);
   }
 
   private static Map<String, String> gitLabels(
@@ -107,27 +114,32 @@ final class PublishOptions {
     if (kafka.isGiven() || !server.isGiven(terminal) || sent.count() == 0) {
       return List.of();
     }
-    List<String> warnings;
-    try {
-      Filing.Question question =
-          new Filing.Question(
-              sent.filings(), Duration.between(began, terminal.clock().instant()).toMillis());
-      warnings =
-          server
-              .client(terminal)
-              .post(ApiClient.path("/api/v1/live/warnings", "cluster", cluster), question)
-              .path("warnings")
-              .valueStream()
-              .map(JsonNode::asText)
-              .toList();
-    } catch (UserError e) {
-      warnings =
-          List.of(
-              "The runs are sent, but the server could not say how it files them: "
-                  + e.getMessage());
-    }
+    long millis = Duration.between(began, terminal.clock().instant()).toMillis();
+    List<String> warnings =
+        sent.clusters().stream()
+            .flatMap(
+                each ->
+                    ask(
+                        server.client(terminal),
+                        each,
+                        new Filing.Question(sent.filings(each), millis)))
+            .distinct()
+            .toList();
     warnings.forEach(warning -> terminal.warn(Text.printable(warning)));
     return warnings;
+  }
+
+  private static Stream<String> ask(ApiClient client, String cluster, Filing.Question question) {
+    try {
+      return client
+          .post(ApiClient.path("/api/v1/live/warnings", "cluster", cluster), question)
+          .path("warnings")
+          .valueStream()
+          .map(JsonNode::asText);
+    } catch (UserError e) {
+      return Stream.of(
+          "The runs are sent, but the server could not say how it files them: " + e.getMessage());
+    }
   }
 
   /** Checks the flags now, and connects each time it is asked. */
@@ -137,7 +149,7 @@ final class PublishOptions {
     }
     if (!kafka.isGiven() && server.isGiven(terminal)) {
       ApiClient client = server.client(terminal);
-      return () -> Destination.server(client, cluster);
+      return () -> Destination.server(client);
     }
     KafkaSettings settings = kafka.settings();
     return () -> Destination.kafka(RawPublisher.connect(settings));

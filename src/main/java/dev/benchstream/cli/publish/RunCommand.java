@@ -10,6 +10,7 @@ import dev.benchstream.live.BenchmarkProcess;
 import dev.benchstream.live.Follower;
 import dev.benchstream.live.Following;
 import dev.benchstream.live.JobLabels;
+import dev.benchstream.live.JobRecorder;
 import dev.benchstream.publish.Publication;
 import dev.benchstream.schemas.text.Faults;
 import dev.benchstream.schemas.text.Text;
@@ -21,7 +22,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 import java.util.Stack;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -42,8 +42,6 @@ import picocli.CommandLine.Spec;
     description =
         "Run a benchmark and publish it live. Exits with the benchmark's code, whatever becomes of the publishing.")
 public final class RunCommand implements Subcommand {
-
-  private static final Set<String> OWN_FLAGS = Set.of("--dir", "--wait", "--git");
 
   @Parameters(
       arity = "1..*",
@@ -91,7 +89,9 @@ public final class RunCommand implements Subcommand {
     }
     BenchmarkArguments arguments = new BenchmarkArguments(command);
     Artifacts artifacts = Artifacts.fromNowOn(folder != null ? folder : arguments.folder());
-    FindOptions found = findOptions(terminal);
+    FindOptions found = findOptions(terminal).ofJob(began);
+    JobRecorder recorder =
+        new JobRecorder(artifacts, found, arguments, terminal.clock(), terminal::warn);
     Follower follower =
         new Follower(
             artifacts,
@@ -99,18 +99,15 @@ public final class RunCommand implements Subcommand {
             arguments.settings(),
             options.destination(terminal),
             terminal.clock());
+    follower.whenThereAreFiles(recorder::begin);
     Following following = Following.start(follower, null, terminal::warn);
     try (BenchmarkProcess benchmark =
         new BenchmarkProcess(command, following::giveUp, terminal.clock())) {
       int exit = execute(benchmark, terminal);
 
-      if (benchmark.wasStopped()) {
-        follower.benchmarkStopped();
-      } else if (exit != 0) {
-        follower.benchmarkFailed(arguments, "it exited with code " + exit);
-      }
+      follower.benchmarkEnded(recorder.end(exit, benchmark.wasStopped(), follower.sawRun()));
       following.end(true);
-      report(terminal, began, following, found, artifacts);
+      report(terminal, began, following, artifacts);
       return exit;
     }
   }
@@ -126,15 +123,17 @@ public final class RunCommand implements Subcommand {
 
   private FindOptions findOptions(Terminal terminal) {
     FindOptions flags = options.findOptions(terminal);
+    if (flags.cluster() == null) {
+      throw new UserError("run needs --cluster NAME, which says where the benchmark runs");
+    }
     Settings given =
         new Settings()
             .offerAll(flags.given())
             .offerLabels(JobLabels.of(terminal.environment()), JobLabels.SOURCE);
-    return new FindOptions(flags.cluster(), given, flags.pathLabels(), flags.backfill());
+    return flags.with(given);
   }
 
-  private void report(
-      Terminal terminal, Instant began, Following following, FindOptions found, Artifacts artifacts)
+  private void report(Terminal terminal, Instant began, Following following, Artifacts artifacts)
       throws InterruptedException {
     try {
       Publication publication = following.await(wait);
@@ -145,32 +144,22 @@ public final class RunCommand implements Subcommand {
                 + artifacts.root()
                 + "; if it writes elsewhere, give --dir");
       } else {
-        PublicationReport.print(terminal.err(), publication, options.cluster(), false);
+        PublicationReport.print(terminal.err(), publication, false);
         options.warn(terminal, publication, began);
       }
     } catch (UserError e) {
       terminal.warn("not everything was published: " + Faults.describe(e));
-      terminal.warn("publish it later with: " + laterCommand(found, artifacts));
+      terminal.warn("publish it later with: " + laterCommand(artifacts));
     }
   }
 
-  private String laterCommand(FindOptions found, Artifacts artifacts) {
-    List<String> words = new ArrayList<>(List.of("benchstream", "publish"));
-    // Not the whole folder, whose older runs would get this one's labels; but a pattern starts
-    // there.
-    List<Path> folders = found.pathLabels() == null ? artifacts.folders() : List.of();
-    (folders.isEmpty() ? List.of(artifacts.root()) : folders)
-        .forEach(path -> words.add(path.toAbsolutePath().toString()));
-    // As they were, since the job will be over and HEAD may have moved.
-    found
-        .given()
-        .filtered((name, said) -> !said.source().place().equals("--label"))
-        .labels()
-        .forEach((name, value) -> words.add("--label=" + name + "=" + value));
+  /** The job's record has all else. */
+  private String laterCommand(Artifacts artifacts) {
+    List<String> words =
+        new ArrayList<>(
+            List.of("benchstream", "publish", artifacts.root().toAbsolutePath().toString()));
     for (OptionSpec option : spec.commandLine().getParseResult().matchedOptionsSet()) {
-      if (option.arity().max() == 0) {
-        words.add(option.longestName());
-      } else if (!OWN_FLAGS.contains(option.longestName())) {
+      if (options.isOfDestination(option)) {
         option
             .originalStringValues()
             .forEach(value -> words.add(option.longestName() + "=" + value));

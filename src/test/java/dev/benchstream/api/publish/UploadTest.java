@@ -122,8 +122,10 @@ class UploadTest {
     JsonNode reply = api.check(ROUTE, response);
     assertThat(response.statusCode()).isEqualTo(422);
     assertThat(reply.get("rejected").findValuesAsText("file"))
-        .contains("upload!/bad/" + Results.SUMMARY, "upload!/claim/benchstream.yaml");
-    assertThat(reply.get("runs")).hasSize(1);
+        .contains("upload!/bad/" + Results.SUMMARY);
+    assertThat(reply.get("runs")).hasSize(2);
+    assertThat(reply.findValuesAsText("message"))
+        .anyMatch(message -> message.contains("cluster west, but it is filed under mixed"));
     assertThat(stored(reply).at("/cluster").asText()).isEqualTo("mixed");
     assertThat(response.body()).doesNotContain(data.toString());
     assertThat(Results.rawTopic(server)).doesNotContain("a private prompt");

@@ -142,12 +142,7 @@ class RunCommandTest {
 
       assertThat(done.exit()).isZero();
       assertThat(done.err())
-          .contains(
-              "benchstream publish '"
-                  + folder
-                  + "/out put' --label=slurm_job=4711 --cluster=away '--label=note=it'\\''s' --backfill --server="
-                  + url
-                  + "\n");
+          .contains("benchstream publish '" + folder + "/out put' --server=" + url + "\n");
     }
   }
 

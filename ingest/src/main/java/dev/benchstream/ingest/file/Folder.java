@@ -8,6 +8,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A folder on disk or in an archive. There is one object for each. */
@@ -69,6 +71,18 @@ public final class Folder {
                         Streams.decompressed(
                             Files.newInputStream(found),
                             new UnpackLimit(found.toFile().length()))));
+  }
+
+  /** As {@link #file}, for each whose name passes; none if the folder may not be listed. */
+  public List<SourceFile> files(Predicate<String> names) {
+    String[] listed =
+        directory == null ? entries.keySet().toArray(String[]::new) : directory.toFile().list();
+    return Stream.ofNullable(listed)
+        .flatMap(Stream::of)
+        .filter(names)
+        .sorted()
+        .flatMap(each -> file(each).stream())
+        .toList();
   }
 
   public boolean isOnDisk() {

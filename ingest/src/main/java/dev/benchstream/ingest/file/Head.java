@@ -1,6 +1,8 @@
 package dev.benchstream.ingest.file;
 
+import dev.benchstream.ingest.identity.Timestamp;
 import dev.benchstream.schemas.avro.AvroEvents;
+import dev.benchstream.schemas.run.Ids;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,6 +18,9 @@ public final class Head {
   /** The files that describe every run below them. */
   public static final List<String> RULE_NAMES =
       List.of("benchstream.yaml", "benchstream.yml", "benchstream.YAML");
+
+  /** Starts the name of the record that a job leaves beside its results. */
+  public static final String JOB_PREFIX = "benchstream.job-";
 
   public static final String MANIFEST_NAME = "phase_manifest.json";
   private static final String EVENT_KEY = "\"request_latency_ms\"";
@@ -79,6 +84,23 @@ public final class Head {
   /** Whether a file of this name that cannot even be opened may be a loss. */
   static boolean mayHoldResults(String name) {
     return DATA_NAME.matcher(name).matches() && !name.startsWith("._");
+  }
+
+  public static boolean isJobRecord(String name) {
+    return name.startsWith(JOB_PREFIX) && YAML_NAME.matcher(name).matches();
+  }
+
+  public static boolean isRules(String name) {
+    return RULE_NAMES.contains(name) || isJobRecord(name);
+  }
+
+  /** A hash of the first bytes. */
+  public String digest() {
+    return Ids.of(text);
+  }
+
+  public boolean showsTimeStamp() {
+    return Timestamp.IN_A_LOG.matcher(text).find();
   }
 
   public boolean isBlank() {
@@ -176,6 +198,6 @@ public final class Head {
         || isGuidellmYaml()
         || hasResultName()
         || name.endsWith("config.yaml")
-        || RULE_NAMES.contains(name);
+        || isRules(name);
   }
 }

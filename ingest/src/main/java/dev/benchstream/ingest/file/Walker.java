@@ -43,6 +43,10 @@ public final class Walker {
     visit(path, top.relativize(path).toString().replace(File.separatorChar, '/'));
   }
 
+  public Folder folder(Path directory) {
+    return root.onDisk(directory);
+  }
+
   /** A file that is known by another name, and has nothing to do with the folder that it is in. */
   public void walkAlone(Path path, String name) {
     try {

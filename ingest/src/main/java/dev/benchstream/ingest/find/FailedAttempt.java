@@ -1,7 +1,6 @@
 package dev.benchstream.ingest.find;
 
 import dev.benchstream.ingest.identity.DirectoryName;
-import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.ingest.raw.Envelope;
 import dev.benchstream.ingest.raw.RunContext;
@@ -13,7 +12,6 @@ import dev.benchstream.schemas.run.Workload;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /**
  * A benchmark that was started, and left neither a request nor a summary.
@@ -28,17 +26,13 @@ public record FailedAttempt(String folder, String evidence, String identity, Run
 
   /** As far as flags, the folder's name, its files and its neighbours reveal it. */
   public Workload workload() {
+    return settings().workload();
+  }
+
+  public Settings settings() {
     Settings settings = new Settings().offerAll(context.settings());
     DirectoryName.offerTo(settings, context.directory());
-    return settings.workload();
-  }
-
-  public Map<String, String> labels() {
-    return context.settings().labels();
-  }
-
-  public String tool() {
-    return Objects.requireNonNullElse(context.settings().text(Field.TOOL), "aiperf");
+    return settings;
   }
 
   /** Whether enough is known to place it in a series. */

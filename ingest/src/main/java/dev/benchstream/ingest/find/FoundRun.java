@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.benchstream.ingest.file.SkippedFiles;
 import dev.benchstream.ingest.find.part.RecordFile;
 import dev.benchstream.ingest.find.part.RunParts;
+import dev.benchstream.ingest.identity.DirectoryName;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.ingest.normalize.Normalizer;
@@ -24,7 +25,10 @@ import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -69,6 +73,10 @@ public final class FoundRun {
     return id;
   }
 
+  public String cluster() {
+    return context.cluster();
+  }
+
   /** Copies included. */
   public List<String> files() {
     return List.copyOf(parts.files);
@@ -92,6 +100,32 @@ public final class FoundRun {
   /** The same run, with more said about it. */
   public FoundRun knowing(Settings more) {
     return new FoundRun(parts, Guesses.refine(context, more), findings);
+  }
+
+  /** As the record of its job lists it. {@code cutShort} is whether that failed or was stopped. */
+  public JobRecord.Entry entryIn(JobRecord job, boolean cutShort, boolean stopped) {
+    JobRecord.Outcome outcome =
+        stopped && isCrash()
+            ? JobRecord.Outcome.DISMISSED
+            : parts.lacksItsSummary() && (cutShort || !isPlainEvents())
+                ? JobRecord.Outcome.UNFINISHED
+                : JobRecord.Outcome.RECORDED;
+    return new JobRecord.Entry(
+        parts.home.relative(), outcome, parts.marks(), parts.occasion(), null, job.ruleFor(told()));
+  }
+
+  /** What was said about it, less what its own files overrule or can say again. */
+  private Settings told() {
+    Settings all = new Settings();
+    Stream.of(parts.summary, parts.config)
+        .filter(Objects::nonNull)
+        .forEach(document -> all.offerAll(document.settings()));
+    DirectoryName.offerTo(all.offerAll(context.settings()), context.directory());
+    Set<Source.Kind> stamps = Set.of(Source.Kind.RECORDS, Source.Kind.FILE);
+    return all.filtered(
+        (name, said) ->
+            context.settings().all().containsKey(name)
+                && !(name.equals(Field.TIME.word()) && stamps.contains(said.source().kind())));
   }
 
   /** For a caller that reads the run's lines itself, as they are written. It knows no summary. */

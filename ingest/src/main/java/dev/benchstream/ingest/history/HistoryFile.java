@@ -2,6 +2,7 @@ package dev.benchstream.ingest.history;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.benchstream.ingest.csv.CsvFault;
 import dev.benchstream.ingest.find.FoundRuns;
 import dev.benchstream.ingest.identity.Field;
@@ -47,7 +48,7 @@ import java.util.stream.Collectors;
  * whether two series would be one.
  */
 public final class HistoryFile {
-  /** The header that marks a row's record, so that many can go in one call. */
+  /** The header that marks a row's record with its cluster, so that many can go in one call. */
   public static final String ROW_HEADER = "history-row";
 
   /** The most heap that reading a file takes. */
@@ -77,7 +78,12 @@ public final class HistoryFile {
    * @param labels the columns that were not taken for figures, among which a misspelt one would be
    */
   public record Imported(
-      String file, long runs, int series, List<String> labels, List<String> notes) {}
+      String file,
+      @JsonIgnore String cluster,
+      long runs,
+      int series,
+      List<String> labels,
+      List<String> notes) {}
 
   private final FoundRuns.Named named;
   private final Options options;
@@ -106,8 +112,8 @@ public final class HistoryFile {
     // The job that imports a history measured none of it, and each row has a time of its own.
     given =
         named
-            .context()
-            .settings()
+            .said()
+            .given()
             .filtered(
                 (name, said) ->
                     !name.equals(Field.TIME.word())
@@ -128,21 +134,25 @@ public final class HistoryFile {
             .filter(RowSettings::isLabel)
             .map(RowSettings::labelName)
             .toList();
-    if (file.clusters.size() > 1 && !file.clusters.contains(named.context().cluster())) {
+    if (file.clusters.size() > 1 && !file.clusters.contains(file.cluster())) {
       throw new UserError(
           "its rows are from several clusters, such as "
               + file.otherClusters()
               + ", and none is "
-              + named.context().cluster()
+              + file.cluster()
               + "; publish it once for each of them");
     }
     return Optional.of(file);
   }
 
+  private String cluster() {
+    return named.said().context("", new Settings()).cluster();
+  }
+
   private void survey(Row row) {
     times.observe(row.time());
-    String cluster = row.labels().getOrDefault("cluster", named.context().cluster());
-    boolean own = cluster.equals(named.context().cluster());
+    String cluster = row.labels().getOrDefault("cluster", cluster());
+    boolean own = cluster.equals(cluster());
     if (row.labels().containsKey("cluster") && (own || clusters.size() < MOST_LISTED)) {
       clusters.add(RowSettings.cut(cluster, MOST_LISTED));
     }
@@ -180,7 +190,7 @@ public final class HistoryFile {
 
   private String otherClusters() {
     return clusters.stream()
-        .filter(name -> !name.equals(named.context().cluster()))
+        .filter(name -> !name.equals(cluster()))
         .limit(3)
         .map(Text::quote)
         .collect(Collectors.joining(", "));
@@ -231,9 +241,7 @@ public final class HistoryFile {
           // One cluster for all rows is overridden like any other field, but several are never
           // mixed.
           if (clusters.size() < 2
-              || row.labels()
-                  .getOrDefault("cluster", named.context().cluster())
-                  .equals(named.context().cluster())) {
+              || row.labels().getOrDefault("cluster", cluster()).equals(cluster())) {
             int series = sentSeries.size();
             RawRecord record = record(row, clock);
             records.accept(record);
@@ -263,7 +271,7 @@ public final class HistoryFile {
               + otherClusters()
               + ". Publish the file once for each cluster.");
     }
-    return new Imported(file, sent, sentSeries.size(), labels, List.copyOf(notes));
+    return new Imported(file, cluster(), sent, sentSeries.size(), labels, List.copyOf(notes));
   }
 
   private RawRecord record(Row row, Clock clock) {
@@ -293,7 +301,7 @@ public final class HistoryFile {
               crowdedPlaces.contains(placeOf(row, settings)) ? Source.HISTORY : Source.SOLE_ROW)
           .offerAll(settings);
       ToolDocument summary = HistoryRow.of(idOf(row), settings.text(Field.TOOL), row.figures());
-      String cluster = named.context().cluster();
+      String cluster = cluster();
       byte[] finish =
           new Envelope(
                   Envelope.Kind.FINISH,
@@ -306,7 +314,7 @@ public final class HistoryFile {
       sentSeries.add(shared.contains(identity) ? Ids.of(identity, row.series()) : identity);
       return new RawRecord(
           RunEncoder.runId(cluster, requireNonNull(summary.account().summary()).fingerprint()),
-          Map.of(ROW_HEADER, "true"),
+          Map.of(ROW_HEADER, cluster),
           finish,
           clock.instant());
     } catch (UserError e) {

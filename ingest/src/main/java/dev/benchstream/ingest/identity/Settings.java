@@ -114,15 +114,22 @@ public final class Settings {
         .anyMatch(field -> text(field) != null);
   }
 
-  /** Throws {@link UserError} if all sources together gave too many. */
-  public SortedMap<String, String> labels() {
+  /** With those that are empty, which is how a label is taken away. */
+  public Map<String, String> offeredLabels() {
     Map<String, String> labels = new HashMap<>();
     byName.forEach(
         (name, setting) -> {
-          if (name.startsWith(LABEL_PREFIX) && !setting.value.isEmpty()) {
+          if (name.startsWith(LABEL_PREFIX)) {
             labels.put(name.substring(LABEL_PREFIX.length()), setting.value);
           }
         });
+    return labels;
+  }
+
+  /** Throws {@link UserError} if all sources together gave too many. */
+  public SortedMap<String, String> labels() {
+    Map<String, String> labels = offeredLabels();
+    labels.values().removeIf(String::isEmpty);
     if (labels.size() > Labels.MAX_COUNT) {
       // The user's own labels matter more.
       labels.keySet().removeIf(name -> name.startsWith(WorkloadSetting.UNLISTED));

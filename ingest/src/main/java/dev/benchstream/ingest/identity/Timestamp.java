@@ -18,6 +18,11 @@ import org.jspecify.annotations.Nullable;
  * @param offset null for the local time of an unnamed zone
  */
 public record Timestamp(LocalDateTime local, @Nullable ZoneOffset offset) {
+  /** A date with its time, as loggers write them. */
+  public static final Pattern IN_A_LOG =
+      Pattern.compile(
+          "\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d:\\d\\d(?:[.,]\\d{1,9})?(?:Z|[+-]\\d\\d:?\\d\\d)?");
+
   private static final Pattern FORM =
       Pattern.compile(
           "(\\d{4})-?(\\d\\d)-?(\\d\\d)(?:[T _-](\\d\\d)[:-]?(\\d\\d)(?:[:-]?(\\d\\d)(?:[.,](\\d{1,9}))?)?(Z|[+-]\\d\\d(?::?\\d\\d)?)?)?");

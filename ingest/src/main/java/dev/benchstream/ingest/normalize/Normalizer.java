@@ -2,10 +2,6 @@ package dev.benchstream.ingest.normalize;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import dev.benchstream.ingest.json.LenientJson;
 import dev.benchstream.ingest.raw.Envelope;
 import dev.benchstream.ingest.raw.RunContext;
 import dev.benchstream.ingest.read.ToolDocument;
@@ -17,7 +13,6 @@ import dev.benchstream.schemas.event.RunEvent;
 import dev.benchstream.schemas.run.Ids;
 import dev.benchstream.schemas.text.Faults;
 import dev.benchstream.schemas.text.UserError;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -63,11 +58,10 @@ public final class Normalizer {
     Normalizer normalizer = new Normalizer(record, place, out);
     try {
       normalizer.read();
-    } catch (JsonProcessingException e) {
-      normalizer.reject(null, LenientJson.cause(e));
+
     } catch (UserError e) {
       normalizer.reject(null, Faults.describe(e));
-    } catch (IOException | RuntimeException e) {
+    } catch (RuntimeException e) {
       // One record must never block its partition, even through a fault of ours. The message might
       // quote it.
       normalizer.reject(null, "could not be read: " + e.getClass().getName());
@@ -85,7 +79,7 @@ public final class Normalizer {
         1);
   }
 
-  private void read() throws IOException {
+  private void read() {
     headers = Headers.context(record.headers());
     String id = identify();
     runId = id;
@@ -94,7 +88,8 @@ public final class Normalizer {
         value.length >= MARKED.length
             && Arrays.equals(value, 0, MARKED.length, MARKED, 0, MARKED.length);
     if (marked || !readLines(id, value)) {
-      out.accept(event(id, envelope(value), true));
+      out.accept(
+          event(id, Envelope.read(value, headers).orElseGet(() -> ofDocument(value)), true));
     }
   }
 
@@ -148,28 +143,12 @@ public final class Normalizer {
     return true;
   }
 
-  private Envelope envelope(byte[] value) throws IOException {
-    if (isMarked(value)) {
-      try (JsonParser parser = LenientJson.FACTORY.createParser(value)) {
-        parser.nextToken();
-        return Envelope.read(parser, headers);
-      }
-    }
-    // The tool's own summary, which ends the run; or its settings, which start it.
+  /** The tool's own summary, which ends the run; or its settings, which start it. */
+  private Envelope ofDocument(byte[] value) {
     ToolDocument document = ToolDocument.read(value);
     return document.account().summary() == null
         ? new Envelope(Envelope.Kind.START, requireHeaders(), document, null, null, List.of())
         : new Envelope(Envelope.Kind.FINISH, requireHeaders(), null, document, null, List.of());
-  }
-
-  private static boolean isMarked(byte[] value) throws IOException {
-    try (JsonParser parser = LenientJson.FACTORY.createParser(value)) {
-      return parser.nextToken() == JsonToken.START_OBJECT
-          && LenientJson.seek(parser, Envelope.MARK);
-    } catch (JsonProcessingException e) {
-      return false; // Perhaps a summary in another encoding; else reading it as one names the
-      // cause.
-    }
   }
 
   /** {@code sent} is false for an envelope that stands for a record's headers. */

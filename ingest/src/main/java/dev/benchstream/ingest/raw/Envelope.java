@@ -1,6 +1,7 @@
 package dev.benchstream.ingest.raw;
 
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -19,9 +20,11 @@ import dev.benchstream.schemas.text.Text;
 import dev.benchstream.schemas.text.UserError;
 import dev.benchstream.schemas.text.Word;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -90,11 +93,34 @@ public record Envelope(
   }
 
   /**
-   * Reads the object that the parser is on, or throws {@link UserError}.
+   * Empty unless the JSON is a start or finish record. Throws {@link UserError}, which quotes none
+   * of it.
    *
    * @param headers what the record's headers said, which fills the envelope's gaps
    */
-  public static Envelope read(JsonParser parser, @Nullable RunContext headers) throws IOException {
+  public static Optional<Envelope> read(byte[] json, @Nullable RunContext headers) {
+    if (!isMarked(json)) {
+      return Optional.empty();
+    }
+    try (JsonParser parser = LenientJson.FACTORY.createParser(json)) {
+      parser.nextToken();
+      return Optional.of(read(parser, headers));
+    } catch (JsonProcessingException e) {
+      throw new UserError(LenientJson.cause(e));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static boolean isMarked(byte[] json) {
+    try (JsonParser parser = LenientJson.FACTORY.createParser(json)) {
+      return parser.nextToken() == JsonToken.START_OBJECT && LenientJson.seek(parser, MARK);
+    } catch (IOException e) {
+      return false; // Whoever reads it as something else will name the cause.
+    }
+  }
+
+  private static Envelope read(JsonParser parser, @Nullable RunContext headers) throws IOException {
     ObjectNode own = JsonNodeFactory.instance.objectNode();
     Map<String, ToolDocument> documents = new HashMap<>();
     for (String key = LenientJson.nextField(parser);

@@ -26,6 +26,12 @@ public final class RunEncoder {
   /** The header that gives the position of a batch's first request in its run. */
   public static final String FIRST_INDEX = "first-index";
 
+  /** Of a run that ended without its summary, which a benchmark that finishes always writes. */
+  public static final Finding NO_SUMMARY =
+      new Finding(
+          Finding.TRUNCATED,
+          "The benchmark left no summary of this run, so it failed or was killed. If one turns up, publish the files again.");
+
   private final RunContext context;
   private final @Nullable ToolDocument config;
   private final Clock clock;
@@ -135,7 +141,9 @@ public final class RunEncoder {
 
   /** Adds to the finish record something that only the reader of the files knows. */
   public void note(Finding finding) {
-    findings.add(finding);
+    if (!findings.contains(finding)) {
+      findings.add(finding);
+    }
   }
 
   /**

@@ -263,13 +263,15 @@ class RunFinderTest {
   }
 
   @Test
-  void anUploadIsKnownByItsOwnNameAndNotByItsSurroundings() {
+  void anUploadIsKnownByItsOwnNameAndNotByItsSurroundings() throws IOException {
     write(root, "benchstream.yaml", "labels: {gpu: A100}");
     try (FoundRuns finds =
-        RunFinder.findIn(
-            write(root, "tmp123", Samples.records() + "x\n"),
-            "upload",
-            FindOptions.forCluster("lab"))) {
+        RunFinder.findWithin(
+                1 << 20,
+                write(root, "tmp123", Samples.records() + "x\n"),
+                "upload",
+                FindOptions.forCluster("lab"))
+            .orElseThrow()) {
       List<Rejection> rejected = new ArrayList<>();
       RunEvent last = finds.runs().get(0).events(Published.CLOCK, rejected::add).blockLast();
       assertThat(((RunEvent.Finished) last).description().labels()).isEmpty();

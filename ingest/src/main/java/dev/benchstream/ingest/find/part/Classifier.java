@@ -21,7 +21,6 @@ import dev.benchstream.schemas.metric.Stat;
 import dev.benchstream.schemas.text.UserError;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -61,8 +60,12 @@ public final class Classifier {
   }
 
   /** Notes a path that the user gave, as opposed to one that is found below it. */
-  public void name(Path path) {
-    named.add(path.toString());
+  public void name(String path) {
+    named.add(path);
+  }
+
+  public boolean isNamed(SourceFile file) {
+    return named.contains(file.shown());
   }
 
   public void accept(SourceFile file, Head head) {
@@ -81,7 +84,9 @@ public final class Classifier {
     if (redundancies.claims(file, head)) {
       return;
     }
-    if (head.isPrompts()) {
+    if (Head.isRules(file.name())) {
+      ledger.skip(file.shown(), "labels for the runs below it");
+    } else if (head.isPrompts()) {
       ledger.skip(file.shown(), "prompts");
     } else if (head.isBlank() && head.hasResultName()) {
       throw new UserError("the file is empty");
@@ -100,8 +105,7 @@ public final class Classifier {
   }
 
   private void json(SourceFile file, Head head) throws IOException {
-    if (head.mayBeRecords()
-        && records(file, head.namesEventField() || named.contains(file.shown()))) {
+    if (head.mayBeRecords() && records(file, head.namesEventField() || isNamed(file))) {
       return;
     }
     Map<RunParts, ToolDocument> found = new LinkedHashMap<>();
@@ -118,14 +122,11 @@ public final class Classifier {
   private void other(SourceFile file, Head head) throws IOException {
     if (!head.mayBeLog()) {
       ledger.skip(
-          file.shown(),
-          Head.RULE_NAMES.contains(file.name())
-              ? "labels for the runs below it"
-              : head.mayBeHistory() ? SkippedFiles.HISTORY : SkippedFiles.UNRELATED);
+          file.shown(), head.mayBeHistory() ? SkippedFiles.HISTORY : SkippedFiles.UNRELATED);
       return;
     }
     Map<RunParts, ToolDocument> found = new LinkedHashMap<>();
-    for (ToolDocument document : LogResults.read(file, named.contains(file.shown()), ledger)) {
+    for (ToolDocument document : LogResults.read(file, isNamed(file), ledger)) {
       found.put(new RunParts(file, DocumentDigest.of(document, spool), null), document);
     }
     addInOrder(found);

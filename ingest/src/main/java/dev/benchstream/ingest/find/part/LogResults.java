@@ -34,7 +34,7 @@ final class LogResults {
     }
     ConsoleLog.Blocks blocks;
     try (InputStream in = file.openText()) {
-      blocks = ConsoleLog.read(in, file.modified());
+      blocks = ConsoleLog.read(in);
     } catch (IOException e) {
       // Nothing says that it held a result.
       ledger.skip(file.shown(), SkippedFiles.describe(e));

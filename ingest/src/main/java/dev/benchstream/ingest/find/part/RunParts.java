@@ -7,7 +7,10 @@ import dev.benchstream.ingest.file.Spool;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.read.ToolDocument;
 import dev.benchstream.ingest.read.vllm.ServingResult;
+import dev.benchstream.schemas.run.Ids;
 import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -25,6 +28,13 @@ public final class RunParts {
 
   /** The console log's copy of an exact summary, which shows more of the settings. */
   private @Nullable DocumentDigest printed;
+
+  /**
+   * Of a crash without a time stamp: its fingerprint by content alone, and what was added to it.
+   */
+  private @Nullable String crashContent;
+
+  private @Nullable String occasion;
 
   /** How long the runs that follow it in its file took. */
   public double secondsOfLaterRuns;
@@ -65,6 +75,38 @@ public final class RunParts {
                   ServingResult.completed(summary.load().json(), printed.load().json())),
               spool);
     }
+  }
+
+  public boolean isUndatedCrash() {
+    return summary != null && summary.isCrash() && summary.settings().get(Field.TIME).isEmpty();
+  }
+
+  /** Gives an undated crash another id than the same crash has on other occasions. */
+  public void crashedOn(String occasion, Spool spool) throws IOException {
+    DocumentDigest crash = requireNonNull(summary);
+    summary =
+        DocumentDigest.of(
+            ToolDocument.of(ServingResult.crashedOn(crash.load().json(), occasion)), spool);
+    crashContent = crash.fingerprint();
+    this.occasion = occasion;
+  }
+
+  public @Nullable String occasion() {
+    return occasion;
+  }
+
+  /** Hashes of its requests and of its summary, the surest first. */
+  public List<String> marks() {
+    return Stream.of(
+            records == null ? null : Ids.of(records.first().identity()),
+            crashContent != null || summary == null ? crashContent : summary.fingerprint())
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
+  /** Whether it has only the lines that a benchmark writes as it goes. */
+  public boolean lacksItsSummary() {
+    return records != null && summary == null && records.file().name().contains(".jsonl");
   }
 
   public boolean hasExactSummary() {

@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchstream.schemas.text.UserError;
 import java.io.IOException;
 import java.io.InputStream;
-import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +48,9 @@ public final class ConsoleLog {
   public record Blocks(List<ObjectNode> results, List<String> faults) {}
 
   private final Blocks blocks = new Blocks(new ArrayList<>(), new ArrayList<>());
-  private final Instant written;
+
+  /** Of all before the line that is being read, which may tell two nights' crashes apart. */
+  private final CRC32C checksum = new CRC32C();
 
   /** The places in the results of launches that left neither a block nor a traceback. */
   private final Deque<Integer> silent = new ArrayDeque<>();
@@ -59,13 +61,11 @@ public final class ConsoleLog {
   private int linesWanted;
   private long argumentBytes;
 
-  private ConsoleLog(Instant written) {
-    this.written = written;
-  }
+  private ConsoleLog() {}
 
-  /** Reads UTF-8 to its end, once. {@code written} tells one night's crash from the next's. */
-  public static Blocks read(InputStream in, Instant written) throws IOException {
-    ConsoleLog log = new ConsoleLog(written);
+  /** Reads UTF-8 to its end, once. */
+  public static Blocks read(InputStream in) throws IOException {
+    ConsoleLog log = new ConsoleLog();
     byte[] buffer = new byte[CHUNK_BYTES];
     int kept = 0;
     for (boolean more = true; more; ) {
@@ -105,11 +105,12 @@ public final class ConsoleLog {
   }
 
   private void search(byte[] bytes, int length) {
+    int summed = 0;
     for (int from = 0; from < length; ) {
       if (open == null && linesWanted == 0) {
         from = Markers.next(bytes, from, length);
         if (from == length) {
-          return;
+          break;
         }
         while (from > 0 && !endsLine(bytes[from - 1])) {
           from--;
@@ -124,10 +125,13 @@ public final class ConsoleLog {
             Markers.next(bytes, from, to) < to ? LINES_AFTER_SIGN : Math.max(0, linesWanted - 1);
         // A log that was copied from a web page has no-break spaces.
         String line = new String(bytes, from, to - from, UTF_8).replace('\u00a0', ' ');
+        checksum.update(bytes, summed, from - summed);
+        summed = from;
         accept(ESCAPES.matcher(line).replaceAll(""));
       }
       from = to + 1;
     }
+    checksum.update(bytes, summed, length - summed);
   }
 
   private void accept(String line) {
@@ -177,7 +181,7 @@ public final class ConsoleLog {
       if (!launch.hasRaised()) {
         silent.push(blocks.results.size());
       }
-      blocks.results.add(ResultBlock.crash(launch, number, written));
+      blocks.results.add(ResultBlock.crash(launch, number, checksum.getValue()));
     }
   }
 

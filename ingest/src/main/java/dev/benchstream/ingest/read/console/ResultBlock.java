@@ -2,23 +2,18 @@ package dev.benchstream.ingest.read.console;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.benchstream.ingest.identity.Timestamp;
 import dev.benchstream.ingest.json.DocNode;
 import dev.benchstream.ingest.json.LenientJson;
 import dev.benchstream.ingest.read.vllm.ServingResult;
 import dev.benchstream.schemas.run.Ids;
 import dev.benchstream.schemas.text.UserError;
-import java.time.Instant;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** One block of a log, on its way to the JSON that its tool would have saved. */
 final class ResultBlock {
   /** A server that shares the log can put many lines of its own in between. */
   private static final int MAX_LINES = 5000;
-
-  private static final Pattern STAMP =
-      Pattern.compile(
-          "\\d{4}-\\d\\d-\\d\\d[T ]\\d\\d:\\d\\d:\\d\\d(?:[.,]\\d{1,9})?(?:Z|[+-]\\d\\d:?\\d\\d)?");
 
   private final Layout layout;
   private final ObjectNode document;
@@ -29,7 +24,7 @@ final class ResultBlock {
     this.layout = layout;
     document = layout == Layout.SERVING ? arguments : arguments.objectNode();
     document.put("console", true);
-    Matcher stamp = STAMP.matcher(firstLine);
+    Matcher stamp = Timestamp.IN_A_LOG.matcher(firstLine);
     if (stamp.find()) {
       document.put("date", stamp.group());
     }
@@ -37,14 +32,15 @@ final class ResultBlock {
 
   /**
    * Stands for the block that a launch never printed. A crash has no figures to be known by, so its
-   * id comes from its arguments, its place in the log and its time.
+   * id comes from its arguments, its place in the log, and its time or else the checksum of the log
+   * so far.
    */
-  static ObjectNode crash(Launch launch, int number, Instant written) {
+  static ObjectNode crash(Launch launch, int number, long checksum) {
     // Only what precedes the arguments is the log's own: they may hold any date.
     String prefix = launch.line().substring(0, launch.line().indexOf(Arguments.SIGN));
     ResultBlock block = new ResultBlock(Layout.SERVING, launch.settings(), prefix);
     String tool = Arguments.toolOf(block.document);
-    String time = block.document.path("date").asText(Long.toString(written.getEpochSecond()));
+    String time = block.document.path("date").asText(Long.toString(checksum));
     block
         .document
         .putObject("crash")

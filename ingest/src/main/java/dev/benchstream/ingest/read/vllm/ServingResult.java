@@ -12,6 +12,7 @@ import dev.benchstream.schemas.metric.Metric;
 import dev.benchstream.schemas.metric.SoundnessFigure;
 import dev.benchstream.schemas.metric.Stat;
 import dev.benchstream.schemas.run.Finding;
+import dev.benchstream.schemas.run.Ids;
 import dev.benchstream.schemas.run.Plan;
 import dev.benchstream.schemas.run.RequestCounts;
 import dev.benchstream.schemas.run.Summary;
@@ -169,6 +170,14 @@ public final class ServingResult implements Format {
     ObjectNode merged = log.deepCopy().remove(FINGERPRINT);
     merged.remove("console");
     return merged.setAll(saved);
+  }
+
+  /** A crash whose id also depends on the occasion. */
+  public static ObjectNode crashedOn(ObjectNode crash, String occasion) {
+    ObjectNode copy = crash.deepCopy();
+    copy.withObjectProperty("crash")
+        .put("id", "c" + Ids.of(crash.at("/crash/id").asText(), occasion));
+    return copy;
   }
 
   private static SummaryMetrics figures(DocNode document, @Nullable Long completed) {

@@ -163,7 +163,7 @@ class ConsoleLogTest {
     for (int padding = 0; padding < 600; padding += 7) {
       byte[] log = ("x".repeat(padding) + noise.substring(padding * 3) + VLLM).getBytes(UTF_8);
 
-      assertThat(ConsoleLog.read(new ByteArrayInputStream(log), Instant.EPOCH).results())
+      assertThat(ConsoleLog.read(new ByteArrayInputStream(log)).results())
           .singleElement()
           .satisfies(block -> assertThat(block.toString()).contains("acme/m", "96.30", "198"));
     }
@@ -228,13 +228,28 @@ class ConsoleLogTest {
   }
 
   @Test
-  void theSameCrashOnAnotherNightIsAnotherRun() throws IOException {
+  void aCopyOfACrashsLogIsTheSameRun() throws IOException {
     Path log = write(root, "job.out", launchOf(VLLM));
-    String id = Published.of(log).only().finished().runId();
-    assertThat(Published.of(log).only().finished().runId()).isEqualTo(id);
+    Path copy = write(root, "elsewhere/copy.log", launchOf(VLLM));
+    Files.setLastModifiedTime(copy, FileTime.from(Instant.parse("2026-03-02T02:00:00Z")));
 
-    Files.setLastModifiedTime(log, FileTime.from(Instant.parse("2026-03-02T02:00:00Z")));
-    assertThat(Published.of(log).only().finished().runId()).isNotEqualTo(id);
+    assertThat(Published.of(copy).only().finished().runId())
+        .isEqualTo(Published.of(log).only().finished().runId());
+    assertThat(Published.of(root).only().files()).hasSize(2);
+  }
+
+  @Test
+  void theSameCrashOnAnotherNightIsAnotherRun() {
+    for (String night : List.of("a", "b")) {
+      write(root, "labelled/" + night + "/job.out", launchOf(VLLM));
+      write(root, "labelled/" + night + "/benchstream.yaml", "labels: {commit: " + night + "}");
+      write(root, "bare/" + night + "/job.out", launchOf(VLLM) + "killed on host " + night);
+    }
+
+    assertThat(Published.of(root).runs())
+        .extracting(run -> run.finished().runId())
+        .hasSize(4)
+        .doesNotHaveDuplicates();
   }
 
   /** 198 requests of the vLLM sample succeed. A later argument replaces an earlier one. */
