@@ -1,10 +1,11 @@
 package dev.benchstream.publish;
 
 import dev.benchstream.analyze.policy.Policy;
-import dev.benchstream.ingest.csv.CsvFault;
+import dev.benchstream.ingest.file.FaultAtLine;
 import dev.benchstream.ingest.file.SkippedFiles;
 import dev.benchstream.ingest.find.FoundRuns;
 import dev.benchstream.ingest.history.HistoryFile;
+import dev.benchstream.ingest.history.HistoryOptions;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.schemas.event.Rejection;
@@ -38,21 +39,20 @@ public final class HistoryImport {
   private final List<Rejection> rejected = new ArrayList<>();
 
   /**
-   * @param renames from a heading to the name under which its column is read
    * @param like real runs, whose settings fill the rows' gaps as far as they all agree
    */
-  public HistoryImport(FoundRuns finds, Map<String, String> renames, List<Run> like) {
+  public HistoryImport(FoundRuns finds, HistoryOptions reading, List<Run> like) {
     HistoryFile.Options options =
-        new HistoryFile.Options(renames, common(like), HistoryImport::isIdentity);
+        new HistoryFile.Options(reading, common(like), HistoryImport::isIdentity);
     // A shell's wildcard names a benchmark's side files too, and some of those have a time column.
     boolean meant =
         (finds.runs().isEmpty() && finds.attempts().isEmpty())
-            || !renames.isEmpty()
+            || !reading.equals(HistoryOptions.NONE)
             || !like.isEmpty();
     for (FoundRuns.Named other : finds.others()) {
       try {
         HistoryFile.open(other, options).ifPresent(files::add);
-      } catch (CsvFault e) {
+      } catch (FaultAtLine e) {
         if (meant) {
           rejected.add(e.in(other.file().shown()));
         }

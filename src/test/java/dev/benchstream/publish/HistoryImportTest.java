@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -250,5 +251,76 @@ class HistoryImportTest {
             Stream.of("/labels/commit", "/labels/gpu", "/labels/node")
                 .map(field -> mended.at(field).asText()))
         .containsExactly("77d01e4", "", "n1");
+  }
+
+  @Test
+  void repeatsOfOneTimeMayBeCorrectedAndSortedInAnyWay() throws IOException {
+    Set<String> ids = new HashSet<>();
+    for (List<Integer> speeds :
+        List.of(
+            List.of(10, 20, 30), List.of(10, 21, 30), List.of(11, 22, 22), List.of(30, 10, 21))) {
+      String rows =
+          speeds.stream()
+              .map(speed -> "m,8,512,32,2026-01-01,c1," + speed + "\n")
+              .collect(Collectors.joining("", HEADER, ""));
+      server.publish(file(rows), "repeats", with(COLUMNS));
+
+      JsonNode runs = stored("repeats", 3);
+      assertThat(runs)
+          .extracting(run -> run.at("/metrics/output_token_throughput/avg").asInt())
+          .containsExactlyInAnyOrderElementsOf(speeds);
+      runs.forEach(run -> ids.add(run.get("id").asText()));
+    }
+    assertThat(ids).hasSize(3);
+  }
+
+  @Test
+  void tonightsRunContinuesADashboardsSeries() throws IOException {
+    Path real = RunFiles.nightly(12, 200, 1).write(folder.resolve("real"));
+    double speed =
+        Cli.run("check", real, "--json")
+            .json()
+            .at("/runs/0/metrics/output_token_throughput/avg")
+            .asDouble();
+    String entry =
+        """
+        {"commit": {"id": "c%d", "author": {"name": "PRIVATE"}}, "date": %d, "tool": "customBiggerIsBetter", "benches": [
+          {"name": "acme/Demo-8B 512/32 c=8 throughput", "unit": "tok/s", "value": %s}, {"name": "gsm8k", "unit": "%%", "value": %s}]}""";
+    Path data =
+        Files.writeString(
+            folder.resolve("data.js"),
+            IntStream.range(0, 12)
+                .mapToObj(
+                    night ->
+                        Text.format(
+                            entry,
+                            night,
+                            1_767_225_600_000L + night * 86_400_000L,
+                            speed + night % 3,
+                            (night < 8 ? 80 : 60) + night % 2 / 10.0))
+                .collect(
+                    Collectors.joining(
+                        ",", "window.BENCHMARK_DATA = {\"entries\": {\"Nightly\": [", "]}}")));
+
+    server.send(
+        "POST",
+        "/api/v1/uploads?cluster=board&series_names=%7Bmodel%7D+*",
+        Files.readAllBytes(data));
+    assertThat(stored("board", 24).findValuesAsText("model")).contains("acme/Demo-8B");
+    Cli done =
+        server.publish(
+            data,
+            "board",
+            "--like",
+            real,
+            "--series-names",
+            "{model} {input_tokens}/{output_tokens} c={concurrency}");
+    server.publish(real, "board");
+
+    assertThat(stored("board", 25).at("/0/verdict").asText()).isEqualTo("pass");
+    assertThat(done.out()).contains("figures: {score_percent: {unit: \"%\", worse: lower}}");
+    assertThat(Results.rawTopic(server)).doesNotContain("PRIVATE");
+    assertThat(Cli.run("backtest", data, "--json").json().at("/notifications/0/metric").asText())
+        .isEqualTo("custom.score_percent");
   }
 }

@@ -9,6 +9,7 @@ import dev.benchstream.ingest.find.FindOptions;
 import dev.benchstream.ingest.find.FoundRuns;
 import dev.benchstream.ingest.find.RunFinder;
 import dev.benchstream.ingest.history.HistoryFile;
+import dev.benchstream.ingest.history.HistoryOptions;
 import dev.benchstream.limit.MemoryBudget;
 import dev.benchstream.pipeline.Wiring;
 import dev.benchstream.publish.Destination;
@@ -58,8 +59,9 @@ public final class UploadRoutes {
   @SuppressWarnings("try") // A lease is only held.
   private Mono<Reply> upload(Call call) {
     String cluster = Publishing.cluster(call);
-    FindOptions options = Publishing.options(cluster, call, "path_labels", "column");
-    Map<String, String> columns = columns(call);
+    FindOptions options =
+        Publishing.options(cluster, call, "path_labels", "column", "series_names");
+    HistoryOptions reading = HistoryOptions.of(columns(call), call.query("series_names"));
     return inbox.receive(
         call,
         body -> {
@@ -75,7 +77,7 @@ public final class UploadRoutes {
             Instant began = wiring.clock().instant();
             Destination topic = Publishing.rawTopic(wiring);
             Publication done =
-                new HistoryImport(finds, columns, List.of())
+                new HistoryImport(finds, reading, List.of())
                     .send(
                         Publication.send(finds, topic, wiring.clock(), (run, bytes) -> {}),
                         topic,

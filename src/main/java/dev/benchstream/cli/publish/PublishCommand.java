@@ -1,11 +1,13 @@
 package dev.benchstream.cli.publish;
 
+import dev.benchstream.cli.command.HistoryFlags;
 import dev.benchstream.cli.command.LocalRuns;
 import dev.benchstream.cli.command.Subcommand;
 import dev.benchstream.cli.command.Terminal;
 import dev.benchstream.ingest.find.FindOptions;
 import dev.benchstream.ingest.find.FoundRuns;
 import dev.benchstream.ingest.find.RunFinder;
+import dev.benchstream.ingest.history.HistoryOptions;
 import dev.benchstream.publish.Destination;
 import dev.benchstream.publish.HistoryImport;
 import dev.benchstream.publish.Publication;
@@ -16,9 +18,7 @@ import dev.benchstream.schemas.text.Text;
 import dev.benchstream.schemas.text.UserError;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -35,17 +35,13 @@ public final class PublishCommand implements Subcommand {
       arity = "1..*",
       paramLabel = "PATH",
       description =
-          "Result files, folders or archives; or history CSV files, as backtest reads them.")
+          "Result files, folders or archives; or histories (CSV, or a dashboard's data.js), as backtest reads them.")
   private List<Path> paths;
 
   @Mixin private PublishOptions options;
   @Mixin private FollowOptions follow;
 
-  @Option(
-      names = "--column",
-      paramLabel = "HEADING=NAME",
-      description = "Read a history's column under another name, as in epoch_ms=time.")
-  private Map<String, String> columns = new LinkedHashMap<>();
+  @Mixin private HistoryFlags history;
 
   @Option(
       names = "--like",
@@ -62,8 +58,9 @@ public final class PublishCommand implements Subcommand {
 
   @Override
   public int run(Terminal terminal) throws InterruptedException {
-    if (follow.isOn() && (like != null || !columns.isEmpty())) {
-      throw new UserError("--column and --like are for histories, which --follow does not read");
+    if (follow.isOn() && (like != null || !history.options().equals(HistoryOptions.NONE))) {
+      throw new UserError(
+          "--column, --series-names and --like are for histories, which --follow does not read");
     }
     Supplier<Destination> destination =
         dryRun ? () -> Destination.NOWHERE : options.destination(terminal);
@@ -84,7 +81,7 @@ public final class PublishCommand implements Subcommand {
 
   private Publication send(Terminal terminal, Supplier<Destination> connect) {
     try (FoundRuns finds = RunFinder.find(paths, options.findOptions(terminal))) {
-      HistoryImport histories = new HistoryImport(finds, columns, likeRuns(terminal));
+      HistoryImport histories = new HistoryImport(finds, history.options(), likeRuns(terminal));
       finds.attempts().stream()
           .filter(attempt -> !finds.failures().contains(attempt))
           .forEach(

@@ -1,5 +1,6 @@
 package dev.benchstream.ingest.csv;
 
+import dev.benchstream.ingest.file.FaultAtLine;
 import dev.benchstream.schemas.text.Text;
 import java.util.Locale;
 import java.util.Set;
@@ -40,6 +41,11 @@ public final class CsvNumbers {
     this.delimiter = delimiter;
   }
 
+  /** For numbers with a decimal point, from outside a CSV file. */
+  public static CsvNumbers plain() {
+    return new CsvNumbers(',');
+  }
+
   private static Pattern form(String group, String mark) {
     String whole =
         "(\\d+|[1-9]\\d{0,2}(("
@@ -72,7 +78,7 @@ public final class CsvNumbers {
   /**
    * The cell's value; null for an empty cell and for the likes of N/A.
    *
-   * @throws CsvFault if it is not a number, or could be either of two
+   * @throws FaultAtLine if it is not a number, or could be either of two
    */
   public @Nullable Double parse(String cell, long line) {
     boolean point = WITH_POINT.matcher(cell).matches();
@@ -81,7 +87,7 @@ public final class CsvNumbers {
       if (UNKNOWN.contains(cell.toLowerCase(Locale.ROOT))) {
         return null;
       }
-      throw new CsvFault(line, Text.quote(cell) + " is not a number");
+      throw new FaultAtLine(line, Text.quote(cell) + " is not a number");
     }
     double value = valueOf(cell, point && !(comma && prefersComma(cell, line)) ? '.' : ',');
     return Double.isFinite(value) ? value : null;
@@ -95,7 +101,7 @@ public final class CsvNumbers {
     if (!sawComma && (delimiter == ',' || (delimiter != ';' && cell.indexOf('.') >= 0))) {
       return false;
     }
-    throw new CsvFault(
+    throw new FaultAtLine(
         line,
         Text.quote(cell)
             + " is ambiguous: it could be "

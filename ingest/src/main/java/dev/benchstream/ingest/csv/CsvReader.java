@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvParser;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import dev.benchstream.ingest.file.FaultAtLine;
 import dev.benchstream.schemas.text.Encodings;
 import java.io.BufferedReader;
 import java.io.Closeable;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Streams the rows of a CSV file as spreadsheets save it: in UTF-8 or UTF-16, with commas,
  * semicolons, tabs or bars, a {@code sep=} line, title rows and blank rows. Faults in the content
- * are {@link CsvFault}s.
+ * are {@link FaultAtLine}s.
  */
 public final class CsvReader implements Closeable {
   private static final int SAMPLE_CHARS = 1 << 16;
@@ -105,12 +106,12 @@ public final class CsvReader implements Closeable {
         cells.add(stripped(parser.getText()));
         chars += parser.getTextLength();
         if (cells.size() > MAX_COLUMNS || chars > MAX_ROW_CHARS) {
-          throw new CsvFault(
+          throw new FaultAtLine(
               line, "the row is over the limit of " + MAX_COLUMNS + " columns or 4 MiB");
         }
       }
     } catch (JsonProcessingException e) {
-      throw new CsvFault(
+      throw new FaultAtLine(
           line,
           "a quote is not closed or is followed by more text, or a cell is over the limit of 64 KiB");
     }

@@ -3,6 +3,7 @@ package dev.benchstream.ingest.file;
 import dev.benchstream.ingest.identity.Timestamp;
 import dev.benchstream.schemas.avro.AvroEvents;
 import dev.benchstream.schemas.run.Ids;
+import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -57,6 +58,10 @@ public final class Head {
           Pattern.CASE_INSENSITIVE | Pattern.MULTILINE);
   private static final Pattern HISTORY_HEADER =
       ignoringCase("(?=.*\\b(series|model)\\b)(?=.*\\b(time|timestamp|date)\\b)");
+  private static final Pattern DASHBOARD =
+      Pattern.compile(
+          "\\s*(window\\.BENCHMARK_DATA\\s*=\\s*\\{|\\{\\s*\"(lastUpdate|repoUrl|entries)\"(?=.*\"benches\"))",
+          Pattern.DOTALL);
   private static final Pattern TABLE_ROW =
       ignoringCase(
           "request.(latency|throughput)[^\\n]{0,9}\\(|error request count|token[^\\n]{0,20}\\((ms|ns)\\)|\\(tokens");
@@ -75,6 +80,11 @@ public final class Head {
     try (InputStream utf8 = Streams.utf8(new ByteArrayInputStream(bytes))) {
       text = new String(utf8.readAllBytes(), StandardCharsets.ISO_8859_1);
     }
+  }
+
+  /** Of a stream without a name, whose bytes stay unread. */
+  public static Head of(BufferedInputStream in) throws IOException {
+    return new Head("", Streams.peek(in, BYTES));
   }
 
   private static Pattern ignoringCase(String regex) {
@@ -120,6 +130,11 @@ public final class Head {
   /** A container file counts only if its schema has an event's field. */
   public boolean isAvroEvents() {
     return avro;
+  }
+
+  /** What github-action-benchmark keeps, as a script or as JSON. */
+  public boolean isDashboardData() {
+    return DASHBOARD.matcher(text).lookingAt();
   }
 
   /** Going by its first line alone. */

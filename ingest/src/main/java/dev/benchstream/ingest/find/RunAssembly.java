@@ -52,7 +52,7 @@ final class RunAssembly {
 
   /** {@code given} is whether the user named this very file. */
   void notice(SourceFile file, Head head, boolean given) {
-    if (given && !head.isJson()) {
+    if (given && (!head.isJson() || head.isDashboardData())) {
       givenFiles.put(file.shown(), file);
     }
     if (Head.isJobRecord(file.name())) {

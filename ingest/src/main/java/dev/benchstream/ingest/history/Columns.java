@@ -1,7 +1,7 @@
 package dev.benchstream.ingest.history;
 
-import dev.benchstream.ingest.csv.CsvFault;
 import dev.benchstream.ingest.csv.CsvRow;
+import dev.benchstream.ingest.file.FaultAtLine;
 import dev.benchstream.schemas.metric.Figure;
 import dev.benchstream.schemas.metric.Metric;
 import dev.benchstream.schemas.metric.Quantity;
@@ -17,11 +17,9 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /** What each column of a history CSV holds. */
-public final class Columns {
+final class Columns {
   private static final List<String> TIME_NAMES = List.of("time", "timestamp", "date", "start_time");
   private static final Pattern WITH_UNIT = Pattern.compile("(.+?)_?[(\\[](.+)[)\\]]");
-  private static final Map<String, Double> MILLIS_PER_UNIT =
-      Map.of("us", 0.001, "s", 1000.0, "sec", 1000.0);
 
   /** A figure's column; its cells times {@code factor} are in the metric's unit. */
   record Measure(int column, Figure figure, double factor) {}
@@ -132,23 +130,15 @@ public final class Columns {
   }
 
   private double factor(String unit, Figure figure) {
-    String own = figure.unit();
-    if (unit.equalsIgnoreCase(own)
-        || unit.replaceFirst("^tok/", "tokens/")
-            .replaceFirst("^req/", "requests/")
-            .replaceFirst("\\bs\\b", "sec")
-            .equals(own)) {
-      return 1;
-    }
-    Double factor = own.equals("ms") ? MILLIS_PER_UNIT.get(unit) : null;
-    if (factor == null) {
-      throw fault(figure + " is measured in " + own + ", not in " + Text.quote(unit));
-    }
-    return factor;
+    return Units.factor(unit, figure.unit())
+        .orElseThrow(
+            () ->
+                fault(
+                    figure + " is measured in " + figure.unit() + ", not in " + Text.quote(unit)));
   }
 
-  private CsvFault fault(String reason) {
-    return new CsvFault(
+  private FaultAtLine fault(String reason) {
+    return new FaultAtLine(
         header.line(),
         reason + " (columns: " + Text.quote(String.join(", ", header.cells())) + ")");
   }
@@ -170,7 +160,7 @@ public final class Columns {
     return measures;
   }
 
-  public Map<String, Integer> labels() {
+  Map<String, Integer> labels() {
     return labels;
   }
 }

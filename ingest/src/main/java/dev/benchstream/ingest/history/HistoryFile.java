@@ -3,7 +3,7 @@ package dev.benchstream.ingest.history;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
-import dev.benchstream.ingest.csv.CsvFault;
+import dev.benchstream.ingest.file.FaultAtLine;
 import dev.benchstream.ingest.find.FoundRuns;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
@@ -17,6 +17,7 @@ import dev.benchstream.schemas.event.RawRecord;
 import dev.benchstream.schemas.event.Rejection;
 import dev.benchstream.schemas.metric.Figure;
 import dev.benchstream.schemas.metric.Metric;
+import dev.benchstream.schemas.metric.Quantity;
 import dev.benchstream.schemas.run.Ids;
 import dev.benchstream.schemas.run.Labels;
 import dev.benchstream.schemas.run.Source;
@@ -43,7 +44,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
- * A history CSV as records for the raw topic, one finish record for each row. It is read twice and
+ * A history as records for the raw topic, one finish record for each row. It is read twice and
  * never held, since what a row means can depend on later ones: the order of day and month, and
  * whether two series would be one.
  */
@@ -58,19 +59,22 @@ public final class HistoryFile {
   private static final int MOST_SERIES = 20_000;
   private static final int MOST_LISTED = 100;
 
+  /** Unlike {@link Source#SOLE_ROW}, it lets a row replace no run but that of its own id. */
+  private static final Source REPEAT =
+      new Source(Source.Kind.FLAG, "a repeated row of the history");
+
   private static final Comparator<Figure> THROUGHPUT_FIRST =
       Comparator.comparing((Figure figure) -> figure.metric() != Metric.OUTPUT_TOKEN_THROUGHPUT)
           .thenComparing(figure -> figure.metric() == null)
           .thenComparing(Figure::toString);
 
   /**
-   * How a history is to be read.
+   * How a history is to be imported.
    *
-   * @param renames from a heading to the name under which its column is read
    * @param like fills what neither the rows nor the flags say
    * @param isIdentity whether a label tells series apart
    */
-  public record Options(Map<String, String> renames, Settings like, Predicate<String> isIdentity) {}
+  public record Options(HistoryOptions reading, Settings like, Predicate<String> isIdentity) {}
 
   /**
    * What was sent of a file.
@@ -96,7 +100,7 @@ public final class HistoryFile {
   private final Set<String> shared = new HashSet<>();
   private final Set<String> sentSeries = new HashSet<>();
   private final LongSet places = new LongSet();
-  private final LongSet crowdedPlaces = new LongSet();
+
   private final LongSet sentRows = new LongSet();
   private final Map<Long, Integer> repeats = new HashMap<>();
   private final Set<String> notes = new LinkedHashSet<>();
@@ -124,16 +128,20 @@ public final class HistoryFile {
   public static Optional<HistoryFile> open(FoundRuns.Named named, Options options)
       throws IOException {
     HistoryFile file = new HistoryFile(named, options);
-    Columns columns =
-        Rows.read(named.file().content().open(), options.renames, file::survey, fault -> {});
-    if (columns == null) {
+    Rows.Contents contents =
+        Rows.read(named.file().content(), options.reading, file::survey, fault -> {}).orElse(null);
+    if (contents == null) {
       return Optional.empty();
     }
     file.labels =
-        columns.labels().keySet().stream()
+        contents.labels().stream()
             .filter(RowSettings::isLabel)
             .map(RowSettings::labelName)
             .toList();
+    file.notes.addAll(contents.notes());
+    if (!contents.own().isEmpty()) {
+      file.notes.add(howToDeclare(contents.own()));
+    }
     if (file.clusters.size() > 1 && !file.clusters.contains(file.cluster())) {
       throw new UserError(
           "its rows are from several clusters, such as "
@@ -143,6 +151,20 @@ public final class HistoryFile {
               + "; publish it once for each of them");
     }
     return Optional.of(file);
+  }
+
+  private static String howToDeclare(List<Quantity> figures) {
+    return figures.stream()
+        .map(
+            own ->
+                Text.format(
+                    "%s: {unit: \"%s\", worse: %s}",
+                    own.key().substring(Quantity.CUSTOM.length()), own.unit(), own.worse().word()))
+        .collect(
+            Collectors.joining(
+                ", ",
+                "To have the charts in other units judged, add this to the server's policy: figures: {",
+                "}"));
   }
 
   private String cluster() {
@@ -158,15 +180,11 @@ public final class HistoryFile {
     }
     ownRows += own ? 1 : 0;
     Settings settings = settings(row);
-    long place = placeOf(row, settings);
-    if (!places.add(place)) {
-      crowdedPlaces.add(place);
-    }
+
     String identity = identity(row, settings);
     String name = Ids.of(row.series());
     // A name that is made of the row's own cells tells nothing more than they do.
-    if (!firstNames.computeIfAbsent(identity, unused -> name).equals(name)
-        && row.columns().series() >= 0) {
+    if (!firstNames.computeIfAbsent(identity, unused -> name).equals(name) && row.named()) {
       shared.add(identity);
     }
     if (++rows > MOST_ROWS || firstNames.size() > MOST_SERIES) {
@@ -174,18 +192,6 @@ public final class HistoryFile {
           Text.format(
               "it is over the limit of %,d rows or %,d series; split it", MOST_ROWS, MOST_SERIES));
     }
-  }
-
-  /** All that a row says apart from its figures. */
-  private static long placeOf(Row row, Settings settings) {
-    String place =
-        Ids.of(
-            row.series(),
-            row.time(),
-            settings.workload().fields().toString(),
-            settings.labels().toString(),
-            row.labels().getOrDefault("cluster", ""));
-    return Long.parseUnsignedLong(place, 0, 16, 16);
   }
 
   private String otherClusters() {
@@ -203,7 +209,7 @@ public final class HistoryFile {
       Labels.checked(settings.labels());
       return settings;
     } catch (UserError e) {
-      throw new CsvFault(row.line(), Faults.describe(e));
+      throw new FaultAtLine(row.line(), Faults.describe(e));
     }
   }
 
@@ -235,8 +241,8 @@ public final class HistoryFile {
       throws IOException {
     String file = named.file().shown();
     Rows.read(
-        named.file().content().open(),
-        options.renames,
+        named.file().content(),
+        options.reading,
         row -> {
           // One cluster for all rows is overridden like any other field, but several are never
           // mixed.
@@ -295,12 +301,19 @@ public final class HistoryFile {
           "The rows do not say their endpoint_type, streaming or dataset, so runs that do will start new series. To have them continue these, import the file again with --like RESULTS, or give those fields.");
     }
     try {
-      own.offer(
-              Field.TIME,
-              time,
-              crowdedPlaces.contains(placeOf(row, settings)) ? Source.HISTORY : Source.SOLE_ROW)
-          .offerAll(settings);
-      ToolDocument summary = HistoryRow.of(idOf(row), settings.text(Field.TOOL), row.figures());
+      own.offerAll(settings);
+      // The server knows the first row of a place by that place, whatever its figures.
+      boolean first =
+          places.add(
+              hash(
+                  Ids.of(
+                      Long.toString(time.toEpochMilli()),
+                      own.workload().fields().toString(),
+                      own.labels().toString(),
+                      String.valueOf(own.text(Field.TOOL)))));
+      own.offer(Field.TIME, time, first ? Source.SOLE_ROW : REPEAT);
+      ToolDocument summary =
+          HistoryRow.of(idOf(row, first), settings.text(Field.TOOL), row.figures());
       String cluster = cluster();
       byte[] finish =
           new Envelope(
@@ -318,24 +331,31 @@ public final class HistoryFile {
           finish,
           clock.instant());
     } catch (UserError e) {
-      throw new CsvFault(row.line(), Faults.describe(e));
+      throw new FaultAtLine(row.line(), Faults.describe(e));
     }
   }
 
   /**
    * From as little as tells rows apart, so that importing again with more columns, labels or flags
-   * replaces a run and adds none.
+   * replaces a run and adds none. A repeat is known by its number, since its figures may be
+   * corrected.
    */
-  private String idOf(Row row) {
+  private String idOf(Row row, boolean first) {
     String figure =
         row.figures().entrySet().stream()
             .min(Map.Entry.comparingByKey(THROUGHPUT_FIRST))
-            .map(first -> Text.format("%.9e", first.getValue()))
+            .map(best -> Text.format("%.9e", best.getValue()))
             .orElse("");
     String id =
         Ids.of(
-            row.series(), times.parse(row.time(), ZoneOffset.UTC, row.line()).toString(), figure);
-    long hash = Long.parseUnsignedLong(id, 0, 16, 16);
+            row.series(),
+            times.parse(row.time(), ZoneOffset.UTC, row.line()).toString(),
+            first ? figure : "repeat");
+    long hash = hash(id);
     return sentRows.add(hash) ? id : id + "-" + repeats.merge(hash, 1, Integer::sum);
+  }
+
+  private static long hash(String id) {
+    return Long.parseUnsignedLong(id, 0, 16, 16);
   }
 }

@@ -1,6 +1,6 @@
 package dev.benchstream.ingest.history;
 
-import dev.benchstream.ingest.csv.CsvFault;
+import dev.benchstream.ingest.file.FaultAtLine;
 import dev.benchstream.schemas.text.Text;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
  * 01/02 is in January shows only in the file's other dates, so all of them are {@linkplain #observe
  * observed} first.
  */
-public final class TimeColumn {
+final class TimeColumn {
   private static final Pattern NUMBER =
       Pattern.compile("\\d{1,19}([.,]\\d{1,12})?([eE]\\+?\\d\\d?)?");
   private static final Pattern DATE =
@@ -38,7 +38,7 @@ public final class TimeColumn {
   private boolean sawMonthFirst;
   private boolean onlySpreadsheetDays = true;
 
-  public void observe(String cell) {
+  void observe(String cell) {
     Matcher date = DATE.matcher(cell);
     if (date.matches()) {
       if (hasOpenOrder(date)) {
@@ -52,7 +52,7 @@ public final class TimeColumn {
   }
 
   /** {@code zone} is that of a time which names none. */
-  public Instant parse(String cell, ZoneId zone, long line) {
+  Instant parse(String cell, ZoneId zone, long line) {
     Matcher date = DATE.matcher(cell);
     try {
       if (date.matches()) {
@@ -78,9 +78,9 @@ public final class TimeColumn {
             : time;
       }
     } catch (DateTimeException | ArithmeticException | NumberFormatException e) {
-      throw new CsvFault(line, Text.quote(cell) + " is not a possible time");
+      throw new FaultAtLine(line, Text.quote(cell) + " is not a possible time");
     }
-    throw new CsvFault(
+    throw new FaultAtLine(
         line, Text.quote(cell) + " is not a time such as 2026-01-31T02:00:00Z or 1769824800");
   }
 
@@ -118,7 +118,7 @@ public final class TimeColumn {
       return date(a, b, c);
     }
     if (hasOpenOrder(date) && sawDayFirst == sawMonthFirst) {
-      throw new CsvFault(
+      throw new FaultAtLine(
           line,
           Text.quote(date.group())
               + " could have the day or the month first, and the file's other dates do not tell; write it as YYYY-MM-DD");

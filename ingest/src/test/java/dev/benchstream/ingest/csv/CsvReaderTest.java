@@ -3,6 +3,7 @@ package dev.benchstream.ingest.csv;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.benchstream.ingest.file.FaultAtLine;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -65,7 +66,7 @@ class CsvReaderTest {
   void anOpenQuoteIsAFaultAtItsRow() {
     assertThatThrownBy(() -> rest(open("a,b\n1,\"2\n3,4\n", "UTF-8")))
         .isInstanceOfSatisfying(
-            CsvFault.class, fault -> assertThat(fault.in("f").line()).isEqualTo(2));
+            FaultAtLine.class, fault -> assertThat(fault.in("f").line()).isEqualTo(2));
   }
 
   @ParameterizedTest

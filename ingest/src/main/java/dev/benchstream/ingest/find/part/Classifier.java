@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
-import dev.benchstream.ingest.csv.CsvFault;
+import dev.benchstream.ingest.file.FaultAtLine;
 import dev.benchstream.ingest.file.Head;
 import dev.benchstream.ingest.file.SkippedFiles;
 import dev.benchstream.ingest.file.SourceFile;
@@ -86,6 +86,8 @@ public final class Classifier {
     }
     if (Head.isRules(file.name())) {
       ledger.skip(file.shown(), "labels for the runs below it");
+    } else if (head.isDashboardData()) {
+      ledger.skip(file.shown(), SkippedFiles.HISTORY);
     } else if (head.isPrompts()) {
       ledger.skip(file.shown(), "prompts");
     } else if (head.isBlank() && head.hasResultName()) {
@@ -216,7 +218,7 @@ public final class Classifier {
         } else {
           read(table);
         }
-      } catch (CsvFault e) {
+      } catch (FaultAtLine e) {
         ledger.reject(e.in(table.file.shown()));
       } catch (IOException | UserError e) {
         ledger.reject(table.file.shown(), e);

@@ -3,10 +3,10 @@ package dev.benchstream.ingest.read.aiperf;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.benchstream.ingest.csv.CsvFault;
 import dev.benchstream.ingest.csv.CsvNumbers;
 import dev.benchstream.ingest.csv.CsvReader;
 import dev.benchstream.ingest.csv.CsvRow;
+import dev.benchstream.ingest.file.FaultAtLine;
 import dev.benchstream.schemas.text.UserError;
 import java.io.IOException;
 import java.io.InputStream;
@@ -46,8 +46,8 @@ public final class CsvTables {
   }
 
   /**
-   * A document for each run; none if the file is some other CSV. Throws {@link CsvFault} or {@link
-   * UserError}.
+   * A document for each run; none if the file is some other CSV. Throws {@link FaultAtLine} or
+   * {@link UserError}.
    */
   public static List<ObjectNode> read(InputStream in) throws IOException {
     try (CsvReader reader = CsvReader.open(in)) {
@@ -86,10 +86,10 @@ public final class CsvTables {
         header = row;
       } else if (isWanted(header.headings()) && row.cells().size() > 1) {
         if (lines.size() == MAX_ROWS) {
-          throw new CsvFault(row.line(), "more rows than the limit of " + MAX_ROWS);
+          throw new FaultAtLine(row.line(), "more rows than the limit of " + MAX_ROWS);
         }
         if (row.cells().size() > header.cells().size()) {
-          throw new CsvFault(
+          throw new FaultAtLine(
               row.line(),
               "the row has more cells than its header; a number with a comma needs quotes");
         }

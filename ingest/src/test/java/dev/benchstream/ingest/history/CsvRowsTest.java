@@ -9,7 +9,6 @@ import dev.benchstream.schemas.metric.Metric;
 import dev.benchstream.schemas.metric.Stat;
 import dev.benchstream.schemas.run.Run;
 import java.io.ByteArrayInputStream;
-import java.io.IOException;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -17,23 +16,20 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class HistoryCsvTest {
-  private static HistoryCsv read(String text, Map<String, String> renames) throws IOException {
-    HistoryCsv history = new HistoryCsv(renames);
-    assertThat(
-            history.read(
-                "h.csv", new ByteArrayInputStream(text.replace('~', '\n').getBytes(UTF_8))))
-        .isTrue();
+class CsvRowsTest {
+  private static HistoryRuns read(String text, Map<String, String> renames) {
+    HistoryRuns history = new HistoryRuns(HistoryOptions.of(renames, null));
+    history.read("h.csv", () -> new ByteArrayInputStream(text.replace('~', '\n').getBytes(UTF_8)));
     return history;
   }
 
-  private static HistoryCsv read(String text) throws IOException {
+  private static HistoryRuns read(String text) {
     return read(text, Map.of());
   }
 
   @Test
-  void aSpreadsheetsCopyGivesTheSameFigures() throws IOException {
-    HistoryCsv history =
+  void aSpreadsheetsCopyGivesTheSameFigures() {
+    HistoryRuns history =
         read(
             """
         Nightly results;;;
@@ -43,14 +39,14 @@ class HistoryCsvTest {
         a;03.01.2026;n/a;0,5
         """);
     assertThat(history.rejected()).isEmpty();
-    Run first = history.runs("a").get(0);
+    Run first = history.runs().get("a").get(0);
     assertThat(
             Stream.of("output_token_throughput", "time_to_first_token.p99", "request_error_rate")
                 .map(name -> first.value(Figure.parse(name))))
         .containsExactly(1234.5, 250.0, 2.0);
     assertThat(first.labels()).isEqualTo(Map.of("commit", "007"));
     assertThat(first.cluster()).isEqualTo("east");
-    assertThat(history.runs("a").get(1).metrics()).containsOnlyKeys("time_to_first_token");
+    assertThat(history.runs().get("a").get(1).metrics()).containsOnlyKeys("time_to_first_token");
   }
 
   @ParameterizedTest
@@ -72,15 +68,16 @@ class HistoryCsvTest {
         "1769868000000000000",
         "46053.5833333"
       })
-  void aTimeMayBeWrittenInManyWays(String time) throws IOException {
-    HistoryCsv history = read("series,time,goodput~a,\"" + time + "\",1");
+  void aTimeMayBeWrittenInManyWays(String time) {
+    HistoryRuns history = read("series,time,goodput~a,\"" + time + "\",1");
     assertThat(history.rejected()).isEmpty();
-    assertThat(history.runs("a").get(0).time()).isEqualTo("2026-01-31T14:00:00Z");
+    assertThat(history.runs().get("a").get(0).time()).isEqualTo("2026-01-31T14:00:00Z");
   }
 
   @Test
-  void dayOrMonthFirstIsLearnedAndNeverGuessed() throws IOException {
-    assertThat(read("series,time,goodput~a,01/02/2026,1~a,13/02/2026,1").runs("a").get(0).time())
+  void dayOrMonthFirstIsLearnedAndNeverGuessed() {
+    assertThat(
+            read("series,time,goodput~a,01/02/2026,1~a,13/02/2026,1").runs().get("a").get(0).time())
         .isEqualTo("2026-02-01T00:00:00Z");
     assertThat(read("series,time,goodput~a,01/02/2026,1").rejected())
         .singleElement()
@@ -89,8 +86,8 @@ class HistoryCsvTest {
   }
 
   @Test
-  void aBadRowIsNamedAndTheRestAreKeptInFileOrder() throws IOException {
-    HistoryCsv history =
+  void aBadRowIsNamedAndTheRestAreKeptInFileOrder() {
+    HistoryRuns history =
         read(
             "series,time,goodput~a,5,1~a,2026-02-30,1~a,6,fast~,7,1~a,8,1,2~series,time,goodput~a,5,2~a,soon,1~a,\"9,1");
     assertThat(history.rejected())
@@ -102,7 +99,7 @@ class HistoryCsvTest {
             "h.csv:6: the row has 4 cells, but the header has 3")
         .hasSize(6);
     assertThat(
-            history.runs("a").stream()
+            history.runs().get("a").stream()
                 .sorted(Run.BY_TIME)
                 .map(run -> run.value(Figure.parse("goodput"))))
         .containsExactly(1.0, 2.0);
@@ -120,7 +117,7 @@ class HistoryCsvTest {
         "series,time,request_latency.p98|names no known statistic",
             "series,time,goodput (ms)|goodput is measured in requests/sec"
       })
-  void aFaultInTheHeaderSaysWhatToDo(String header, String reason) throws IOException {
+  void aFaultInTheHeaderSaysWhatToDo(String header, String reason) {
     assertThat(read(header + "~a,1,1").rejected())
         .singleElement()
         .asString()
@@ -129,11 +126,12 @@ class HistoryCsvTest {
   }
 
   @Test
-  void columnsCanBeRenamed() throws IOException {
+  void columnsCanBeRenamed() {
     String text = "series,Epoch MS,tpot_ms~a,1769868000000,10";
     assertThat(
             read(text, Map.of("epoch ms", "time", "tpot_ms", "inter_token_latency.p50"))
-                .runs("a")
+                .runs()
+                .get("a")
                 .get(0)
                 .value(Metric.INTER_TOKEN_LATENCY, Stat.P50))
         .isEqualTo(10);
