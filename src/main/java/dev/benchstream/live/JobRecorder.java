@@ -8,6 +8,7 @@ import dev.benchstream.ingest.find.JobRecord;
 import dev.benchstream.ingest.find.RunFinder;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.ingest.read.aiperf.BenchmarkArguments;
 import dev.benchstream.schemas.run.Ids;
 import dev.benchstream.schemas.run.Source;
 import dev.benchstream.schemas.text.Faults;

@@ -1,5 +1,6 @@
 package dev.benchstream.live;
 
+import dev.benchstream.ingest.record.LineChunks;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
@@ -35,10 +36,7 @@ final class Tail {
   byte[] lines() {
     for (int most = CHUNK_BYTES; ; most *= 2) {
       byte[] bytes = peek(most);
-      int whole = bytes.length;
-      while (whole > 0 && bytes[whole - 1] != '\n') {
-        whole--;
-      }
+      int whole = LineChunks.wholeLines(bytes, bytes.length);
       if (whole > 0 || bytes.length < most) {
         return take(Arrays.copyOf(bytes, whole));
       }

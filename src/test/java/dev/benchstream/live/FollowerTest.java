@@ -10,6 +10,7 @@ import dev.benchstream.client.ApiClient;
 import dev.benchstream.ingest.find.FindOptions;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.ingest.raw.RunEncoder;
+import dev.benchstream.ingest.read.aiperf.BenchmarkArguments;
 import dev.benchstream.publish.Destination;
 import dev.benchstream.publish.Publication;
 import dev.benchstream.publish.Results;

@@ -166,10 +166,7 @@ public final class LiveRunRoutes {
   }
 
   private Appended append(String cluster, String id, long firstLine, byte[] body) {
-    int whole = body.length;
-    while (whole > 0 && body[whole - 1] != '\n') {
-      whole--;
-    }
+    int whole = LineChunks.wholeLines(body, body.length);
     Destination topic = Publishing.rawTopic(wiring);
     List<Rejection> rejected = new ArrayList<>();
     long line = firstLine;

@@ -29,9 +29,6 @@ public record LocalRuns(
     List<Rejection> rejected,
     List<FoundRuns.Skipped> skipped,
     List<FailedAttempt> attempts) {
-  public LocalRuns(List<Entry> entries, List<Rejection> rejected, List<FoundRuns.Skipped> skipped) {
-    this(entries, rejected, skipped, List.of());
-  }
 
   /** A run with every file that belongs to it, copies included. */
   public record Entry(Run run, List<String> files) {

@@ -1,6 +1,7 @@
 package dev.benchstream.ingest.csv;
 
 import dev.benchstream.ingest.file.FaultAtLine;
+import dev.benchstream.ingest.json.LenientJson;
 import dev.benchstream.schemas.text.Text;
 import java.util.Locale;
 import java.util.Set;
@@ -13,23 +14,9 @@ import org.jspecify.annotations.Nullable;
  * first.
  */
 public final class CsvNumbers {
-  private static final Set<String> UNKNOWN =
-      Set.of(
-          "",
-          "-",
-          "--",
-          "\u2013",
-          "\u2014",
-          "n/a",
-          "#n/a",
-          "na",
-          "nan",
-          "null",
-          "none",
-          "inf",
-          "-inf",
-          "infinity",
-          "-infinity");
+  /** Besides what means unknown in JSON. */
+  private static final Set<String> UNKNOWN = Set.of("-", "--", "\u2013", "\u2014", "#n/a", "na");
+
   private static final Pattern WITH_POINT = form(",", "\\.");
   private static final Pattern WITH_COMMA = form("\\.", ",");
 
@@ -84,7 +71,7 @@ public final class CsvNumbers {
     boolean point = WITH_POINT.matcher(cell).matches();
     boolean comma = WITH_COMMA.matcher(cell).matches();
     if (!point && !comma) {
-      if (UNKNOWN.contains(cell.toLowerCase(Locale.ROOT))) {
+      if (LenientJson.meansUnknown(cell) || UNKNOWN.contains(cell.toLowerCase(Locale.ROOT))) {
         return null;
       }
       throw new FaultAtLine(line, Text.quote(cell) + " is not a number");

@@ -1,5 +1,6 @@
 package dev.benchstream.ingest.history;
 
+import dev.benchstream.ingest.record.Units;
 import dev.benchstream.schemas.metric.Figure;
 import dev.benchstream.schemas.metric.Metric;
 import dev.benchstream.schemas.metric.Quantity;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.DoubleUnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -21,9 +23,9 @@ import java.util.stream.Stream;
  * What one chart of a dashboard shows, going by its unit, its tool and the words in its name.
  *
  * @param series the name without the words for the figure, so that one run's charts share it
- * @param factor brings a value to the figure's unit
+ * @param conversion brings a value to the figure's unit
  */
-record Bench(String name, String series, Figure figure, double factor) {
+record Bench(String name, String series, Figure figure, DoubleUnaryOperator conversion) {
   /** The directions of github-action-benchmark's tools. */
   private static final Set<String> BIGGER_IS_BETTER =
       Set.of("customBiggerIsBetter", "benchmarkjs", "pytest");
@@ -88,22 +90,23 @@ record Bench(String name, String series, Figure figure, double factor) {
   static Bench of(String name, String unit, String tool) {
     String bare = name.replace("(" + unit + ")", "").replace("[" + unit + "]", "");
     for (Map.Entry<Metric, Pattern> known : NAMES) {
-      Optional<Double> factor = Units.factor(unit, known.getKey().unit());
+      Optional<DoubleUnaryOperator> conversion = Units.conversion(unit, known.getKey().unit());
       Matcher words = known.getValue().matcher(bare);
-      if (factor.isPresent() && words.find()) {
+      if (conversion.isPresent() && words.find()) {
         String series = joined(bare.substring(0, words.start()), bare.substring(words.end()));
-        return new Bench(name, series, new Figure(known.getKey(), statOf(words)), factor.get());
+        return new Bench(name, series, new Figure(known.getKey(), statOf(words)), conversion.get());
       }
     }
     for (Metric metric : BY_UNIT) {
-      Optional<Double> factor = Units.factor(unit, metric.unit());
+      Optional<DoubleUnaryOperator> conversion = Units.conversion(unit, metric.unit());
       // A time of which more is better is no latency.
-      if (factor.isPresent()
+      if (conversion.isPresent()
           && !(metric == Metric.REQUEST_LATENCY && BIGGER_IS_BETTER.contains(tool))) {
-        return new Bench(name, bare.strip(), new Figure(metric, Stat.AVG), factor.get());
+        return new Bench(name, bare.strip(), new Figure(metric, Stat.AVG), conversion.get());
       }
     }
-    return new Bench(name, name.strip(), new Figure(own(unit, tool), Stat.AVG), 1);
+    return new Bench(
+        name, name.strip(), new Figure(own(unit, tool), Stat.AVG), DoubleUnaryOperator.identity());
   }
 
   private static String joined(String before, String after) {

@@ -2,6 +2,7 @@ package dev.benchstream.ingest.history;
 
 import dev.benchstream.ingest.csv.CsvRow;
 import dev.benchstream.ingest.file.FaultAtLine;
+import dev.benchstream.ingest.record.Units;
 import dev.benchstream.schemas.metric.Figure;
 import dev.benchstream.schemas.metric.Metric;
 import dev.benchstream.schemas.metric.Quantity;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.DoubleUnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -21,8 +23,8 @@ final class Columns {
   private static final List<String> TIME_NAMES = List.of("time", "timestamp", "date", "start_time");
   private static final Pattern WITH_UNIT = Pattern.compile("(.+?)_?[(\\[](.+)[)\\]]");
 
-  /** A figure's column; its cells times {@code factor} are in the metric's unit. */
-  record Measure(int column, Figure figure, double factor) {}
+  /** A figure's column; {@code conversion} brings its cells to the metric's unit. */
+  record Measure(int column, Figure figure, DoubleUnaryOperator conversion) {}
 
   private final CsvRow header;
   private final List<String> names;
@@ -109,13 +111,14 @@ final class Columns {
               new Figure(
                   figure.get().quantity().declared(unit, Metric.Worse.NEITHER),
                   figure.get().stat()),
-              1));
+              DoubleUnaryOperator.identity()));
     } else if (figure.isPresent()) {
       measures.add(
           new Measure(
               column,
               figure.get(),
-              withUnit.matches() ? factor(withUnit.group(2), figure.get()) : 1));
+              conversion(
+                  withUnit.matches() ? withUnit.group(2) : figure.get().unit(), figure.get())));
     } else if (name.contains(".")
         && Metric.named(name.substring(0, name.indexOf('.'))).isPresent()) {
       throw fault(Text.quote(name) + " names no known statistic, such as avg, p50 or p99");
@@ -129,8 +132,8 @@ final class Columns {
     return Figure.named(name).or(() -> Figure.named(name.replaceFirst("_([a-z0-9]+)$", ".$1")));
   }
 
-  private double factor(String unit, Figure figure) {
-    return Units.factor(unit, figure.unit())
+  private DoubleUnaryOperator conversion(String unit, Figure figure) {
+    return Units.conversion(unit, figure.unit())
         .orElseThrow(
             () ->
                 fault(

@@ -98,7 +98,8 @@ final class CsvRows {
     for (Columns.Measure measure : columns.measures()) {
       try {
         Optional.ofNullable(numbers.parse(cell(row, measure), row.line()))
-            .ifPresent(value -> figures.put(measure.figure(), value * measure.factor()));
+            .ifPresent(
+                value -> figures.put(measure.figure(), measure.conversion().applyAsDouble(value)));
       } catch (FaultAtLine fault) {
         throw new FaultAtLine(row.line(), measure.figure() + ": " + Faults.describe(fault));
       }

@@ -182,7 +182,7 @@ final class DashboardData {
         Bench bench =
             benches.computeIfAbsent(
                 key, unused -> Bench.of(point.chart.name, point.chart.unit, tool));
-        known.add(new Value(point.line, bench, point.value * bench.factor()));
+        known.add(new Value(point.line, bench, bench.conversion().applyAsDouble(point.value)));
       } catch (UserError e) {
         faults.accept(new FaultAtLine(point.line, Faults.describe(e)));
       }

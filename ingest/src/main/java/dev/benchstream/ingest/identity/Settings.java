@@ -1,5 +1,6 @@
 package dev.benchstream.ingest.identity;
 
+import dev.benchstream.ingest.json.DocNode;
 import dev.benchstream.schemas.run.Labels;
 import dev.benchstream.schemas.run.Source;
 import dev.benchstream.schemas.run.Workload;
@@ -49,6 +50,17 @@ public final class Settings {
     } catch (UserError e) {
       throw new UserError(source.place() + ": " + e.getMessage());
     }
+  }
+
+  /** Offers what a place of a tool's document holds, if anything. */
+  public Settings offer(Field field, DocNode place) {
+    Object value =
+        switch (field) {
+          case STREAMING -> place.flag();
+          case CONCURRENCY, REQUEST_RATE, INPUT_TOKENS, OUTPUT_TOKENS -> place.positive();
+          default -> place.text();
+        };
+    return offer(field, value, place.source());
   }
 
   public Settings offerLabels(Map<String, String> labels, Source source) {

@@ -32,10 +32,16 @@ public record DocNode(JsonNode json, String path) {
   }
 
   public static DocNode firstOf(List<DocNode> places) {
-    return places.stream()
-        .filter(node -> node.exists() && !(node.json.isNumber() && node.json.doubleValue() <= 0))
-        .findFirst()
-        .orElse(places.get(0));
+    return places.stream().reduce(DocNode::or).orElseThrow();
+  }
+
+  /** This place, unless it holds nothing or zero and the other holds more. */
+  public DocNode or(DocNode other) {
+    return isSet() || !other.isSet() ? this : other;
+  }
+
+  private boolean isSet() {
+    return exists() && !(json.isNumber() && json.doubleValue() <= 0);
   }
 
   public boolean exists() {

@@ -100,8 +100,7 @@ public final class HistoryRow implements Format {
     metrics.put(
         SoundnessFigure.IMPORTED.key(),
         Distribution.outsideCatalogue(SoundnessFigure.IMPORTED.unit(), 1, null));
-    Settings settings =
-        new Settings().offer(Field.TOOL, row.at("tool").text(), row.at("tool").source());
+    Settings settings = new Settings().offer(Field.TOOL, row.at("tool"));
     return new ReportedRun(
         Objects.requireNonNullElse(settings.text(Field.TOOL), "history"),
         null,

@@ -57,7 +57,7 @@ public final class LineChunks {
   private @Nullable Chunk next() {
     while (true) {
       fill();
-      int whole = lastLineEnd(buffer, 0, filled) + 1;
+      int whole = wholeLines(buffer, filled);
       if (ended) {
         return filled == 0 ? null : cutAt(filled);
       }
@@ -110,11 +110,12 @@ public final class LineChunks {
     return chunk;
   }
 
-  static int lastLineEnd(byte[] bytes, int from, int to) {
-    int at = to - 1;
-    while (at >= from && bytes[at] != '\n') {
-      at--;
+  /** How many of the first {@code length} bytes are lines with their ends. */
+  public static int wholeLines(byte[] bytes, int length) {
+    int end = length;
+    while (end > 0 && bytes[end - 1] != '\n') {
+      end--;
     }
-    return at;
+    return end;
   }
 }

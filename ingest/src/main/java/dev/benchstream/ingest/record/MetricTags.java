@@ -6,6 +6,7 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.DoubleUnaryOperator;
 import java.util.regex.Pattern;
@@ -23,26 +24,7 @@ public final class MetricTags {
           "prefill_throughput", Metric.PREFILL_THROUGHPUT_PER_USER,
           "request_goodput", Metric.GOODPUT,
           "osl_mismatch_diff_%", Metric.OSL_MISMATCH_DIFF_PCT);
-  private static final Map<String, Double> NANOS_PER_UNIT =
-      Map.of(
-          "ns",
-          1.0,
-          "us",
-          1e3,
-          "\u00b5s",
-          1e3,
-          "ms",
-          1e6,
-          "msec",
-          1e6,
-          "milliseconds",
-          1e6,
-          "s",
-          1e9,
-          "sec",
-          1e9,
-          "seconds",
-          1e9);
+
   private static final Pattern RATE =
       Pattern.compile("|per sec|(tokens?|requests?|req|tok)/s(ec)?(/user)?");
   private static final Set<String> COUNTS = Set.of("", "tokens", "token", "count", "%", "percent");
@@ -71,17 +53,16 @@ public final class MetricTags {
    * @throws UserError if the unit is not one for this metric
    */
   public static DoubleUnaryOperator conversion(Metric metric, String unit) {
-    String from = unit.toLowerCase(Locale.ROOT).strip();
-    Double target = NANOS_PER_UNIT.get(metric.unit());
-    Double source = NANOS_PER_UNIT.get(from);
-    if (target != null && source != null) {
-      return source >= target
-          ? value -> value * (source / target)
-          : value -> value / (target / source);
+    Optional<DoubleUnaryOperator> exact = Units.conversion(unit, metric.unit());
+    if (exact.isPresent()) {
+      return exact.get();
     }
-    if (target == null
+    // The tools have named rates and counts loosely, but never scaled them.
+    String from = unit.toLowerCase(Locale.ROOT).strip();
+    boolean time = Units.conversion(metric.unit(), "ms").isPresent();
+    if (!time
         && (metric.unit().contains("/") ? RATE.matcher(from).matches() : COUNTS.contains(from))) {
-      return value -> value;
+      return DoubleUnaryOperator.identity();
     }
     throw new UserError(
         metric.word()

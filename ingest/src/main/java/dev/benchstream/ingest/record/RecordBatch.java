@@ -68,7 +68,7 @@ public final class RecordBatch {
    */
   public static RecordBatch read(byte[] bytes, int length, Purpose purpose) {
     RecordBatch batch = new RecordBatch(bytes, length, purpose);
-    int lastLineEnd = LineChunks.lastLineEnd(bytes, 0, length);
+    int lastLineEnd = LineChunks.wholeLines(bytes, length) - 1;
     LineScanner scanner = new LineScanner(bytes, purpose == Purpose.MEASURE);
     for (int from = 0; from < length; ) {
       batch.lineCount++;
@@ -121,7 +121,6 @@ public final class RecordBatch {
     return to;
   }
 
-  // Files joined with cat keep their byte order marks.
   private int firstContent(int start, int to) {
     // Files that were joined have a byte order mark at the start of each.
     boolean marked =

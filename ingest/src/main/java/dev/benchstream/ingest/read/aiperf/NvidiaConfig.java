@@ -93,25 +93,22 @@ final class NvidiaConfig {
   }
 
   DocNode concurrency() {
-    return DocNode.firstOf(
-        List.of(
-            phase.at("concurrency"),
+    return phase
+        .at("concurrency")
+        .or(
             config.first(
                 "loadgen.concurrency",
                 "perf_analyzer.stimulus.concurrency",
                 "perf_analyzer.stimulus.session_concurrency",
                 "concurrency",
-                "session_concurrency")));
+                "session_concurrency"));
   }
 
   Settings settings() {
-    Settings settings =
-        new Settings().offer(Field.MODEL, firstModel().text(), firstModel().source());
+    Settings settings = new Settings().offer(Field.MODEL, firstModel());
     DocNode type = config.first("endpoint.type", "endpoint_type");
     DocNode streaming = config.first("endpoint.streaming", "streaming");
-    settings
-        .offer(Field.ENDPOINT_TYPE, type.text(), type.source())
-        .offer(Field.STREAMING, streaming.flag(), streaming.source());
+    settings.offer(Field.ENDPOINT_TYPE, type).offer(Field.STREAMING, streaming);
     offerLoad(settings);
     if (config.exists()) {
       prompts.offerTo(settings);
@@ -150,14 +147,14 @@ final class NvidiaConfig {
     }
     DocNode concurrency = concurrency();
     DocNode rate =
-        DocNode.firstOf(
-            List.of(
-                phase.at("rate"),
+        phase
+            .at("rate")
+            .or(
                 config.first(
                     "loadgen.request_rate",
                     "loadgen.user_centric_rate",
                     "perf_analyzer.stimulus.request_rate",
-                    "request_rate")));
+                    "request_rate"));
     Optional<DocNode> schedule = schedule();
     // genai-perf writes its default of 1 whatever paces the requests.
     boolean mereDefault =
@@ -169,7 +166,7 @@ final class NvidiaConfig {
     if (schedule.isPresent()) {
       settings.offer(Field.LOAD, Workload.Load.FIXED_SCHEDULE, schedule.get().source());
     } else {
-      settings.offer(Field.REQUEST_RATE, rate.positive(), rate.source());
+      settings.offer(Field.REQUEST_RATE, rate);
     }
     if (phase.at("type").word().equals("concurrency")) {
       settings.offer(Field.CONCURRENCY, 1, DEFAULT);

@@ -73,60 +73,54 @@ public final class NvidiaPrompts {
   }
 
   DocNode publicName() {
-    return DocNode.firstOf(
-        List.of(dataset.at("dataset"), config.first("input.public_dataset", "input_dataset")));
+    return dataset.at("dataset").or(config.first("input.public_dataset", "input_dataset"));
   }
 
   String fileFormat() {
-    return DocNode.firstOf(List.of(dataset.at("format"), config.at("input.custom_dataset_type")))
-        .word();
+    return dataset.at("format").or(config.at("input.custom_dataset_type")).word();
   }
 
   /** The mean number of turns in a synthetic conversation. */
   double turns() {
     DocNode turns =
-        DocNode.firstOf(
-            List.of(
-                mean(dataset.at("turns")),
+        mean(dataset.at("turns"))
+            .or(
                 config.first(
                     "input.conversation.turn.mean",
                     "input.sessions.turns.mean",
-                    "session_turns_mean")));
+                    "session_turns_mean"));
     return Objects.requireNonNullElse(turns.positive(), 1.0);
   }
 
   private DocNode input() {
-    return DocNode.firstOf(
-        List.of(
-            dataset.at("prompts.isl"),
+    return dataset
+        .at("prompts.isl")
+        .or(
             config.first(
                 "input.prompt.input_tokens",
                 "input.synthetic_tokens",
-                "synthetic_input_tokens_mean")));
+                "synthetic_input_tokens_mean"));
   }
 
   private DocNode output() {
-    return DocNode.firstOf(
-        List.of(
-            dataset.first("prompts.osl", "osl"),
+    return dataset
+        .first("prompts.osl", "osl")
+        .or(
             config.first(
-                "input.prompt.output_tokens", "input.output_tokens", "output_tokens_mean")));
+                "input.prompt.output_tokens", "input.output_tokens", "output_tokens_mean"));
   }
 
   private DocNode outputTokens() {
-    return DocNode.firstOf(
-        List.of(mean(output()), extra.first("max_completion_tokens", "max_tokens")));
+    return mean(output()).or(extra.first("max_completion_tokens", "max_tokens"));
   }
 
   void offerTo(Settings settings) {
-    DocNode kind = DocNode.firstOf(List.of(dataset.at("type"), source()));
+    DocNode kind = dataset.at("type").or(source());
     DocNode name =
-        DocNode.firstOf(
-            List.of(
-                publicName(),
-                dataset.at("path"),
-                config.first("input.file", "input.payload_file", "input_file"),
-                kind));
+        publicName()
+            .or(dataset.at("path"))
+            .or(config.first("input.file", "input.payload_file", "input_file"))
+            .or(kind);
     boolean synthetic = kind.exists() ? kind.word().equals(Workload.SYNTHETIC) : !name.exists();
     Source byDefault = new Source(Source.Kind.TOOL_DEFAULT, "the tool's default");
     settings.offer(
@@ -145,11 +139,11 @@ public final class NvidiaPrompts {
           Field.LENGTH_SPREAD, shortened(numbersOf(mixture().json())), mixture().source());
       return;
     }
-    settings.offer(Field.OUTPUT_TOKENS, outputTokens().positive(), outputTokens().source());
+    settings.offer(Field.OUTPUT_TOKENS, outputTokens());
     List<String> spread = new ArrayList<>();
     // genai-perf writes its default input length even when the prompts came from a file.
     if (synthetic) {
-      settings.offer(Field.INPUT_TOKENS, mean(input()).positive(), mean(input()).source());
+      settings.offer(Field.INPUT_TOKENS, mean(input()));
       settings.offer(
           Field.INPUT_TOKENS,
           input().hasAny("peaks", "points", "p50") ? null : DEFAULT_INPUT_TOKENS,
@@ -175,10 +169,9 @@ public final class NvidiaPrompts {
   }
 
   private DocNode mixture() {
-    return DocNode.firstOf(
-        List.of(
-            dataset.at("prompts.sequence_distribution"),
-            config.at("input.prompt.sequence_distribution")));
+    return dataset
+        .at("prompts.sequence_distribution")
+        .or(config.at("input.prompt.sequence_distribution"));
   }
 
   private boolean isMixture() {

@@ -113,15 +113,9 @@ public final class NvidiaTable implements Format {
     return new Settings()
         .offer(
             Field.MODEL, name.matches() ? name.group(1) : null, analyze.at("config_name").source())
-        .offer(
-            Field.CONCURRENCY,
-            analyze.at("concurrency").positive(),
-            analyze.at("concurrency").source())
-        .offer(
-            Field.REQUEST_RATE,
-            analyze.at("request_rate").positive(),
-            analyze.at("request_rate").source())
-        .offer(Field.INPUT_TOKENS, analyze.at("isl").positive(), analyze.at("isl").source());
+        .offer(Field.CONCURRENCY, analyze.at("concurrency"))
+        .offer(Field.REQUEST_RATE, analyze.at("request_rate"))
+        .offer(Field.INPUT_TOKENS, analyze.at("isl"));
   }
 
   private static String fingerprint(DocNode document, Map<String, DocNode> rows) {

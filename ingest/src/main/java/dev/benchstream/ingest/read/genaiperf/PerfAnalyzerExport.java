@@ -66,15 +66,9 @@ public final class PerfAnalyzerExport implements Format {
         experiment.at("mode").word().equals("concurrency") ? Field.CONCURRENCY : Field.REQUEST_RATE;
     Settings settings =
         new Settings()
-            .offer(
-                Field.MODEL,
-                document.at("payload.model").text(),
-                document.at("payload.model").source())
-            .offer(
-                Field.STREAMING,
-                document.at("payload.stream").flag(),
-                document.at("payload.stream").source())
-            .offer(level, experiment.at("value").positive(), experiment.at("value").source())
+            .offer(Field.MODEL, document.at("payload.model"))
+            .offer(Field.STREAMING, document.at("payload.stream"))
+            .offer(level, experiment.at("value"))
             .offer(
                 Field.ENDPOINT_TYPE,
                 endpointType(document.at("payload")),

@@ -96,10 +96,9 @@ public final class GuidellmReport implements Format {
     DocNode benchmark = document.at("benchmarks").firstItem();
     DocNode totals = benchmark.first(TOTALS);
     Long ok =
-        DocNode.firstOf(
-                List.of(
-                    totals.at("successful"),
-                    benchmark.at("metrics.request_latency.successful.count")))
+        totals
+            .at("successful")
+            .or(benchmark.at("metrics.request_latency.successful.count"))
             .count();
     // An incomplete request is one that guidellm itself cut off when the benchmark's time was up.
     RequestCounts counts =

@@ -133,7 +133,7 @@ final class GuidellmSettings {
         TABLE
             .read(groups)
             .offerAll(TABLE.unlisted(withOldArguments(groups), false))
-            .offer(Field.MODEL, model.text(), model.source())
+            .offer(Field.MODEL, model)
             .offer(
                 Field.TIME, Timestamp.ofEpochSeconds(start.number()).orElse(null), start.source());
     offerEndpoint(settings);

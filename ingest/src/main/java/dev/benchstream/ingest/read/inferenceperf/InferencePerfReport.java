@@ -69,10 +69,7 @@ public final class InferencePerfReport implements Format {
     DocNode level = load.at(concurrent ? "concurrency" : "requested_rate");
     Settings settings =
         new Settings()
-            .offer(
-                concurrent ? Field.CONCURRENCY : Field.REQUEST_RATE,
-                level.positive(),
-                level.source())
+            .offer(concurrent ? Field.CONCURRENCY : Field.REQUEST_RATE, level)
             .offer(
                 Field.STREAMING,
                 figures.has(Metric.TIME_TO_FIRST_TOKEN) ? true : null,

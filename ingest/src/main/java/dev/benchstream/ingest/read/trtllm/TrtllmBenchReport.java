@@ -6,9 +6,9 @@ import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.ingest.identity.SettingsTable;
 import dev.benchstream.ingest.json.DocNode;
 import dev.benchstream.ingest.read.format.Format;
+import dev.benchstream.ingest.read.format.Period;
 import dev.benchstream.ingest.read.format.ReportedRun;
 import dev.benchstream.ingest.read.format.SummaryMetrics;
-import dev.benchstream.ingest.read.vllm.ServingSettings;
 import dev.benchstream.ingest.sanitize.AllowList;
 import dev.benchstream.schemas.metric.Metric;
 import dev.benchstream.schemas.run.Ids;
@@ -77,8 +77,8 @@ public final class TrtllmBenchReport implements Format {
                     DocNode.root(
                         document.json().<ObjectNode>deepCopy().retain("engine", "world_info")),
                     false))
-            .offer(Field.MODEL, model.text(), model.source())
-            .offer(Field.DATASET, dataset.text(), dataset.source())
+            .offer(Field.MODEL, model)
+            .offer(Field.DATASET, dataset)
             .offer(
                 Field.STREAMING,
                 document.hasAny("streaming_metrics"),
@@ -93,8 +93,7 @@ public final class TrtllmBenchReport implements Format {
         Field.OUTPUT_TOKENS,
         document.at("dataset.osl_stats"),
         document.at("request_info.avg_output_length"));
-    ServingSettings.offerStart(
-        settings, document.at("date"), figures.average(Metric.BENCHMARK_DURATION));
+    Period.offerStart(settings, document.at("date"), figures.average(Metric.BENCHMARK_DURATION));
     return new ReportedRun(
         TOOL, document.at("engine.version").text(), settings, Plan.UNKNOWN, summary, null);
   }

@@ -7,11 +7,10 @@ import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.ingest.identity.SettingsTable;
 import dev.benchstream.ingest.identity.Timestamp;
 import dev.benchstream.ingest.json.DocNode;
+import dev.benchstream.ingest.read.format.Period;
 import dev.benchstream.ingest.sanitize.AllowList;
 import dev.benchstream.schemas.run.Plan;
-import dev.benchstream.schemas.run.Source;
 import dev.benchstream.schemas.run.Workload;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -21,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@link ServingResult} says about the work that was asked for. */
-public final class ServingSettings {
+final class ServingSettings {
   private static final SettingsTable TABLE = SettingsTable.of("vllm", "sglang", "trtllm");
 
   /** Where a log's document repeats the arguments, apart from the figures. */
@@ -56,22 +55,21 @@ public final class ServingSettings {
   static Settings of(DocNode document, @Nullable Boolean streaming) {
     // A router of disaggregated serving lists the settings of each worker.
     DocNode server =
-        DocNode.firstOf(
-            List.of(
-                document.at("server_info.decode").firstItem(),
-                document.at("server_info.prefill").firstItem(),
-                document.at("server_info")));
+        document
+            .at("server_info.decode")
+            .firstItem()
+            .or(document.at("server_info.prefill").firstItem())
+            .or(document.at("server_info"));
     DocNode model =
-        DocNode.firstOf(
-            List.of(
-                document.at("model_id"),
-                server.first("served_model_name", "model_path"),
-                document.at("model")));
+        document
+            .at("model_id")
+            .or(server.first("served_model_name", "model_path"))
+            .or(document.at("model"));
     DocNode backend = document.first("endpoint_type", "backend");
     DocNode start = document.at("benchmark_start_time_unix");
     Settings settings =
         new Settings()
-            .offer(Field.MODEL, model.text(), model.source())
+            .offer(Field.MODEL, model)
             .offer(
                 Field.ENDPOINT_TYPE,
                 backend.exists() ? endpointType(backend.word()) : null,
@@ -81,7 +79,7 @@ public final class ServingSettings {
                 Field.TIME, Timestamp.ofEpochSeconds(start.number()).orElse(null), start.source());
     offerLoad(document, settings);
     offerPrompts(document, settings);
-    offerStart(settings, document.at("date"), document.at("duration").positive());
+    Period.offerStart(settings, document.at("date"), document.at("duration").positive());
     offerGpus(settings, "prefill_gpus", document.at("server_info.prefill"));
     offerGpus(settings, "decode_gpus", document.at("server_info.decode"));
 
@@ -113,18 +111,6 @@ public final class ServingSettings {
             || Objects.equals(document.at("disable_ignore_eos").flag(), false);
     return new Plan(
         document.at("num_prompts").count(), null, enforced, document.hasAny("ramp_up_strategy"));
-  }
-
-  /** The date is taken when the run ends. */
-  public static void offerStart(Settings settings, DocNode date, @Nullable Double duration) {
-    double seconds = Math.min(Objects.requireNonNullElse(duration, 0.0), 1e8);
-    Timestamp.parse(date.word())
-        .map(end -> new Timestamp(end.local().minusSeconds(Math.round(seconds)), end.offset()))
-        .filter(start -> start.local().getYear() > 1970)
-        .ifPresent(
-            start ->
-                settings.offer(
-                    Field.TIME, start, new Source(Source.Kind.FILE, "date less duration")));
   }
 
   private static void offerGpus(Settings settings, String label, DocNode workers) {
@@ -164,16 +150,13 @@ public final class ServingSettings {
 
   private static void offerLoad(DocNode document, Settings settings) {
     DocNode rate = document.at("request_rate");
-    settings.offer(
-        Field.CONCURRENCY,
-        document.at("max_concurrency").positive(),
-        document.at("max_concurrency").source());
+    settings.offer(Field.CONCURRENCY, document.at("max_concurrency"));
     if (rate.word().equals("trace")
         || document.at("self_timed").isTrue()
         || document.at("use_trace_timestamps").isTrue()) {
       settings.offer(Field.LOAD, Workload.Load.FIXED_SCHEDULE, rate.source());
     } else if (!rate.word().toLowerCase(Locale.ROOT).startsWith("inf")) {
-      settings.offer(Field.REQUEST_RATE, rate.positive(), rate.source());
+      settings.offer(Field.REQUEST_RATE, rate);
     } else if (!settings.hasLoad()) {
       settings.offer(Field.LOAD, Workload.Load.UNLIMITED, rate.source());
     }

@@ -1,4 +1,4 @@
-package dev.benchstream.live;
+package dev.benchstream.ingest.read.aiperf;
 
 import java.util.List;
 

@@ -1,14 +1,14 @@
-package dev.benchstream.live;
+package dev.benchstream.ingest.read.aiperf;
 
-import static dev.benchstream.live.ToolFlags.DATASET;
-import static dev.benchstream.live.ToolFlags.PHASE;
+import static dev.benchstream.ingest.read.aiperf.ToolFlags.DATASET;
+import static dev.benchstream.ingest.read.aiperf.ToolFlags.PHASE;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
-import dev.benchstream.ingest.read.ToolDocument;
+import dev.benchstream.ingest.json.DocNode;
 import dev.benchstream.schemas.run.Source;
 import dev.benchstream.schemas.text.UserError;
 import java.nio.file.Path;
@@ -39,6 +39,8 @@ public final class BenchmarkArguments {
           DATASET + "prompts/osl/mean");
   private static final int MOST_POINTS = 256;
   private static final Source SOURCE = new Source(Source.Kind.COMMAND, "the benchmark's arguments");
+
+  private static final AiperfRunConfig READER = new AiperfRunConfig();
 
   private final List<String> arguments;
 
@@ -72,7 +74,7 @@ public final class BenchmarkArguments {
   }
 
   /** What the summary of each of the command's runs will say. Never empty. */
-  List<Settings> points() {
+  public List<Settings> points() {
     List<Map<String, String>> points = List.of(Map.of());
     for (ToolFlags.Flag flag : ToolFlags.ALL) {
       List<String> values = values(flag.names());
@@ -108,8 +110,8 @@ public final class BenchmarkArguments {
     boolean complete = arguments.stream().noneMatch(ELSEWHERE::contains);
     try {
       settings.offerAll(
-          ToolDocument.of(runConfig(point))
-              .account()
+          READER
+              .read(DocNode.root(READER.allowList().filter(runConfig(point))))
               .settings()
               .withoutUnlisted()
               .filtered(

@@ -1,13 +1,10 @@
-package dev.benchstream.live;
+package dev.benchstream.ingest.read.aiperf;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.benchstream.schemas.run.Labels;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -35,16 +32,5 @@ class BenchmarkArgumentsTest {
                 .map(field -> field.getKey() + "=" + field.getValue().value())
                 .collect(Collectors.joining(" ")))
         .isEqualTo(fields);
-  }
-
-  @Test
-  void aJobIsNamedOnlyByItsOwnSchedulersVariables() {
-    assertThat(
-            JobLabels.of(Map.of("HOSTNAME", "laptop", "JOB_NAME", "jenkins", "SLURM_JOB_ID", "")))
-        .isEmpty();
-    assertThat(JobLabels.of(Map.of("KUBERNETES_SERVICE_HOST", "x", "HOSTNAME", "pod-1")))
-        .isEqualTo(Map.of("k8s_pod", "pod-1"));
-    assertThat(JobLabels.of(Map.of("SLURM_JOB_NODELIST", "n".repeat(999))).get("slurm_nodes"))
-        .hasSize(Labels.MAX_VALUE_LENGTH);
   }
 }

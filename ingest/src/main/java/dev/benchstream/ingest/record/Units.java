@@ -1,17 +1,18 @@
-package dev.benchstream.ingest.history;
+package dev.benchstream.ingest.record;
 
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.DoubleUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The ways in which people write the catalogue's units. */
-final class Units {
-  private static final Map<String, Double> MILLIS =
-      Map.of("ns", 1e-6, "us", 1e-3, "ms", 1.0, "s", 1e3, "min", 6e4);
+public final class Units {
+  private static final Map<String, Double> NANOS =
+      Map.of("ns", 1.0, "us", 1e3, "ms", 1e6, "s", 1e9, "min", 6e10);
 
   /** From each spelling to the short one. */
   private static final Map<String, String> WORDS =
@@ -31,32 +32,36 @@ final class Units {
 
   private Units() {}
 
-  /**
-   * What a value is multiplied by to be in the catalogue's unit; empty if it measures something
-   * else.
-   */
-  static Optional<Double> factor(String written, String wanted) {
+  /** From a unit as it is written to the catalogue's; empty if it measures something else. */
+  public static Optional<DoubleUnaryOperator> conversion(String written, String wanted) {
+    if (written.equals(wanted)) {
+      return Optional.of(DoubleUnaryOperator.identity());
+    }
     List<String> from = parts(written);
     List<String> to = parts(wanted);
     if (from.size() == 2
-        && MILLIS.containsKey(from.get(0))
+        && NANOS.containsKey(from.get(0))
         && Set.of("requests", "tokens").contains(from.get(1))) {
       from = from.subList(0, 1); // A time for each iteration or token is a time.
     }
     if (from.size() != to.size()) {
       return Optional.empty();
     }
-    double factor = 1;
+    double times = 1;
+    double over = 1;
     for (int i = 0; i < from.size(); i++) {
-      Double own = MILLIS.get(from.get(i));
-      Double other = MILLIS.get(to.get(i));
+      Double own = NANOS.get(from.get(i));
+      Double other = NANOS.get(to.get(i));
       if (own != null && other != null) {
-        factor *= i == 0 ? own / other : other / own;
+        times *= i == 0 ? own : other;
+        over *= i == 0 ? other : own;
       } else if (!from.get(i).equals(to.get(i))) {
         return Optional.empty();
       }
     }
-    return Optional.of(factor);
+    // A power of ten below 1 is not exact, so that case divides.
+    double ratio = Math.max(times, over) / Math.min(times, over);
+    return Optional.of(times >= over ? value -> value * ratio : value -> value / ratio);
   }
 
   private static List<String> parts(String unit) {
