@@ -138,12 +138,14 @@ public final class JobRecorder {
   }
 
   private String pathOf(FailedAttempt attempt) {
-    return artifacts
-        .root()
-        .toAbsolutePath()
-        .normalize()
-        .relativize(Path.of(attempt.folder()).toAbsolutePath().normalize())
-        .toString();
+    String path =
+        artifacts
+            .root()
+            .toAbsolutePath()
+            .normalize()
+            .relativize(Path.of(attempt.folder()).toAbsolutePath().normalize())
+            .toString();
+    return path.isEmpty() ? "." : path;
   }
 
   /** Whole or not at all, since the folder may be copied at any time. */

@@ -4,6 +4,7 @@ import dev.benchstream.cli.command.HistoryFlags;
 import dev.benchstream.cli.command.LocalRuns;
 import dev.benchstream.cli.command.Subcommand;
 import dev.benchstream.cli.command.Terminal;
+import dev.benchstream.ingest.file.SkippedFiles;
 import dev.benchstream.ingest.find.FindOptions;
 import dev.benchstream.ingest.find.FoundRuns;
 import dev.benchstream.ingest.find.RunFinder;
@@ -90,6 +91,9 @@ public final class PublishCommand implements Subcommand {
                       "a benchmark failed in "
                           + Text.printable(attempt.folder())
                           + ", but its series is unknown; publish that folder with --model, --concurrency, --input-tokens and the like"));
+      finds.skipped().stream()
+          .filter(file -> file.reason().equals(SkippedFiles.GONE))
+          .forEach(file -> terminal.warn(Text.printable(file.file() + ": " + file.reason())));
       try (Destination destination =
               count(finds) == 0 && histories.isEmpty() ? Destination.NOWHERE : connect.get();
           ProgressLine progress = new ProgressLine(terminal, count(finds))) {

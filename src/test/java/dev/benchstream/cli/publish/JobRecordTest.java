@@ -245,4 +245,15 @@ class JobRecordTest {
     night.accept(copy, "c2");
     assertThat(stored("attempts")).hasSize(2);
   }
+
+  @Test
+  void aResultThatTheNextJobWroteOverIsNamed() throws Exception {
+    run("over", "c1", "enter; echo '" + SGLANG.formatted(10) + "' >a.json");
+    run("over", "c2", "enter; echo '" + SGLANG.formatted(200) + "' >a.json");
+
+    Cli later = publish(copy());
+
+    assertThat(later.json().findValuesAsText("commit")).containsExactly("c2");
+    assertThat(later.err()).contains("copy/a.json of 2").containsOnlyOnce("written over");
+  }
 }

@@ -60,7 +60,7 @@ public final class Head {
       ignoringCase("(?=.*\\b(series|model)\\b)(?=.*\\b(time|timestamp|date)\\b)");
   private static final Pattern DASHBOARD =
       Pattern.compile(
-          "\\s*(window\\.BENCHMARK_DATA\\s*=\\s*\\{|\\{\\s*\"(lastUpdate|repoUrl|entries)\"(?=.*\"benches\"))",
+          "[^{]*?window\\.BENCHMARK_DATA\\s*=\\s*\\{|\\s*\\{\\s*\"(lastUpdate|repoUrl|entries)\"(?=.*\"benches\")",
           Pattern.DOTALL);
   private static final Pattern TABLE_ROW =
       ignoringCase(

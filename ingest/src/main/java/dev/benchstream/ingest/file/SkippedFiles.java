@@ -16,6 +16,9 @@ public final class SkippedFiles {
   public static final String HISTORY =
       "it may be a history, which only publish and backtest read, and only if given the file itself";
 
+  public static final String GONE =
+      "its job's record lists it, but it has been written over or deleted";
+
   private final List<Rejection> rejections = new ArrayList<>();
   private final List<Map.Entry<String, String>> skipped = new ArrayList<>();
 

@@ -35,8 +35,7 @@ final class FolderRules {
   record Claim(SourceFile file, JobRecord job, JobRecord.@Nullable Entry entry) {
     /** Where the entry's file or folder was written, as {@link Folder#path} gives it. */
     String place() {
-      String path = entry == null ? "" : entry.path();
-      return file.folder().path() + (path.isEmpty() ? "" : "/" + path);
+      return file.folder().path() + (entry == null ? "" : entry.below(""));
     }
 
     FindOptions fill(FindOptions options) {

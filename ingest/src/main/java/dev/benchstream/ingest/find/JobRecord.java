@@ -48,7 +48,7 @@ public record JobRecord(
   /**
    * One run of the job.
    *
-   * @param path its file or folder, below the record's folder
+   * @param path its file or folder, below the record's folder, which is "."
    * @param content hashes by which its results are known, wherever they are moved
    * @param identity what the id is made of, for a run whose content does not tell it from others
    * @param evidence what shows a failure, as a clause
@@ -70,6 +70,11 @@ public record JobRecord(
       if (outcome == Outcome.FAILED && (identity == null || evidence == null)) {
         throw new UserError("a failed run needs an identity and evidence");
       }
+    }
+
+    /** Its path, given that of the record's folder. */
+    String below(String folder) {
+      return path.equals(".") ? folder : folder + "/" + path;
     }
   }
 

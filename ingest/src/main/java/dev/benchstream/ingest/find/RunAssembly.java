@@ -20,6 +20,7 @@ import dev.benchstream.schemas.text.Text;
 import dev.benchstream.schemas.text.UserError;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Makes runs and failed attempts of what a search has seen, each with all that is known of it. */
 final class RunAssembly {
@@ -81,9 +83,12 @@ final class RunAssembly {
     }
     List<FailedAttempt> failures =
         new ArrayList<>(attempts.values().stream().filter(FailedAttempt::isIdentified).toList());
+    Set<String> marks =
+        parts.stream().flatMap(part -> part.marks().stream()).collect(Collectors.toSet());
     for (Folder folder : withJobs) {
       List<FolderRules.Claim> jobs = folderRules.jobsOf(folder);
       for (FolderRules.Claim job : jobs) {
+        noteLostRuns(job, marks);
         unlessRejected(
             job.file(),
             () -> {
@@ -206,14 +211,31 @@ final class RunAssembly {
             context));
   }
 
+  private static String shown(FolderRules.Claim job, JobRecord.Entry entry) {
+    return entry.below(job.file().shown().replaceFirst("/[^/]*$", ""));
+  }
+
+  /** A tool writes over the results of the last job in its folder, published or not. */
+  private void noteLostRuns(FolderRules.Claim job, Set<String> found) {
+    job.job().runs().stream()
+        .filter(
+            entry ->
+                entry.outcome() != JobRecord.Outcome.DISMISSED
+                    && entry.content() != null
+                    && Collections.disjoint(found, entry.content()))
+        .forEach(
+            entry ->
+                ledger.skip(shown(job, entry) + " of " + job.job().began(), SkippedFiles.GONE));
+  }
+
   private List<FailedAttempt> failuresOf(FolderRules.Claim job) {
-    String folder = job.file().shown().replaceFirst("[^/]*$", "");
+
     return job.job().runs().stream()
         .filter(entry -> entry.outcome() == JobRecord.Outcome.FAILED)
         .map(
             entry ->
                 new FailedAttempt(
-                    (folder + entry.path()).replaceFirst("/$", ""),
+                    shown(job, entry),
                     requireNonNull(entry.evidence()),
                     requireNonNull(entry.identity()),
                     origins

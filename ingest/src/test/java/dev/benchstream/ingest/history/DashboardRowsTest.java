@@ -29,7 +29,9 @@ class DashboardRowsTest {
 
   private static String script(String suites) {
     return json(
-        "window.BENCHMARK_DATA = {'lastUpdate':1,'repoUrl':'SECRET','entries':{" + suites + "}};");
+        "/* saved */ window.BENCHMARK_DATA = {'lastUpdate':1,'repoUrl':'SECRET','entries':{"
+            + suites
+            + "}};");
   }
 
   private static HistoryRuns read(String text, String pattern) {
