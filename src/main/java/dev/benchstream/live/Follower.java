@@ -30,7 +30,6 @@ public final class Follower implements AutoCloseable {
   private final Clock clock;
   private final FollowedRuns runs;
   private final ChangedFolders changes;
-  private final Settings early;
 
   /** Null if only its folders can show how the benchmark ended. */
   private volatile @Nullable Ending ending;
@@ -48,7 +47,7 @@ public final class Follower implements AutoCloseable {
     this.artifacts = artifacts;
     this.options = options;
     this.clock = clock;
-    this.early = early;
+
     link = new LazyDestination(connect);
     runs = new FollowedRuns(early, clock);
     changes = new ChangedFolders(clock.instant());
