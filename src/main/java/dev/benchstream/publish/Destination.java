@@ -42,4 +42,9 @@ public interface Destination extends AutoCloseable {
   static Destination server(ApiClient client) {
     return new ServerDestination(client);
   }
+
+  /** As {@link #server(ApiClient)}: each record names its own cluster. */
+  static Destination server(ApiClient client, String unusedCluster) {
+    return server(client);
+  }
 }

@@ -54,7 +54,7 @@ final class FollowOptions {
     if (paths.size() != 1 || Files.isRegularFile(paths.get(0))) {
       throw new UserError("--follow takes one folder");
     }
-    if (options.cluster() == null) {
+    if (options.namedCluster() == null) {
       throw new UserError("--follow needs --cluster NAME, which says where the benchmark runs");
     }
     Follower follower =

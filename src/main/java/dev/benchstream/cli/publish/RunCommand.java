@@ -123,7 +123,7 @@ public final class RunCommand implements Subcommand {
 
   private FindOptions findOptions(Terminal terminal) {
     FindOptions flags = options.findOptions(terminal);
-    if (flags.cluster() == null) {
+    if (flags.namedCluster() == null) {
       throw new UserError("run needs --cluster NAME, which says where the benchmark runs");
     }
     Settings given =

@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the user says about the runs to be found.
  *
- * @param cluster null to leave it to the folders' rules
+ * @param namedCluster null to leave it to the folders' rules
  * @param given labels, field overrides, time and time zone, usually from flags; for reading only
  * @param backfill the runs are history, and nobody is to be notified about them
  * @param job when the job began that is making the runs; null for runs that are only found
  */
 public record FindOptions(
-    @Nullable String cluster,
+    @Nullable String namedCluster,
     Settings given,
     @Nullable PathLabels pathLabels,
     boolean backfill,
@@ -30,7 +30,7 @@ public record FindOptions(
   public static final String LOCAL = "local";
 
   public FindOptions {
-    Optional.ofNullable(cluster).ifPresent(Labels::checkedCluster);
+    Optional.ofNullable(namedCluster).ifPresent(Labels::checkedCluster);
   }
 
   public FindOptions(
@@ -42,8 +42,16 @@ public record FindOptions(
     return new FindOptions(cluster, new Settings(), null, false);
   }
 
+  /** Throws {@link UserError} if none is named. */
+  public String cluster() {
+    if (namedCluster == null) {
+      throw new NoCluster();
+    }
+    return namedCluster;
+  }
+
   public FindOptions with(Settings other) {
-    return new FindOptions(cluster, other, pathLabels, backfill, job);
+    return new FindOptions(namedCluster, other, pathLabels, backfill, job);
   }
 
   FindOptions inCluster(@Nullable String other) {
@@ -51,7 +59,7 @@ public record FindOptions(
   }
 
   public FindOptions ofJob(Instant began) {
-    return new FindOptions(cluster, given, pathLabels, backfill, began);
+    return new FindOptions(namedCluster, given, pathLabels, backfill, began);
   }
 
   /**
@@ -62,11 +70,9 @@ public record FindOptions(
    * @param local what else is known about this run
    */
   public RunContext context(String directory, Settings local) {
-    if (cluster == null) {
-      throw new NoCluster();
-    }
+
     return new RunContext(
-        cluster, new Settings().offerAll(given).offerAll(local), directory, backfill);
+        cluster(), new Settings().offerAll(given).offerAll(local), directory, backfill);
   }
 
   /**

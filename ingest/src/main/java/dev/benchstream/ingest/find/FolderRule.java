@@ -89,7 +89,7 @@ public record FolderRule(
   /** The options, with their gaps filled from this rule. */
   FindOptions fill(FindOptions options, Source source) {
     return new FindOptions(
-        options.cluster() != null ? options.cluster() : cluster,
+        options.namedCluster() != null ? options.namedCluster() : cluster,
         new Settings().offerAll(options.given()).offerAll(settings(source)),
         options.pathLabels(),
         options.backfill() || Boolean.TRUE.equals(backfill),

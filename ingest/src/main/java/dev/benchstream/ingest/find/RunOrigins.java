@@ -111,17 +111,17 @@ final class RunOrigins {
               "The run's path does not match --path-labels, so it gave no labels. The pattern starts below the path that is searched."));
     }
     FindOptions said = filled(options.with(given), claim, file.folder());
-    String ruled = filled(options.inCluster(null), claim, file.folder()).cluster();
+    String ruled = filled(options.inCluster(null), claim, file.folder()).namedCluster();
     if (ruled != null
-        && !ruled.equals(said.cluster())
-        && !FindOptions.LOCAL.equals(said.cluster())) {
+        && !ruled.equals(said.namedCluster())
+        && !FindOptions.LOCAL.equals(said.namedCluster())) {
       warnings.add(
           new Finding(
               "other_cluster",
               "Its folder says that it ran on cluster "
                   + ruled
                   + ", but it is filed under "
-                  + said.cluster()
+                  + said.namedCluster()
                   + ", which was given."));
     }
     return new Origin(said, claim, warnings);

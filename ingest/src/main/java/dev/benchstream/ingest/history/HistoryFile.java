@@ -168,7 +168,7 @@ public final class HistoryFile {
   }
 
   private String cluster() {
-    return named.said().context("", new Settings()).cluster();
+    return named.said().cluster();
   }
 
   private void survey(Row row) {

@@ -88,8 +88,7 @@ public final class Normalizer {
         value.length >= MARKED.length
             && Arrays.equals(value, 0, MARKED.length, MARKED, 0, MARKED.length);
     if (marked || !readLines(id, value)) {
-      out.accept(
-          event(id, Envelope.read(value, headers).orElseGet(() -> ofDocument(value)), true));
+      out.accept(event(id, Envelope.read(value, headers).orElseGet(() -> ofDocument(value)), true));
     }
   }
 
