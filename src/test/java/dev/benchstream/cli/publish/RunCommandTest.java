@@ -148,7 +148,15 @@ class RunCommandTest {
 
   @Test
   void aMissingCommandOrResultIsNamed() {
-    Cli missing = run(List.of("no-such-benchmark"), "--cluster", "x", "--server", server.url());
+    Cli missing =
+        run(
+            List.of("no-such-benchmark"),
+            "--cluster",
+            "x",
+            "--server",
+            server.url(),
+            "--dir",
+            folder);
     Cli idle = run(List.of("true"), "--cluster", "x", "--server", server.url(), "--dir", folder);
 
     assertThat(List.of(missing.exit(), idle.exit())).containsExactly(127, 0);
