@@ -104,13 +104,7 @@ public final class RunQueries {
     return sql.first(RunQueries::stored, SELECT + " WHERE r.id = ?", id);
   }
 
-  /** When the first form of the run reached the runs topic, by that record's timestamp. */
-  public Optional<Instant> firstArrival(String id) {
-    return sql.first(
-        row -> Instant.ofEpochMilli(row.getLong(1)),
-        "SELECT arrived FROM runs WHERE id = ?",
-        presentId(id));
-  }
+  
 
   /** Whether any of the series' runs, other than a pull request's, had come before this time. */
   public boolean hadArrived(String series, Instant time) {

@@ -43,8 +43,5 @@ public interface Destination extends AutoCloseable {
     return new ServerDestination(client);
   }
 
-  /** As {@link #server(ApiClient)}: each record names its own cluster. */
-  static Destination server(ApiClient client, String unusedCluster) {
-    return server(client);
-  }
+  
 }

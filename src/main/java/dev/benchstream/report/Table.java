@@ -51,9 +51,7 @@ public final class Table {
     return cell == null ? "-" : Text.printable(cell.toString());
   }
 
-  public void print(PrintWriter out) {
-    out.print(text());
-  }
+  
 
   boolean isEmpty() {
     return rows.isEmpty();

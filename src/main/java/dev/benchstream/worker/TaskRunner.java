@@ -124,7 +124,7 @@ public record TaskRunner(
           return Optional.of(new Made(Script.measurement(task.run(), range, trial)));
         }
         requireSeries(task.series(), runs, finished);
-        try (Destination server = Destination.server(api, options.cluster())) {
+        try (Destination server = Destination.server(api)) {
           Publication.send(found, server, clock, (run, bytes) -> {});
         }
         return Optional.of(new Made(null));

@@ -135,7 +135,9 @@ class CatalogTest {
       catalog.read(
           snapshot -> {
             assertThat(snapshot.runs().get(run.id()).orElseThrow().run().backfill()).isTrue();
-            return assertThat(snapshot.runs().firstArrival(run.id())).contains(first);
+            String series = snapshot.runs().get(run.id()).orElseThrow().series();
+            assertThat(snapshot.runs().hadArrived(series, first)).isFalse();
+            return assertThat(snapshot.runs().hadArrived(series, first.plusSeconds(1))).isTrue();
           });
     }
   }

@@ -1,4 +1,5 @@
 package dev.benchstream.cli.publish;
+import dev.benchstream.report.Document;
 
 import dev.benchstream.cli.check.RunsReport;
 import dev.benchstream.cli.command.LocalRuns;
@@ -17,38 +18,41 @@ final class PublicationReport {
   private PublicationReport() {}
 
   static void print(PrintWriter out, Publication publication, boolean dryRun) {
-    List<SentRun> sent = publication.runs();
-    if (!sent.isEmpty()) {
-      printRuns(out, sent);
-    }
+        List<SentRun> sent = publication.runs();
+    Document report = new Document().table(tableOf(sent));
+    sent.forEach(
+        run -> run.findings().forEach(finding -> report.line(run.id() + ": " + finding.message())));
     if (dryRun) {
       publication
           .skipped()
-          .forEach(
-              file -> out.println(Text.printable("skipped " + file.file() + ": " + file.reason())));
+          .forEach(file -> report.line("skipped " + file.file() + ": " + file.reason()));
     }
     for (HistoryFile.Imported history : publication.histories()) {
-      out.println(
-          Text.printable(
-              (dryRun ? "Would import " : "Imported ")
-                  + Text.count(history.runs(), "run")
-                  + " in "
-                  + history.series()
-                  + " series from "
-                  + history.file()
-                  + " for cluster "
-                  + history.cluster()
-                  + "."));
+      report.line(
+          (dryRun ? "Would import " : "Imported ")
+              + Text.count(history.runs(), "run")
+              + " in "
+              + history.series()
+              + " series from "
+              + history.file()
+              + " for cluster "
+              + history.cluster()
+              + ".");
       if (!history.labels().isEmpty()) {
-        out.println("Columns read as labels: " + String.join(", ", history.labels()) + ".");
+        report.line("Columns read as labels: " + String.join(", ", history.labels()) + ".");
       }
-      history.notes().forEach(note -> out.println(Text.printable(note)));
+      history.notes().forEach(report::line);
     }
-    if (sent.isEmpty() && !publication.histories().isEmpty()) {
-      return;
+    if (!sent.isEmpty() || publication.histories().isEmpty()) {
+      report.line(total(publication, dryRun));
     }
-    out.println(
-        (dryRun ? "Would send " : "Sent ")
+    out.print(report.text());
+    out.flush();
+  }
+
+  private static String total(Publication publication, boolean dryRun) {
+    List<SentRun> sent = publication.runs();
+    return (dryRun ? "Would send " : "Sent ")
             + Text.count(sent.size(), "run")
             + " ("
             + Text.count(sent.stream().mapToLong(SentRun::records).sum(), "request")
@@ -60,10 +64,10 @@ final class PublicationReport {
             + Text.count(publication.skipped().size(), "other file")
             + "; rejected "
             + publication.rejected().size()
-            + ".");
+                        + ".";
   }
 
-  private static void printRuns(PrintWriter out, List<SentRun> sent) {
+  private static Table tableOf(List<SentRun> sent) {
     Table table = new Table("RUN", "TOOL", "MODEL", "LOAD", ">REQUESTS", "LABELS", "FILES");
     for (SentRun run : sent) {
       String labels =
@@ -77,9 +81,7 @@ final class PublicationReport {
           labels.isEmpty() ? null : labels,
           RunsReport.place(run.files()));
     }
-    table.print(out);
-    sent.forEach(
-        run -> run.findings().forEach(finding -> out.println(run.id() + ": " + finding.message())));
+        return table;
   }
 
   /** Tells of each rejection, and of finding nothing. True if there was either. */

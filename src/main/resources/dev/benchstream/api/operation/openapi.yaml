@@ -643,6 +643,7 @@ paths:
       x-scope: publish
       parameters:
         - {name: column, in: query, description: "As `--column`, for a history; may be repeated", schema: {type: string}}
+        - {name: series_names, in: query, description: "As `--series-names`, for a history", schema: {type: string}}
         - {$ref: "#/components/parameters/publisher"}
         - {$ref: "#/components/parameters/overrides"}
         - {name: path_labels, in: query, description: As `--path-labels`, schema: {type: string}}

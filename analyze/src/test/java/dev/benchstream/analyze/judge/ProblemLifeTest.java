@@ -1,4 +1,6 @@
 package dev.benchstream.analyze.judge;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -323,19 +325,23 @@ class ProblemLifeTest {
             "the waiver 'P-1' does not cover it: in the latest run", "past its bound of 15.0%");
   }
 
-  @Test
-  void aSettingOfTheClientThatChangedIsNotBlamedOnMachines() {
+    @ParameterizedTest
+  @CsvSource({
+    "setting.http2, Points to the tool: it began when the benchmark's own setting.http2 changed",
+    "setting.engine.overlap, Code or machines: it began when the server's setting.engine.overlap changed"
+  })
+  void aSettingThatChangedIsNotBlamedOnMachines(String setting, String pointer) {
     for (int night = 0; night < 16; night++) {
       bench.runs.add(
           nights
               .point("east", "A", 8, night, night < 12 ? 1 : 0.8)
               .label("commit", "same")
-              .label("setting.http2", "" + (night < 12))
+              .label(setting, "" + (night < 12))
               .build());
     }
     bench.judge();
     assertThat(diagnosis(List.of()).pointer())
-        .isEqualTo("Points to the tool: it began when the benchmark's own setting.http2 changed");
+        .isEqualTo(pointer);
   }
 
   @Test

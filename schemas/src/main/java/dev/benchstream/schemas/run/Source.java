@@ -12,7 +12,7 @@ public record Source(Kind kind, String place) {
   /** That of an imported row's time. */
   public static final Source HISTORY = new Source(Kind.FLAG, "the history");
 
-  /** The same, if no other row of its file has its series, time and labels. */
+  /** The same, for the first row of its file with that series, time and labels. */
   public static final Source SOLE_ROW = new Source(Kind.FLAG, "its row of the history");
 
   /** The kinds of origin, strongest first. */
