@@ -17,16 +17,19 @@ public record Grant(
     @Nullable String name,
     boolean read,
     boolean decide,
+    boolean backup,
     List<String> clusters,
     List<String> works) {
-  public static final Grant EVERYTHING = new Grant(null, true, true, List.of("*"), List.of("*"));
-  public static final Grant NOTHING = new Grant(null, false, false, List.of(), List.of());
+  public static final Grant EVERYTHING =
+      new Grant(null, true, true, true, List.of("*"), List.of("*"));
+  public static final Grant NOTHING = new Grant(null, false, false, false, List.of(), List.of());
 
   /** What a route asks of its caller. */
   public enum Need implements Word {
     NOTHING,
     READ,
     DECIDE,
+    BACKUP,
     /** For some cluster; the route then checks {@link #mayPublish}. */
     PUBLISH,
     /** Likewise, with {@link #mayWork}. */
@@ -38,6 +41,7 @@ public record Grant(
       case NOTHING -> true;
       case READ -> read;
       case DECIDE -> decide;
+      case BACKUP -> backup;
       case PUBLISH -> !clusters.isEmpty();
       case WORK -> !works.isEmpty();
     };

@@ -76,8 +76,10 @@ public final class Tokens {
           place + "a secret needs at least " + SHORTEST_SECRET + " ASCII characters");
     }
     List<String> scopes = List.of(words[2].split("[,\\s]+"));
-    if (!scopes.stream().allMatch(scope -> scope.matches("read|decide|(publish|work):.{1,128}"))) {
-      throw new UserError(place + "a scope is read, decide, publish:CLUSTER or work:CLUSTER");
+    if (!scopes.stream()
+        .allMatch(scope -> scope.matches("read|decide|backup|(publish|work):.{1,128}"))) {
+      throw new UserError(
+          place + "a scope is read, decide, backup, publish:CLUSTER or work:CLUSTER");
     }
     // A worker publishes its reruns.
     return new Token(
@@ -86,6 +88,7 @@ public final class Tokens {
             words[0],
             scopes.contains("read"),
             scopes.contains("decide"),
+            scopes.contains("backup"),
             clusters(scopes, "(publish|work):.*"),
             clusters(scopes, "work:.*")));
   }

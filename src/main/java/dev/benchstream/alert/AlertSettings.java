@@ -61,7 +61,8 @@ public record AlertSettings(
     String address = Urls.parse(url.toString(), "--webhook").toString();
     String name = "webhook-" + Ids.of(address).substring(0, 8);
     ChannelSettings added =
-        new ChannelSettings(name, ChannelType.WEBHOOK, null, address, null, null, null, null, null);
+        new ChannelSettings(
+            name, ChannelType.WEBHOOK, null, address, null, null, null, null, null, null);
     return new AlertSettings(
         Stream.concat(channels.stream(), Stream.of(added)).distinct().toList(),
         dashboardUrl,

@@ -4,7 +4,9 @@ import dev.benchstream.alert.message.AlertEvent;
 import dev.benchstream.alert.message.Announcement;
 import dev.benchstream.alert.message.EventKind;
 import dev.benchstream.alert.message.Notification;
+import dev.benchstream.schemas.problem.Delivery.Place;
 import dev.benchstream.schemas.problem.Delivery.Standing;
+import dev.benchstream.schemas.problem.Incident;
 import dev.benchstream.schemas.problem.Problem;
 import dev.benchstream.schemas.problem.ProblemEvent;
 import dev.benchstream.schemas.problem.Reruns;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Decides what an event means to one channel, from what that channel has heard. It is told of all
@@ -75,9 +78,11 @@ record Audience(
         : Optional.of(ProblemEvent.Type.OPENED);
   }
 
-  /** Whether the channel has cause to know of the subject after this event. */
-  boolean isAnnounced(AlertEvent event) {
-    return kinds.contains(event.kind()) && concerns(event) && opening(event).isPresent();
+  /** Whether what is open after this event concerns the channel, and opened before a place. */
+  boolean wasAnnouncedBefore(Place place, AlertEvent event) {
+    return kinds.contains(event.kind())
+        && opening(event).filter(one -> one.isBefore(place)).isPresent()
+        && concerns(event);
   }
 
   /** Whether the subject has since been found to be an error. */
@@ -113,21 +118,32 @@ record Audience(
   }
 
   private boolean concerns(AlertEvent event) {
-    return match.terms().isEmpty() || seriesOf(event).stream().anyMatch(match::matches);
+    return match.terms().isEmpty() || seriesOf(event).anyMatch(match::matches);
   }
 
-  private List<Map<String, String>> seriesOf(AlertEvent event) {
+  // A loss keeps the labels of its first bad run, so that no later one moves it between channels.
+  private Stream<Map<String, String>> seriesOf(AlertEvent event) {
     if (event instanceof AlertEvent.OfIncident one) {
-      return List.of(one.event().incident().fields());
+      Incident incident = one.event().incident();
+      return Stream.of(log.routingFields(incident.fields(), incident.firstBad().run()));
     }
     ProblemEvent.Subject subject = ((AlertEvent.OfProblem) event).problemEvent().subject();
     if (subject instanceof Silence silence) {
-      return silence.series().stream().map(one -> one.series().fields()).toList();
+      return silence.series().stream().map(this::fieldsOf);
     }
     if (subject instanceof Reruns wanted) {
-      return wanted.reruns().stream().map(Reruns.Rerun::fields).toList();
+      return wanted.reruns().stream().map(this::fieldsOf);
     }
-    return log.lossesOf((Problem) subject).stream().map(loss -> loss.series().fields()).toList();
+    return log.lossesOf((Problem) subject).stream()
+        .map(loss -> log.routingFields(loss.series().fields(), loss.firstBad().run()));
+  }
+
+  private Map<String, String> fieldsOf(Silence.Silent silent) {
+    return log.routingFields(silent.series().fields(), silent.lastRun());
+  }
+
+  private Map<String, String> fieldsOf(Reruns.Rerun rerun) {
+    return log.routingFields(rerun.fields(), rerun.run());
   }
 
   private Optional<Notification> worded(
@@ -144,12 +160,12 @@ record Audience(
     }
     ProblemEvent.Subject subject = ((AlertEvent.OfProblem) event).problemEvent().subject();
     if (subject instanceof Silence all) {
-      List<Silence.Silent> own = own(all.series(), one -> one.series().fields());
+      List<Silence.Silent> own = own(all.series(), this::fieldsOf);
       return Optional.of(
           Announcement.of(change, new Silence(all.id(), all.cluster(), own), dashboard));
     }
     if (subject instanceof Reruns all) {
-      List<Reruns.Rerun> own = own(all.reruns(), Reruns.Rerun::fields);
+      List<Reruns.Rerun> own = own(all.reruns(), this::fieldsOf);
       return Optional.of(
           Announcement.of(new Reruns(all.id(), all.cluster(), all.commit(), own), dashboard));
     }

@@ -2,11 +2,13 @@ package dev.benchstream.alert;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.benchstream.alert.channel.Attempt;
 import dev.benchstream.alert.channel.Channel;
 import dev.benchstream.alert.channel.ChannelSettings;
 import dev.benchstream.alert.channel.ChannelType;
-import dev.benchstream.alert.channel.Post;
+import dev.benchstream.alert.channel.Receiver;
 import dev.benchstream.alert.message.EventKind;
+import dev.benchstream.alert.message.Notification;
 import dev.benchstream.alert.message.SampleProblem;
 import dev.benchstream.schemas.run.Ids;
 import dev.benchstream.schemas.text.Faults;
@@ -49,18 +51,13 @@ public final class ChannelTrial {
     Optional<String> fault;
     try {
       Channel channel = settings.open(environment);
-      Receiver receiver = new Receiver(channel, pacing.timeout(), clock);
+      Receiver receiver = new Receiver(channel, pacing.timeout(), clock, pacing::pause);
       SampleProblem sample =
           new SampleProblem(
               Ids.of(settings.name(), clock.instant().toString()), clock.instant(), dashboard);
       fault =
           triedKinds(settings.events()).stream()
-              .map(
-                  kind ->
-                      sample.notifications(kind).stream()
-                          .flatMap(one -> channel.render(one).stream())
-                          .toList())
-              .map(posts -> openAndResolve(channel, receiver, posts))
+              .map(kind -> openAndResolve(channel, receiver, sample.notifications(kind)))
               .filter(Optional::isPresent)
               .findFirst()
               .orElse(Optional.empty());
@@ -83,9 +80,11 @@ public final class ChannelTrial {
     return ofRegressions.isEmpty() ? wanted : ofRegressions;
   }
 
-  private Optional<String> openAndResolve(Channel channel, Receiver receiver, List<Post> posts) {
-    Attempt opened = requireNonNull(receiver.send(posts.get(0)).block());
-    if (posts.size() == 1) {
+  private Optional<String> openAndResolve(
+      Channel channel, Receiver receiver, List<Notification> news) {
+    Attempt opened =
+        requireNonNull(receiver.send(channel.render(news.get(0)).orElseThrow()).block());
+    if (news.size() == 1) {
       return opened.delivered() ? Optional.empty() : Optional.of(opened.reason());
     }
     // Even after a failure: a receiver can act on a post and yet not answer it.
@@ -93,7 +92,7 @@ public final class ChannelTrial {
         requireNonNull(
             pacing
                 .pause(channel.spacing())
-                .then(receiver.send(posts.get(1)))
+                .then(receiver.send(channel.render(news.get(1).on(opened.ticket())).orElseThrow()))
                 .repeat(opened.delivered() ? RESOLVE_RETRIES : 0)
                 .takeUntil(Attempt::delivered)
                 .blockLast());

@@ -1,5 +1,6 @@
 package dev.benchstream.alert;
 
+import dev.benchstream.alert.channel.Attempt;
 import dev.benchstream.alert.channel.Post;
 import dev.benchstream.alert.message.AlertEvent;
 import dev.benchstream.alert.message.EventKind;
@@ -64,13 +65,27 @@ public final class Courier {
   }
 
   /**
-   * Makes a channel's first record.
+   * Makes a channel's first record, or its first after a restore. It is owed nothing from before.
    *
-   * @param told it was in use before deliveries were recorded, so it knows all up to its place
+   * @param told the channel counts as knowing what was announced before this place
    */
-  public Mono<Void> enrol(boolean told) {
-    return (told ? open().filter(audience::isAnnounced) : Flux.<AlertEvent>empty())
-        .map(event -> new Receipt(event.subject(), event.standing(), null))
+  public Mono<Void> enrol(Place told) {
+    Flux<Receipt> forgiven =
+        Flux.fromIterable(journal.receipts())
+            .filter(one -> one.refused() != null)
+            .map(one -> new Receipt(one.subject(), one.heard(), null, one.ticket()));
+    Flux<Receipt> known =
+        open()
+            .filter(event -> audience.wasAnnouncedBefore(told, event))
+            .map(
+                event ->
+                    new Receipt(
+                        event.subject(),
+                        event.standing(),
+                        null,
+                        journal.receipt(event.subject()).ticket()));
+    return forgiven
+        .concatWith(known)
         .collectList()
         .flatMap(receipts -> journal.write(journal.place(), null, receipts));
   }
@@ -82,7 +97,7 @@ public final class Courier {
         .concatMap(
             event ->
                 Mono.defer(
-                    () -> journal.receipt(event.subject()).blank() ? tell(event) : Mono.empty()))
+                    () -> journal.receipt(event.subject()).live() ? Mono.empty() : tell(event)))
         .then();
   }
 
@@ -146,7 +161,11 @@ public final class Courier {
 
   private Mono<Attempt> send(Notification notification) {
     AlertEvent event = notification.event();
-    Post post = notifier.channel.render(notification).orElse(null);
+    Post post =
+        notifier
+            .channel
+            .render(notification.on(journal.receipt(event.subject()).ticket()))
+            .orElse(null);
     if (post == null) {
       return settle(event, notification.standing(), null).then(Mono.empty());
     }
@@ -183,7 +202,8 @@ public final class Courier {
       return noteOutage(reply.reason());
     }
     if (reply.delivered()) {
-      return settle(event, notification.standing(), null);
+      return settle(
+          event, new Receipt(event.subject(), notification.standing(), null, reply.ticket()));
     }
     Refusal earlier = journal.receipt(event.subject()).refused();
     Failure failure = continued(earlier == null ? null : earlier.failure(), reply.reason());
@@ -210,10 +230,15 @@ public final class Courier {
     return wait;
   }
 
-  // The log is kept for ever, so here and below an attempt that changes nothing writes nothing.
   private Mono<Void> settle(AlertEvent event, Standing heard, @Nullable Refusal refused) {
-    Receipt receipt = new Receipt(event.subject(), heard, refused);
-    if (refused == null) {
+    return settle(
+        event,
+        new Receipt(event.subject(), heard, refused, journal.receipt(event.subject()).ticket()));
+  }
+
+  // The log is kept for ever, so here and below an attempt that changes nothing writes nothing.
+  private Mono<Void> settle(AlertEvent event, Receipt receipt) {
+    if (receipt.refused() == null) {
       retries.remove(event.subject());
     }
     return event.isBefore(journal.place())

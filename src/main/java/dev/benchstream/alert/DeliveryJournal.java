@@ -46,7 +46,7 @@ public final class DeliveryJournal {
   }
 
   Receipt receipt(String subject) {
-    return receipts.getOrDefault(subject, new Receipt(subject, Standing.OVER, null));
+    return receipts.getOrDefault(subject, new Receipt(subject, Standing.OVER, null, null));
   }
 
   List<Receipt> receipts() {

@@ -8,6 +8,7 @@ import dev.benchstream.schemas.problem.Incident;
 import dev.benchstream.schemas.problem.Loss;
 import dev.benchstream.schemas.problem.Problem;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** What has happened to incidents, problems and silences so far. Calls may block. */
@@ -27,4 +28,7 @@ public interface IncidentLog {
   Optional<ProblemReport> report(Problem problem);
 
   List<Loss> lossesOf(Problem problem);
+
+  /** A series' fields with its team, and the labels of one of its runs. */
+  Map<String, String> routingFields(Map<String, String> series, String run);
 }

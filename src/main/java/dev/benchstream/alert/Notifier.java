@@ -1,7 +1,9 @@
 package dev.benchstream.alert;
 
+import dev.benchstream.alert.channel.Attempt;
 import dev.benchstream.alert.channel.Channel;
 import dev.benchstream.alert.channel.ChannelSettings;
+import dev.benchstream.alert.channel.Receiver;
 import dev.benchstream.schemas.text.UserError;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -42,7 +44,8 @@ public final class Notifier {
             channel.followsStanding(),
             context.log(),
             context.dashboard());
-    this.receiver = new Receiver(channel, context.pacing().timeout(), context.clock());
+    this.receiver =
+        new Receiver(channel, context.pacing().timeout(), context.clock(), context.pacing()::pause);
     this.delivered = counter(context.meters(), name, "delivered");
     this.failed = counter(context.meters(), name, "failed");
     this.refused = counter(context.meters(), name, "refused");

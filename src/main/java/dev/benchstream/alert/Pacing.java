@@ -1,5 +1,6 @@
 package dev.benchstream.alert;
 
+import dev.benchstream.alert.channel.Attempt;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.benchstream.api;
 
 import dev.benchstream.analyze.link.Links;
+import dev.benchstream.api.backup.BackupRoutes;
 import dev.benchstream.api.compare.CompareRoutes;
 import dev.benchstream.api.decision.DecisionRoutes;
 import dev.benchstream.api.event.EventRoutes;
@@ -63,6 +64,7 @@ public final class Routes {
             new UploadRoutes(wiring, inbox).routes(),
             new LiveRunRoutes(wiring, inbox).routes(),
             new FilingRoutes(wiring).routes(),
+            new BackupRoutes(wiring).routes(),
             new EventRoutes(wiring, live).routes())
         .flatMap(List::stream)
         .toList();

@@ -3,6 +3,7 @@ package dev.benchstream.catalog;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.benchstream.analyze.clue.Onset;
+import dev.benchstream.analyze.owner.Owner;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.kafka.Message;
 import dev.benchstream.limit.Unavailable;
@@ -58,6 +59,7 @@ public final class Catalog implements AutoCloseable {
   private final String stamp;
   private final String logId;
   private final Policy policy;
+  private final List<Owner> owners;
 
   /**
    * Working one out decodes up to 125 runs, and lists ask for the same ones again. Each takes 1 kB.
@@ -86,7 +88,8 @@ public final class Catalog implements AutoCloseable {
     }
   }
 
-  public Catalog(Path file, Map<Topic, String> topicIds, Policy policy) {
+  public Catalog(Path file, Map<Topic, String> topicIds, Policy policy, List<Owner> owners) {
+    this.owners = owners;
     this.file = file;
     this.policy = policy;
     logId =
@@ -153,7 +156,8 @@ public final class Catalog implements AutoCloseable {
           if (!ready) {
             throw new NotReady();
           }
-          return database.read(pool, sql -> questions.apply(new Snapshot(sql, policy, onsets)));
+          return database.read(
+              pool, sql -> questions.apply(new Snapshot(sql, policy, owners, onsets)));
         });
   }
 
@@ -180,7 +184,8 @@ public final class Catalog implements AutoCloseable {
   /** For the writer: where to go on from. A damaged file is replaced first. */
   public Map<Topic, Long> resume(Map<Topic, Long> ends) {
     if (!damaged) {
-      positions = using(() -> database.write(sql -> new Snapshot(sql, policy, onsets).positions()));
+      positions =
+          using(() -> database.write(sql -> new Snapshot(sql, policy, owners, onsets).positions()));
       // Ahead of the log: Kafka was restored from a backup, and the catalog was not.
       damaged =
           ends.entrySet().stream()
@@ -199,7 +204,7 @@ public final class Catalog implements AutoCloseable {
       LOG.warn("rebuilding the catalog from Kafka: it is damaged");
       database.close();
       database = Database.create(file, stamp);
-      positions = database.write(sql -> new Snapshot(sql, policy, onsets).positions());
+      positions = database.write(sql -> new Snapshot(sql, policy, owners, onsets).positions());
       damaged = false;
     } finally {
       use.writeLock().unlock();

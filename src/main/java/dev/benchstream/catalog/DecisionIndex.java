@@ -2,6 +2,7 @@ package dev.benchstream.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.benchstream.analyze.owner.SeriesLabels;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.series.Lineage;
 import dev.benchstream.analyze.series.SeriesKeys;
@@ -33,6 +34,8 @@ public final class DecisionIndex {
   private final Map<String, List<Decision>> bySeries = new HashMap<>();
   private final List<Decision> bySelector = new ArrayList<>();
   private final Set<Decision.Action> standing;
+  private final Map<String, Map<String, String>> fields = new HashMap<>();
+  private @Nullable List<Series> all;
 
   /** What a decision changes: these series, from this time of their runs on. */
   public record Reach(List<Series> series, Instant from) {}
@@ -104,9 +107,10 @@ public final class DecisionIndex {
   /** Those about a series, revoked and expired ones included, in the order of the log. */
   public List<Decision> about(Series series) {
     List<Decision> found = new ArrayList<>(bySeries.getOrDefault(series.id(), List.of()));
-    Map<String, String> fields = series.fields();
     bySelector.stream()
-        .filter(decision -> requireNonNull(scopeOf(aboutWhich(decision).action())).matches(fields))
+        .filter(
+            decision ->
+                requireNonNull(scopeOf(aboutWhich(decision).action())).matches(fieldsOf(series)))
         .forEach(found::add);
     List<Decision> inherited =
         bySeries.isEmpty()
@@ -129,6 +133,30 @@ public final class DecisionIndex {
     return found;
   }
 
+  /** The series that a waiver's scope reaches now. */
+  public List<Series> inScope(Selector scope) {
+    if (all == null) {
+      all =
+          sql.list(Sql::text, "SELECT id FROM series ORDER BY id").stream()
+              .map(known::get)
+              .toList();
+    }
+    return all.stream().filter(series -> scope.matches(fieldsOf(series))).toList();
+  }
+
+  // Not the team, which may come from settings that the judge knows nothing of.
+  private Map<String, String> fieldsOf(Series series) {
+    return fields.computeIfAbsent(
+        series.id(),
+        id -> {
+          Map<String, String> own = series.fields();
+          new SeriesLabelIndex(sql)
+              .latest(id, SeriesLabels.TEST, 1)
+              .forEach(test -> own.putIfAbsent(SeriesLabels.TEST, test));
+          return own;
+        });
+  }
+
   /** As {@link #about}, but with each naming the series by its present id. */
   public List<Decision> applyingTo(Series series) {
     return about(series).stream().map(d -> d.with(naming(series.id(), d.action()))).toList();
@@ -143,7 +171,9 @@ public final class DecisionIndex {
       return new Decision.Pin(id, pin.runs(), pin.tolerancePercent());
     } else if (action instanceof Decision.Retire) {
       return new Decision.Retire(id);
-    } else if (action instanceof Decision.Waive waive && onlySeries(waive).isPresent()) {
+    } else if (action instanceof Decision.Waive waive
+        && (onlySeries(waive).isPresent()
+            || waive.scope().terms().containsKey(SeriesLabels.TEST))) {
       return waive.on(new Selector(Map.of("series", id)), waive.losses());
     }
     return action;
@@ -173,6 +203,11 @@ public final class DecisionIndex {
         Optional.ofNullable(action).flatMap(this::onlySeries).flatMap(known::find);
     if (action == null || (only.isEmpty() && scopeOf(action) == null)) {
       return new Reach(List.of(), Instant.MAX);
+    }
+    if (only.isEmpty() && onlySeries(action).isEmpty()) {
+      return new Reach(
+          inScope(requireNonNull(scopeOf(action))),
+          earliestEffect(aboutWhich(log.get(requireNonNull(place)))));
     }
     // Only a revocation can be about a series that has since got another id.
     boolean exact =

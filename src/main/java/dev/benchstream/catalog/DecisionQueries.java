@@ -25,7 +25,7 @@ public final class DecisionQueries {
   public Page<Decision> list(Page.Request request) {
     Page<Decision> page =
         new Query(
-                "SELECT * FROM (SELECT time, printf('%019d', position) AS id, body FROM decisions) r")
+                "SELECT * FROM (SELECT time, printf('%019d', serial) AS id, body FROM decisions) r")
             .newestFirst(sql, request, row -> Codec.DECISIONS.decode(row.getBytes("body")));
     List<Decision> items = new ArrayList<>(page.items());
     Collections.reverse(items);
@@ -56,7 +56,7 @@ public final class DecisionQueries {
   private List<Decision> where(String condition, Object... values) {
     return sql.list(
         Sql.body(Codec.DECISIONS),
-        "SELECT body FROM decisions WHERE " + condition + " ORDER BY position",
+        "SELECT body FROM decisions WHERE " + condition + " ORDER BY serial",
         values);
   }
 }

@@ -17,7 +17,7 @@ public final class Deliveries {
     this.sql = sql;
   }
 
-  void fold(Delivery step) {
+  void fold(Delivery step, long position) {
     // A step that goes back comes from a server that was frozen, and has lost the channel.
     if (last(step.channel())
         .filter(last -> !last.place().orLater(step.place()).equals(step.place()))
@@ -25,8 +25,9 @@ public final class Deliveries {
       return;
     }
     sql.update(
-        "INSERT OR REPLACE INTO channels VALUES (?, ?)",
+        "INSERT OR REPLACE INTO channels VALUES (?, ?, ?)",
         step.channel(),
+        position,
         Codec.DELIVERIES.encode(
             new Delivery(step.channel(), step.place(), step.outage(), List.of())));
     for (Delivery.Receipt receipt : step.receipts()) {
@@ -48,6 +49,16 @@ public final class Deliveries {
   private Optional<Delivery> last(String channel) {
     return sql.first(
         Sql.body(Codec.DELIVERIES), "SELECT body FROM channels WHERE name = ?", channel);
+  }
+
+  /** Where the history was restored up to, if the channel has taken no step since. */
+  public Optional<Delivery.Place> restoredSince(String channel) {
+    return sql.first(
+            Sql.body(Codec.DELIVERIES),
+            "SELECT body FROM channels WHERE name = ? AND position > coalesce((SELECT position FROM channels WHERE name = ?), -1)",
+            Delivery.RESTORED,
+            channel)
+        .map(Delivery::place);
   }
 
   /** The channel's last step, with all its receipts. */

@@ -42,7 +42,9 @@ final class Fold {
   List<CatalogChange> all(List<Message> messages) {
     Map<Topic, Long> next = new EnumMap<>(Topic.class);
     for (Message message : messages) {
-      one(message);
+      if (!message.isFiller()) {
+        one(message);
+      }
       next.put(message.topic(), message.offset() + 1);
     }
     next.forEach(
@@ -58,7 +60,8 @@ final class Fold {
               .flatMap(run -> runs.store(policy.admit(run), message))
               .ifPresent(changes::add);
       case DECISIONS ->
-          decoded(Codec.DECISIONS, message).ifPresent(decision -> decision(decision, message));
+          decoded(Codec.DECISIONS, message)
+              .ifPresent(record -> record.parts().forEach(decision -> decision(decision, message)));
       case VERDICTS ->
           decoded(Codec.VERDICTS, message).ifPresent(verdict -> verdict(verdict, message));
       case SERIES -> decoded(Codec.SERIES, message).ifPresent(status -> status(status, message));
@@ -83,7 +86,9 @@ final class Fold {
               .ifPresent(changes::add);
       case WORKERS ->
           decoded(Codec.WORKERS, message).map(new JobQueries(sql)::fold).ifPresent(changes::add);
-      case DELIVERIES -> decoded(Codec.DELIVERIES, message).ifPresent(new Deliveries(sql)::fold);
+      case DELIVERIES ->
+          decoded(Codec.DELIVERIES, message)
+              .ifPresent(step -> new Deliveries(sql).fold(step, message.offset()));
       case REJECTED ->
           decoded(Codec.REJECTED, message)
               .ifPresent(rejection -> rejection(rejection, message.time()));
@@ -116,7 +121,7 @@ final class Fold {
     Decision listed = decision.abridged();
 
     if (sql.update(
-            "INSERT OR IGNORE INTO decisions VALUES (?, ?, ?, ?, ?, ?)",
+            "INSERT OR IGNORE INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?)",
             position,
             decision.id(),
             decision.time(),
@@ -129,6 +134,14 @@ final class Fold {
         runs.revoke(revoke.decision(), message).ifPresent(changes::add);
       } else if (action instanceof Decision.Correction correction) {
         runs.correct(decision.id(), position, correction.runs(), message).ifPresent(changes::add);
+      } else if (action instanceof Decision.Assign assign) {
+        sql.update(
+            "INSERT INTO assignments VALUES (?, ?, ?, ?, ?)",
+            decision.id(),
+            position,
+            assign.problem(),
+            assign.assignee(),
+            assign.ticket());
       }
     }
   }

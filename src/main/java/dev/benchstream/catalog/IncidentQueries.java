@@ -24,9 +24,15 @@ public final class IncidentQueries {
   /** Wider than any two onsets that count as shared. */
   private static final Duration NEAR = Duration.ofDays(2);
 
-  private final Sql sql;
+  /** Begins a condition on a loss {@code l} of the problem {@code r}. */
+  static final String HAS_LOSS =
+      "EXISTS (SELECT 1 FROM members m JOIN losses l ON l.id = m.loss WHERE m.problem = r.id AND ";
 
-  IncidentQueries(Sql sql) {
+  private final Sql sql;
+  private final OwnerQueries owners;
+
+  IncidentQueries(Sql sql, OwnerQueries owners) {
+    this.owners = owners;
     this.sql = sql;
   }
 
@@ -76,16 +82,18 @@ public final class IncidentQueries {
       @Nullable String cluster,
       @Nullable String model,
       OnsetFilter onset,
+      OwnerQueries.Filter whose,
       Page.Request page) {
-    String hasLoss =
-        "EXISTS (SELECT 1 FROM members m JOIN losses l ON l.id = m.loss WHERE m.problem = r.id AND ";
-    return new Query(
-            "SELECT r.time, r.id, b.body FROM problems r JOIN problem_events b USING (position)")
+    return owners
+        .narrow(
+            new Query(
+                "SELECT r.time, r.id, b.body FROM problems r JOIN problem_events b USING (position)"),
+            whose)
         .among("r.state", states)
-        .when(hasLoss + "l.cluster = ?)", cluster)
-        .when(hasLoss + "l.model = ?)", model)
+        .when(HAS_LOSS + "l.cluster = ?)", cluster)
+        .when(HAS_LOSS + "l.model = ?)", model)
         .during(onset.since(), onset.until())
-        .when(hasLoss + "same_commit(l.first_bad_commit, ?))", onset.commit())
+        .when(HAS_LOSS + "same_commit(l.first_bad_commit, ?))", onset.commit())
         .newestFirst(sql, page, ProblemQueries::problem);
   }
 

@@ -2,6 +2,7 @@ package dev.benchstream.catalog;
 
 import dev.benchstream.analyze.decision.WaiverRule;
 import dev.benchstream.analyze.link.Links;
+import dev.benchstream.analyze.owner.Ownership;
 import dev.benchstream.analyze.problem.Diagnosis;
 import dev.benchstream.analyze.problem.ProblemHistory;
 import dev.benchstream.analyze.problem.ProblemReport;
@@ -38,8 +39,12 @@ public final class ProblemQueries {
 
   private final Sql sql;
   private final LeadQueries leads;
+  private final OwnerQueries owners;
+  private final CostQueries costs;
 
-  public ProblemQueries(Sql sql, LeadQueries leads) {
+  ProblemQueries(Sql sql, LeadQueries leads, OwnerQueries owners, CostQueries costs) {
+    this.owners = owners;
+    this.costs = costs;
     this.leads = leads;
     this.sql = sql;
   }
@@ -203,6 +208,7 @@ public final class ProblemQueries {
 
     // Those of problems that were merged into it count too.
     List<BisectResult> bisections = leads.bisections(problemsWith(problem.losses()));
+    Ownership ownership = owners.of(problem, members);
     return Optional.of(
         new ProblemReport(
             problem,
@@ -211,7 +217,13 @@ public final class ProblemQueries {
             waivers,
             leads.symptoms(members),
             bisections,
-            leads.links(problem, members, bisections, templates)));
+            Stream.concat(
+                    leads.links(problem, members, bisections, templates).stream(),
+                    templates.ofTicket(ownership).stream())
+                .distinct()
+                .toList(),
+            ownership,
+            costs.of(members)));
   }
 
   /** A waiver in words. */

@@ -204,7 +204,9 @@ final class RunFold {
     if (run == null) {
       return;
     }
-    noteMove(new Listed(run, SeriesKeys.of(run, policy)), message, affected);
+    Series series = SeriesKeys.of(run, policy);
+    noteMove(new Listed(run, series), message, affected);
+    new SeriesLabelIndex(sql).remove(series, run);
     sql.update("DELETE FROM runs WHERE id = ?", run.id());
     sql.update(
         "DELETE FROM visits WHERE cluster = ? AND time = ? AND run = ?",
@@ -261,6 +263,7 @@ final class RunFold {
                     visit.commit(),
                     visit.figure(),
                     visit.cost()));
+    new SeriesLabelIndex(sql).add(series, run);
     if (run.profile() != null) {
       sql.update("INSERT INTO profiled_runs VALUES (?, ?)", run.id(), Codec.RUNS.encode(run));
     }

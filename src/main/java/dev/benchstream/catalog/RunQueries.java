@@ -1,19 +1,23 @@
 package dev.benchstream.catalog;
 
 import dev.benchstream.analyze.aggregate.OffsetRange;
+import dev.benchstream.analyze.series.SeriesKeys;
 import dev.benchstream.limit.Page;
 import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.decision.Decision;
 import dev.benchstream.schemas.run.Commits;
 import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.run.Validity;
 import dev.benchstream.schemas.verdict.Verdict;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Questions about runs and their verdicts. Runs come without a profile unless it says otherwise.
@@ -29,6 +33,8 @@ public final class RunQueries {
           + JUDGED_RUNS
           + " CROSS JOIN run_bodies b ON b.id = r.id"
           + " LEFT JOIN verdicts v ON v.position = l.position";
+
+  private static final int FEW = 8;
 
   private final Sql sql;
 
@@ -83,6 +89,17 @@ public final class RunQueries {
               }
             });
     return query;
+  }
+
+  /** A series' valid runs that are neither excluded nor a pull request's, the latest first. */
+  public Stream<Run> counted(String series, @Nullable Instant before) {
+    RunFilter filter =
+        new RunFilter(
+            null, null, series, List.of(), List.of(Validity.VALID), Map.of(), null, before);
+    return Page.all(FEW, page -> list(filter, page))
+        .filter(stored -> stored.verdict() == null || !stored.verdict().excluded())
+        .map(StoredRun::run)
+        .filter(run -> !SeriesKeys.isPullRequest(run));
   }
 
   public Optional<Run> latestValid(String series) {

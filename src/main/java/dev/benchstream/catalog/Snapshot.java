@@ -3,6 +3,7 @@ package dev.benchstream.catalog;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.github.benmanes.caffeine.cache.Cache;
 import dev.benchstream.analyze.clue.Onset;
+import dev.benchstream.analyze.owner.Owner;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.limit.Page;
 import dev.benchstream.schemas.avro.Codec;
@@ -19,10 +20,12 @@ import org.jspecify.annotations.Nullable;
 public final class Snapshot {
   private final Sql sql;
   private final Policy policy;
+  private final List<Owner> owners;
   private final Cache<String, Onset> onsets;
   private @Nullable SweepQueries sweeps;
 
-  Snapshot(Sql sql, Policy policy, Cache<String, Onset> onsets) {
+  Snapshot(Sql sql, Policy policy, List<Owner> owners, Cache<String, Onset> onsets) {
+    this.owners = owners;
     this.onsets = onsets;
     this.sql = sql;
     this.policy = policy;
@@ -41,7 +44,15 @@ public final class Snapshot {
   }
 
   public IncidentQueries incidents() {
-    return new IncidentQueries(sql);
+    return new IncidentQueries(sql, owners());
+  }
+
+  public OwnerQueries owners() {
+    return new OwnerQueries(sql, owners);
+  }
+
+  public CostQueries costs() {
+    return new CostQueries(runs(), policy);
   }
 
   /** What the judge reads. It remembers what it has looked up. */
@@ -53,7 +64,7 @@ public final class Snapshot {
   }
 
   public ProblemQueries problems() {
-    return new ProblemQueries(sql, leads());
+    return new ProblemQueries(sql, leads(), owners(), costs());
   }
 
   public DecisionQueries decisions() {

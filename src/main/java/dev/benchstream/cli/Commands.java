@@ -1,5 +1,7 @@
 package dev.benchstream.cli;
 
+import dev.benchstream.cli.backup.BackupCommand;
+import dev.benchstream.cli.backup.RestoreCommand;
 import dev.benchstream.cli.bisect.BisectCommand;
 import dev.benchstream.cli.check.CapacityCommand;
 import dev.benchstream.cli.check.CheckCommand;
@@ -25,6 +27,7 @@ import dev.benchstream.cli.query.TailCommand;
 import dev.benchstream.cli.serve.AlertsCommand;
 import dev.benchstream.cli.serve.DemoCommand;
 import dev.benchstream.cli.serve.ServeCommand;
+import dev.benchstream.cli.waiver.WaiversCommand;
 import dev.benchstream.cli.worker.WorkerCommand;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,7 +47,9 @@ final class Commands {
               "Run a server",
               new Entry("demo", DemoCommand.class),
               new Entry("serve", ServeCommand.class),
-              new Entry("alerts", AlertsCommand.class)),
+              new Entry("alerts", AlertsCommand.class),
+              new Entry("backup", BackupCommand.class),
+              new Entry("restore", RestoreCommand.class)),
           group(
               "Check and publish results",
               new Entry("check", CheckCommand.class),
@@ -76,8 +81,10 @@ final class Commands {
           group(
               "Decide",
               new Entry("acknowledge", DecisionCommands.Acknowledge.class),
+              new Entry("assign", DecisionCommands.Assign.class),
               new Entry("accept", DecisionCommands.Accept.class),
               new Entry("waive", DecisionCommands.Waive.class),
+              new Entry("waivers", WaiversCommand.class),
               new Entry("merge", DecisionCommands.Merge.class),
               new Entry("split", DecisionCommands.Split.class),
               new Entry("decisions", DecisionsCommand.class),

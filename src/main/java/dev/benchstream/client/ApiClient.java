@@ -125,7 +125,7 @@ public final class ApiClient {
   }
 
   /** Makes a call that is safe to repeat, for about half a minute if the server is busy or away. */
-  public JsonNode patiently(Supplier<JsonNode> call) {
+  public <T> T patiently(Supplier<T> call) {
     return Mono.fromSupplier(call)
         .retryWhen(
             Retry.backoff(RETRIES, FIRST_PAUSE)

@@ -35,6 +35,9 @@ public final class Bodies {
     } catch (UnrecognizedPropertyException e) {
       throw new UserError("unknown field " + Text.quote(e.getPropertyName()), e);
     } catch (IOException e) {
+      if (e.getCause() instanceof UserError cause) {
+        throw cause;
+      }
       if (e instanceof JsonMappingException mapping && !mapping.getPath().isEmpty()) {
         throw new UserError(
             "field " + mapping.getPath().get(0).getFieldName() + " has a value of the wrong kind",

@@ -18,6 +18,7 @@ import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -36,10 +37,24 @@ public final class Cluster implements AutoCloseable {
    * Creates the topics that are missing, and returns an id for each that no other topic ever has.
    */
   public Map<Topic, String> prepareTopics() {
-    return new TopicSetup(this, admin, settings.topics()).prepare();
+    return prepareTopics(Topic.inUse());
   }
 
-  List<Topic> existing(List<Topic> topics) {
+  public Map<Topic, String> prepareTopics(List<Topic> topics) {
+    return new TopicSetup(this, admin, settings.topics()).prepare(topics);
+  }
+
+  /** Whether a server is running on these topics. */
+  public boolean isServed() {
+    String group = settings.topics().prefix() + "judge";
+    return answerUnless(
+            GroupIdNotFoundException.class, admin.describeConsumerGroups(List.of(group)).all())
+        .map(groups -> groups.get(group))
+        .filter(judges -> !judges.members().isEmpty())
+        .isPresent();
+  }
+
+  public List<Topic> existing(List<Topic> topics) {
     Set<String> names = answer(admin.listTopics().names());
     return topics.stream().filter(topic -> names.contains(name(topic))).toList();
   }

@@ -25,6 +25,9 @@ public record Message(
   public static final String TOO_LARGE =
       "the record unpacks to more than 16 MiB, or has more than 1,000 headers";
 
+  /** The header of a record that only takes up an offset, which a restored log had no record at. */
+  public static final String FILLER = "benchstream.filler";
+
   private static final int OVERHEAD_BYTES = 160;
 
   static Message of(Topic topic, ConsumerRecord<byte[], byte[]> record) {
@@ -47,6 +50,10 @@ public record Message(
   /** Whether it only stands in for a record that is {@link #TOO_LARGE}. */
   public boolean isTooLarge() {
     return value == null && headers.containsKey(BoundedRecords.STAND_IN);
+  }
+
+  public boolean isFiller() {
+    return value == null && headers.containsKey(FILLER);
   }
 
   /** Roughly the heap that it takes. */

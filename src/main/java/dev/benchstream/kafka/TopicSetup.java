@@ -48,11 +48,11 @@ final class TopicSetup {
     this.topics = topics;
   }
 
-  Map<Topic, String> prepare() {
-    List<Topic> existing = cluster.existing(Topic.inUse());
-    create(Topic.inUse().stream().filter(topic -> !existing.contains(topic)).toList());
+  Map<Topic, String> prepare(List<Topic> wanted) {
+    List<Topic> existing = cluster.existing(wanted);
+    create(wanted.stream().filter(topic -> !existing.contains(topic)).toList());
     Map<Topic, String> ids = new EnumMap<>(Topic.class);
-    for (Topic topic : Topic.inUse()) {
+    for (Topic topic : wanted) {
       ids.put(topic, idOf(topic));
     }
     check(existing);

@@ -14,6 +14,7 @@ import dev.benchstream.schemas.problem.Incident;
 import dev.benchstream.schemas.problem.Loss;
 import dev.benchstream.schemas.problem.Problem;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -65,6 +66,11 @@ public record CatalogIncidents(Catalog catalog, Links links) implements Incident
   @Override
   public List<Loss> lossesOf(Problem problem) {
     return read(snapshot -> snapshot.problems().losses(problem.losses()));
+  }
+
+  @Override
+  public Map<String, String> routingFields(Map<String, String> series, String run) {
+    return read(snapshot -> snapshot.owners().routingFields(series, run));
   }
 
   private List<AlertEvent> events(Function<Snapshot, List<CatalogChange>> question) {

@@ -34,20 +34,29 @@ record DeliverStep(Wiring wiring, Sending sending, Notifier notifier, Map<Topic,
   private static final int MOST_PROBLEM_EVENTS = 100;
   private static final Duration TICK = Duration.ofSeconds(1);
 
+  private record Known(Optional<Delivery> state, Optional<Place> restored) {}
+
   private record Pending(List<AlertEvent> events, Place next) {}
 
   Mono<Void> whileOwner(PartitionLease lease) {
     return wiring
         .whenCaughtUp(Wiring.HISTORY)
-        .then(read(catalog -> catalog.deliveries().stateOf(notifier.name())))
-        .flatMap(state -> resume(lease, state));
+        .then(
+            read(
+                catalog ->
+                    new Known(
+                        catalog.deliveries().stateOf(notifier.name()),
+                        catalog.deliveries().restoredSince(notifier.name()))))
+        .flatMap(known -> resume(lease, known.state, known.restored));
   }
 
-  private Mono<Void> resume(PartitionLease lease, Optional<Delivery> state) {
+  private Mono<Void> resume(
+      PartitionLease lease, Optional<Delivery> state, Optional<Place> restored) {
     // The group's offsets also pass the events that needed no message, and so left no record.
     Map<Topic, Long> committed = lease.offsets();
     Place from =
         placeOf(committed)
+            .orLater(restored.orElse(Place.START))
             .orLater(
                 state.map(Delivery::place).orElse(placeOf(committed.isEmpty() ? start : Map.of())));
     DeliveryJournal journal =
@@ -61,7 +70,9 @@ record DeliverStep(Wiring wiring, Sending sending, Notifier notifier, Map<Topic,
                 sending.acknowledged(
                     List.of(Outgoing.of(Codec.DELIVERIES, step.channel(), step, Map.of()))));
     Courier courier = new Courier(notifier, journal, placeOf(wiring.catalog().positions()));
-    return (state.isEmpty() ? courier.enrol(!committed.isEmpty()) : Mono.<Void>empty())
+    // A channel with offsets and no record was in use before deliveries were recorded.
+    Place told = restored.orElse(committed.isEmpty() ? Place.START : from);
+    return (state.isEmpty() || restored.isPresent() ? courier.enrol(told) : Mono.<Void>empty())
         .then(courier.introduce())
         .thenMany(Mono.defer(() -> round(lease, journal, courier)).repeat())
         .then();

@@ -1,5 +1,6 @@
 package dev.benchstream.report;
 
+import dev.benchstream.analyze.capacity.CostChange;
 import dev.benchstream.analyze.clue.Symptoms;
 import dev.benchstream.analyze.compare.ComparisonReport;
 import dev.benchstream.analyze.compare.MissingPoint;
@@ -36,6 +37,14 @@ public final class Cells {
         c.ruling().word());
   }
 
+  /** Before, after, and the change. */
+  public static List<String> of(CostChange cost) {
+    return List.of(
+        number(cost.before()),
+        number(cost.after()),
+        cost.changePercent() == null ? "-" : signed(cost.changePercent()));
+  }
+
   private static String number(@Nullable Double value) {
     return value == null ? "-" : Text.number(value);
   }
@@ -65,6 +74,9 @@ public final class Cells {
               + " against "
               + point.baselineRuns().size()
               + ".");
+    }
+    if (point.costPerMillionTokens() != null) {
+      remarks.add("Cost: " + point.costPerMillionTokens() + ".");
     }
     new Symptoms(point.clues(), point.slices())
         .describe((title, text) -> remarks.add(title + ": " + text + "."));

@@ -7,7 +7,8 @@ import java.util.regex.Pattern;
 final class Markdown {
   private static final Pattern MARKUP = Pattern.compile("[\\\\`*_\\[\\]<>|~&$#!]");
   // Forges link these even when escaped: mentions, issue numbers, addresses, emoji.
-  private static final Pattern AUTOLINK = Pattern.compile("(?i)@|[#!](?=\\d)|:(?=\\S)|www(?=\\.)");
+  private static final Pattern AUTOLINK =
+      Pattern.compile("(?i)@|[#!](?=\\d)|:(?=\\S)|www(?=\\.)|gh(?=-\\d)");
 
   private Markdown() {}
 

@@ -15,6 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * A comparison of stored runs: the overall change, and then every workload by what became of it.
@@ -100,6 +101,20 @@ public final class SignOff {
           List.of("Metric", ">Change", "95% interval", "Direction", ">Workloads"),
           overall.figures().stream().map(SignOff::figure).toList());
     }
+    document.table(
+        "Cost per million output tokens",
+        List.of("Workload", "Cluster", ">Baseline", ">Candidate", ">Change"),
+        report.points().stream()
+            .flatMap(
+                point ->
+                    Stream.ofNullable(point.costPerMillionTokens())
+                        .map(
+                            cost ->
+                                Stream.concat(
+                                        Stream.of(point.series().name(), point.series().cluster()),
+                                        Cells.of(cost).stream())
+                                    .toList()))
+            .toList());
     long unchanged =
         report.points().stream().filter(point -> point.verdict() == Ruling.PASS).count();
     if (unchanged <= MOST_UNCHANGED) {

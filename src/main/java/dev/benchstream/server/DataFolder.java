@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The folder that one server owns while it runs. */
-final class DataFolder implements AutoCloseable {
+public final class DataFolder implements AutoCloseable {
   // Locks belong to a process, and closing any channel to a file would release them all.
   private static final Set<Path> HELD_HERE = ConcurrentHashMap.newKeySet();
 
@@ -24,7 +24,7 @@ final class DataFolder implements AutoCloseable {
     this.lock = lock;
   }
 
-  static DataFolder lock(Path folder) {
+  public static DataFolder lock(Path folder) {
     try {
       Path root = Files.createDirectories(folder.toAbsolutePath()).toRealPath();
       if (HELD_HERE.add(root)) {
@@ -61,7 +61,7 @@ final class DataFolder implements AutoCloseable {
     }
   }
 
-  Path kafka() {
+  public Path kafka() {
     return root.resolve("kafka");
   }
 

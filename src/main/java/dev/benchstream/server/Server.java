@@ -3,6 +3,7 @@ package dev.benchstream.server;
 import dev.benchstream.alert.Notifier;
 import dev.benchstream.api.Routes;
 import dev.benchstream.api.publish.UploadSpool;
+import dev.benchstream.backup.RestoreLog;
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.http.Route;
 import dev.benchstream.http.WebServer;
@@ -69,9 +70,13 @@ public final class Server implements AutoCloseable {
       kafka = new KafkaSettings(broker.bootstrap(), kafka.client(), kafka.topics());
     }
     Cluster cluster = keep(parts, new Cluster(kafka));
+    RestoreLog.read(kafka, cluster).requireWhole();
     Map<Topic, String> topicIds = cluster.prepareTopics();
     Catalog catalog =
-        keep(parts, new Catalog(data.catalog(), topicIds, settings.config().policy()));
+        keep(
+            parts,
+            new Catalog(
+                data.catalog(), topicIds, settings.config().policy(), settings.config().owners()));
     Sender sender = keep(parts, new Sender(kafka));
     RetiredTopics.fold(kafka, cluster, sender);
     PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);

@@ -29,6 +29,9 @@ CREATE TABLE visits (
 CREATE TABLE run_bodies (id TEXT PRIMARY KEY, body BLOB NOT NULL);
 CREATE TABLE profiled_runs (id TEXT PRIMARY KEY, body BLOB NOT NULL);
 CREATE TABLE labels (run TEXT, key TEXT, value TEXT, PRIMARY KEY (key, value, run)) WITHOUT ROWID;
+-- The labels that describe a series: see SeriesLabels.
+CREATE TABLE series_labels (
+  series TEXT, key TEXT, time INTEGER, run TEXT, value TEXT NOT NULL, PRIMARY KEY (series, key, time, run)) WITHOUT ROWID;
 -- The ids and fingerprints of every form in which a run has come.
 CREATE TABLE marks (mark TEXT, run TEXT, PRIMARY KEY (mark, run)) WITHOUT ROWID;
 CREATE TABLE spans (run TEXT PRIMARY KEY, span TEXT NOT NULL) WITHOUT ROWID;
@@ -89,8 +92,9 @@ CREATE INDEX problems_by_state ON problems (state);
 CREATE TABLE members (problem TEXT, loss TEXT, PRIMARY KEY (problem, loss)) WITHOUT ROWID;
 CREATE INDEX members_by_loss ON members (loss);
 -- How far each alert channel has got, and what it knows or is owed: see Delivery.
-CREATE TABLE channels (name TEXT PRIMARY KEY, body BLOB NOT NULL);
+CREATE TABLE channels (name TEXT PRIMARY KEY, position INTEGER NOT NULL, body BLOB NOT NULL);
 CREATE TABLE receipts (channel TEXT, subject TEXT, json TEXT NOT NULL, PRIMARY KEY (channel, subject)) WITHOUT ROWID;
+CREATE INDEX receipts_by_subject ON receipts (subject);
 CREATE TABLE silences (id TEXT PRIMARY KEY, position INTEGER NOT NULL);
 -- The runs after which a silence or a wanted rerun has been told.
 CREATE TABLE told_silent (series TEXT, run TEXT, PRIMARY KEY (series, run)) WITHOUT ROWID;
@@ -113,10 +117,15 @@ CREATE TABLE workers (id TEXT PRIMARY KEY, cluster TEXT NOT NULL, seen INTEGER N
 CREATE INDEX workers_by_time ON workers (seen);
 
 -- The `body` of a correction lists only the first few of its runs. `corrected_runs` has all, each under its present id.
+-- One record can stand for several decisions, which then share its position.
 CREATE TABLE decisions (
-  position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, time INTEGER NOT NULL, receipt TEXT,
+  serial INTEGER PRIMARY KEY, position INTEGER NOT NULL, id TEXT NOT NULL UNIQUE, time INTEGER NOT NULL, receipt TEXT,
   on_problems INTEGER NOT NULL, body BLOB NOT NULL);
 CREATE INDEX decisions_by_receipt ON decisions (receipt) WHERE receipt IS NOT NULL;
+CREATE INDEX decisions_by_position ON decisions (position);
+CREATE TABLE assignments (
+  decision TEXT PRIMARY KEY, position INTEGER NOT NULL, problem TEXT NOT NULL, assignee TEXT, ticket TEXT);
+CREATE INDEX assignments_by_problem ON assignments (problem);
 CREATE TABLE revocations (decision TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE corrected_runs (run TEXT, correction INTEGER, PRIMARY KEY (run, correction)) WITHOUT ROWID;
 CREATE INDEX corrected_runs_by_correction ON corrected_runs (correction);

@@ -105,4 +105,9 @@ public final class MemoryLog implements IncidentLog {
   public List<Loss> lossesOf(Problem problem) {
     return report(problem).orElseThrow().members();
   }
+
+  @Override
+  public Map<String, String> routingFields(Map<String, String> series, String run) {
+    return series;
+  }
 }

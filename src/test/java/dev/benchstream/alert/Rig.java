@@ -54,6 +54,7 @@ final class Rig extends Clock {
         null,
         null,
         secretVariable,
+        null,
         null);
   }
 
@@ -88,7 +89,9 @@ final class Rig extends Clock {
                 : state(),
             step -> Mono.fromRunnable(() -> steps.add(step)));
     courier = new Courier(notifier, journal, log.end());
-    (isNew ? courier.enrol(inherited) : Mono.empty()).then(courier.introduce()).block(PATIENCE);
+    (isNew ? courier.enrol(inherited ? place() : Place.START) : Mono.empty())
+        .then(courier.introduce())
+        .block(PATIENCE);
     return courier;
   }
 

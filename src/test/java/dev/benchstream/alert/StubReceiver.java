@@ -22,13 +22,14 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Function;
 
 /**
  * An alert receiver on loopback. It records every request, and answers 200 unless told otherwise.
  */
 public final class StubReceiver implements AutoCloseable {
   /** A request as it arrived. Header names are in lower case. */
-  public record Received(String path, Map<String, String> headers, String body) {
+  public record Received(String method, String path, Map<String, String> headers, String body) {
     public JsonNode json() {
       try {
         return Json.MAPPER.readTree(body);
@@ -67,7 +68,7 @@ public final class StubReceiver implements AutoCloseable {
   private final Queue<Answer> script = new ConcurrentLinkedQueue<>();
   private final List<Received> requests = new CopyOnWriteArrayList<>();
   private final List<Received> accepted = new CopyOnWriteArrayList<>();
-  private volatile Answer usual = Answer.OK;
+  private volatile Function<Received, Answer> usual = request -> Answer.OK;
 
   public StubReceiver() {
     try {
@@ -91,7 +92,11 @@ public final class StubReceiver implements AutoCloseable {
 
   /** The answer from now on, once those of {@link #answerNext} are used up. */
   public void answerAlways(Answer answer) {
-    usual = answer;
+    answerAlways(request -> answer);
+  }
+
+  public void answerAlways(Function<Received, Answer> service) {
+    usual = service;
   }
 
   /** Every request so far, whatever its answer. */
@@ -112,10 +117,11 @@ public final class StubReceiver implements AutoCloseable {
           .forEach((name, values) -> headers.put(name.toLowerCase(Locale.ROOT), values.get(0)));
       Received request =
           new Received(
+              exchange.getRequestMethod(),
               exchange.getRequestURI().toString(),
               headers,
               new String(exchange.getRequestBody().readAllBytes(), UTF_8));
-      Answer answer = Objects.requireNonNullElse(script.poll(), usual);
+      Answer answer = Objects.requireNonNullElseGet(script.poll(), () -> usual.apply(request));
       requests.add(request);
       if (answer.status() / 100 == 2) {
         accepted.add(request);

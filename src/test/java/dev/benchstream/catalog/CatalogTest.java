@@ -147,7 +147,8 @@ class CatalogTest {
         new Catalog(
             data.resolve("alone.db"),
             Catalog.TOPICS.stream().collect(Collectors.toMap(topic -> topic, Topic::name)),
-            Policy.DEFAULT);
+            Policy.DEFAULT,
+            List.of());
     catalog.resume(Map.of());
     catalog.caughtUp();
     return catalog;

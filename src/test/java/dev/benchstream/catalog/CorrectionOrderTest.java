@@ -121,7 +121,8 @@ class CorrectionOrderTest {
                         decision("not e", new Decision.Revoke("e"))))));
     Map<Topic, String> ids =
         Catalog.TOPICS.stream().collect(Collectors.toMap(topic -> topic, Topic::word));
-    try (Catalog catalog = new Catalog(data.resolve(seed + ".db"), ids, Policy.DEFAULT)) {
+    try (Catalog catalog =
+        new Catalog(data.resolve(seed + ".db"), ids, Policy.DEFAULT, List.of())) {
       catalog.resume(Map.of());
       Random random = new Random(seed);
       while (!topics.isEmpty()) {

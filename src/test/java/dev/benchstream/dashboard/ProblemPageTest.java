@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -247,5 +248,27 @@ class ProblemPageTest {
         .isSortedAccordingTo(Comparator.reverseOrder());
     browser.click("and " + (active - 10) + " more");
     browser.awaitText("main", "many0", "many11");
+  }
+
+  @Test
+  void aProblemIsAssignedByKeyboardAndFoundByItsAssignee() {
+    server.store(
+        sweep("owned", "M", 12, 0.8).stream()
+            .map(run -> run.edit().labels(Map.of("team", MARKUP, "branch", "owned")).build())
+            .toList());
+    browser.open(server.url(), "problems/" + problems("owned").at("/0/id").asText());
+
+    browser.click("Assign");
+    browser.press("mine", Keys.TAB, MARKUP, Keys.TAB, "PERF-7");
+    browser.type("author", "tester", Keys.ENTER);
+
+    browser.awaitText(".heading", "Team " + MARKUP, "Assigned to " + MARKUP, "Ticket PERF-7");
+    assertThat(browser.count(".heading a[href='https://bugs.example.com/PERF-7']")).isOne();
+    browser.open(server.url(), "problems?cluster=owned&assignee=-");
+    browser.awaitText("main", "No problem matches.");
+    browser.open(server.url(), "problems?ticket=PERF-7");
+    browser.awaitText(".sized", "on owned", "Assigned to " + MARKUP);
+    assertThat(browser.count("main img")).isZero();
+    server.command("accept", "--scope", "cluster=owned", "--reason", "out of the other tests' way");
   }
 }

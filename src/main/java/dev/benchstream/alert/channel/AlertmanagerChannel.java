@@ -7,7 +7,6 @@ import dev.benchstream.alert.message.EventKind;
 import dev.benchstream.alert.message.Notification;
 import dev.benchstream.alert.message.Urls;
 import dev.benchstream.schemas.text.Json;
-import dev.benchstream.schemas.text.UserError;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,15 +31,9 @@ final class AlertmanagerChannel implements Channel {
 
   AlertmanagerChannel(Credentials credentials, ChannelSettings.Severity severity) {
     this.url = Urls.endingIn(credentials.requiredUrl(), "/api/v2/alerts");
-    this.headers = credentials.secret().map(AlertmanagerChannel::bearer).orElse(Map.of());
+    this.headers =
+        credentials.bearer().map(bearer -> Map.of("Authorization", bearer)).orElse(Map.of());
     this.severity = severity;
-  }
-
-  private static Map<String, String> bearer(String token) {
-    if (!token.matches("\\p{Graph}+")) {
-      throw new UserError("a bearer token is one word of printable ASCII");
-    }
-    return Map.of("Authorization", "Bearer " + token);
   }
 
   @Override
@@ -56,7 +49,7 @@ final class AlertmanagerChannel implements Channel {
   @Override
   public Optional<Post> render(Notification notification) {
     return Optional.of(
-        now -> new Post.Content(headers, Json.write(List.of(alert(notification, now)))));
+        Post.of(now -> new Post.Content(headers, Json.write(List.of(alert(notification, now))))));
   }
 
   private ObjectNode alert(Notification notification, Instant now) {

@@ -2,7 +2,6 @@ package dev.benchstream.alert.channel;
 
 import dev.benchstream.alert.message.EventKind;
 import dev.benchstream.alert.message.Urls;
-import dev.benchstream.schemas.problem.Incident;
 import dev.benchstream.schemas.run.Selector;
 import dev.benchstream.schemas.text.UserError;
 import dev.benchstream.schemas.text.Word;
@@ -18,9 +17,10 @@ import org.jspecify.annotations.Nullable;
  * One entry of {@code alerts.channels}. It names where secrets are; {@link Credentials} reads them.
  *
  * @param name also names the channel's place in the incident log, so a renamed channel is a new one
- * @param match held against {@link Incident#fields}
+ * @param match held against a series' fields and team, and the labels of its run
  * @param severity for receivers that rank alerts
  * @param events what it is told of
+ * @param repository with {@code labels}, where and how a GitHub channel opens issues
  */
 public record ChannelSettings(
     String name,
@@ -32,7 +32,9 @@ public record ChannelSettings(
     @Nullable String secretFile,
     @Nullable String secretEnv,
     Severity severity,
-    List<EventKind> events) {
+    List<EventKind> events,
+    @Nullable String repository,
+    List<String> labels) {
 
   /** PagerDuty's scale, which is also the custom among Prometheus users. */
   public enum Severity implements Word {
@@ -51,8 +53,21 @@ public record ChannelSettings(
       @Nullable String urlEnv,
       @Nullable String secretFile,
       @Nullable String secretEnv,
-      @Nullable Severity severity) {
-    this(name, type, match, url, urlFile, urlEnv, secretFile, secretEnv, severity, null);
+      @Nullable Severity severity,
+      @Nullable List<EventKind> events) {
+    this(
+        name,
+        type,
+        match,
+        url,
+        urlFile,
+        urlEnv,
+        secretFile,
+        secretEnv,
+        severity,
+        events,
+        null,
+        null);
   }
 
   public ChannelSettings(
@@ -65,7 +80,9 @@ public record ChannelSettings(
       @Nullable String secretFile,
       @Nullable String secretEnv,
       @Nullable Severity severity,
-      @Nullable List<EventKind> events) {
+      @Nullable List<EventKind> events,
+      @Nullable String repository,
+      @Nullable List<String> labels) {
     if (name == null || !name.matches("[A-Za-z0-9][A-Za-z0-9._-]{0,63}")) {
       throw new UserError("a channel needs a name of up to 64 letters, digits, '.', '_' or '-'");
     }
@@ -85,6 +102,19 @@ public record ChannelSettings(
     if (url != null) {
       Urls.parse(url, "url");
     }
+    if (type != ChannelType.GITHUB && (repository != null || labels != null)) {
+      throw new UserError(
+          "repository and labels go with the type github; match chooses runs by their labels");
+    }
+    if (type == ChannelType.GITHUB
+        && (repository == null || !repository.matches("[\\w-]+/(?!\\.+$)[\\w.-]+"))) {
+      throw new UserError("a github channel needs a repository, as OWNER/NAME");
+    }
+    if (labels != null && labels.stream().anyMatch(label -> label == null || label.isBlank())) {
+      throw new UserError("an entry of labels is empty");
+    }
+    this.repository = repository;
+    this.labels = labels == null ? List.of() : List.copyOf(labels);
     this.name = name;
     this.type = type;
     this.match = Objects.requireNonNullElse(match, Selector.ALL);

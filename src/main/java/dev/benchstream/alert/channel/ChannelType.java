@@ -1,5 +1,7 @@
 package dev.benchstream.alert.channel;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.benchstream.alert.message.EventKind;
 import dev.benchstream.schemas.text.UserError;
 import dev.benchstream.schemas.text.Word;
@@ -12,13 +14,15 @@ public enum ChannelType implements Word {
   WEBHOOK,
   SLACK,
   PAGERDUTY,
-  ALERTMANAGER;
+  ALERTMANAGER,
+  GITHUB;
 
   /** What a channel of this type is told of, given what its settings ask for. */
   List<EventKind> checked(@Nullable List<EventKind> asked) {
     List<EventKind> possible =
         switch (this) {
           case WEBHOOK -> List.of(EventKind.values());
+          case GITHUB -> List.of(EventKind.PROBLEM);
           case SLACK, PAGERDUTY -> List.of(EventKind.PROBLEM, EventKind.SILENCE);
           case ALERTMANAGER -> List.of(EventKind.INCIDENT, EventKind.SILENCE);
         };
@@ -43,6 +47,8 @@ public enum ChannelType implements Word {
       case SLACK -> new SlackChannel(credentials);
       case PAGERDUTY -> new PagerDutyChannel(credentials, settings.severity());
       case ALERTMANAGER -> new AlertmanagerChannel(credentials, settings.severity());
+      case GITHUB ->
+          new GitHubChannel(credentials, requireNonNull(settings.repository()), settings.labels());
     };
   }
 }

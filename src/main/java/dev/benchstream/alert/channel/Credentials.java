@@ -40,6 +40,15 @@ final class Credentials {
     return read("secret", settings.secretFile(), settings.secretEnv());
   }
 
+  /** The secret as the value of an Authorization header. */
+  Optional<String> bearer() {
+    Optional<String> token = secret();
+    if (token.isPresent() && !token.get().matches("\\p{Graph}+")) {
+      throw new UserError("a bearer token is one word of printable ASCII");
+    }
+    return token.map(text -> "Bearer " + text);
+  }
+
   Optional<String> variable(String name) {
     return Optional.ofNullable(environment.get(name))
         .map(String::strip)

@@ -49,7 +49,7 @@ final class WebhookChannel implements Channel {
                     "data",
                     Json.tree(words.data()).put("url", words.link().toString()).put("text", text)));
     return Optional.of(
-        now -> new Post.Content(headers(event.id(), now.getEpochSecond(), body), body));
+        Post.of(now -> new Post.Content(headers(event.id(), now.getEpochSecond(), body), body)));
   }
 
   private Map<String, String> headers(String id, long epochSeconds, String body) {

@@ -2,6 +2,7 @@ package dev.benchstream.alert.message;
 
 import dev.benchstream.analyze.detect.Wording;
 import dev.benchstream.analyze.link.Link;
+import dev.benchstream.analyze.owner.Ownership;
 import dev.benchstream.analyze.problem.Diagnosis;
 import dev.benchstream.analyze.problem.ProblemReport;
 import dev.benchstream.analyze.series.RunLabels;
@@ -89,6 +90,12 @@ public record Announcement(
           .max(Comparator.comparing(RunMark::time))
           .ifPresent(run -> details.add("Good again: " + ProblemReport.rangeOf(null, run)));
     }
+    Optional.ofNullable(report.cost()).ifPresent(cost -> details.add("Cost: " + cost.summary()));
+    Ownership whose = report.ownership();
+    // A ticket that has a link gets its line among the links.
+    boolean linked = report.links().stream().anyMatch(link -> link.text().equals(whose.ticket()));
+    new Ownership(whose.teams(), whose.assignee(), linked ? null : whose.ticket())
+        .describe((title, text) -> details.add(title + ": " + text));
     report.waivers().forEach(waiver -> details.add("Covered by " + waiver));
     details.add(
         "More: benchstream explain "

@@ -2,6 +2,7 @@ package dev.benchstream.alert.message;
 
 import dev.benchstream.analyze.clue.Symptoms;
 import dev.benchstream.analyze.link.Link;
+import dev.benchstream.analyze.owner.Ownership;
 import dev.benchstream.analyze.problem.Diagnosis;
 import dev.benchstream.analyze.problem.ProblemReport;
 import dev.benchstream.schemas.metric.Figure;
@@ -177,7 +178,9 @@ public record SampleProblem(String id, Instant now, URI dashboard) {
         List.of(),
         Symptoms.NONE,
         List.of(),
-        links);
+        links,
+        Ownership.NONE,
+        null);
   }
 
   private static RunMark markOf(Incident.RunRef run) {

@@ -16,7 +16,6 @@ import dev.benchstream.http.Lane;
 import dev.benchstream.http.Reply;
 import dev.benchstream.http.Route;
 import dev.benchstream.schemas.run.Selector;
-import dev.benchstream.schemas.run.WorkloadSetting;
 import dev.benchstream.schemas.text.UserError;
 import dev.benchstream.schemas.verdict.Difference;
 import java.util.Arrays;
@@ -64,7 +63,15 @@ public final class CompareRoutes {
   }
 
   private Reply compare(Call call) {
-    call.allowing("baseline", "candidate", "scope", "ignore", "since", "until", "allow_missing");
+    call.allowing(
+        "baseline",
+        "candidate",
+        "scope",
+        "ignore",
+        "since",
+        "until",
+        "allow_missing",
+        "gpu_hour_cost");
     return Reply.json(catalog.read(ReaderPool.SLOW, snapshot -> answer(call, snapshot)));
   }
 
@@ -78,7 +85,8 @@ public final class CompareRoutes {
     }
     Set<String> ignored = ignored(call, before.selector(), after.selector(), snapshot.policy());
     ComparisonReport report =
-        new Compare(snapshot.policy(), ignored, history).judge(before.runs(), after.runs());
+        new Compare(snapshot.policy().pricedAt(call.query("gpu_hour_cost")), ignored, history)
+            .judge(before.runs(), after.runs());
     ComparisonReport.IfMissing ifMissing =
         Publishing.flag(call, "allow_missing")
             ? ComparisonReport.IfMissing.NOTHING
@@ -111,10 +119,7 @@ public final class CompareRoutes {
       }
       if (field.equals("run") || field.equals("series")) {
         ignored.add("cluster");
-      } else if (!Set.of("branch", "tool").contains(field)
-          && (Policy.isBuiltIn(field)
-              || policy.identityLabels().contains(field)
-              || WorkloadSetting.isLabel(field))) {
+      } else if (!Set.of("branch", "tool").contains(field) && policy.isSeriesField(field)) {
         ignored.add(field);
       }
     }

@@ -72,11 +72,12 @@ public record DecisionRequest(
     @Nullable Map<String, String> labels,
     @Nullable List<String> removeLabels,
     @Nullable String node,
-    @Nullable List<String> losses) {
+    @Nullable List<String> losses,
+    @Nullable String assignee) {
 
   private static final int LONGEST_TEXT = 2_000;
   private static final double USUAL_TOLERANCE_PERCENT = 5;
-  private static final Duration LONGEST_WAIVER = Duration.ofDays(366);
+  static final Duration LONGEST_WAIVER = Duration.ofDays(366);
 
   /** Refuses a field that its kind would ignore, where that would widen or change the decision. */
   void checkFields() {
@@ -94,6 +95,9 @@ public record DecisionRequest(
             || !Set.of("acknowledge", "accept", "waive").contains(kind))) {
       throw new UserError(
           "losses goes with an incident or a problem, to acknowledge, accept or waive");
+    }
+    if (assignee != null && !"assign".equals(kind)) {
+      throw new UserError("assignee goes with assign");
     }
     if (node != null && !"retire".equals(kind)) {
       throw new UserError("node goes with retire; a scope such as node=n17 chooses runs");
@@ -122,13 +126,28 @@ public record DecisionRequest(
       case "pin" -> pins(targets, catalog);
       case "retire" -> targets.retirements();
       case "waive" -> targets.waivers(terms(now));
+      case "assign" -> List.of(assignment(catalog));
       case "merge" -> List.of(merge(catalog));
       case "split" -> List.of(split(DecisionTargets.problem("problem", problem, catalog)));
       case "revoke" -> revoked(catalog).stream().map(Decision.Revoke::new).toList();
       default ->
           throw new UserError(
-              "kind must be acknowledge, accept, exclude, withdraw, relabel, pin, retire, waive, merge, split or revoke");
+              "kind must be acknowledge, accept, exclude, withdraw, relabel, pin, retire, waive, assign, merge, split or revoke");
     };
+  }
+
+  private Decision.Assign assignment(Snapshot catalog) {
+    if (assignee == null && ticket == null) {
+      throw new UserError("assign needs an assignee, a ticket or both; empty text clears either");
+    }
+    return new Decision.Assign(
+        DecisionTargets.problem("problem", problem, catalog).id(),
+        clearable("assignee", assignee),
+        clearable("ticket", ticket));
+  }
+
+  private static @Nullable String clearable(String field, @Nullable String value) {
+    return value == null ? null : value.isBlank() ? "" : text(field, value);
   }
 
   private Decision.Merge merge(Snapshot catalog) {
@@ -266,7 +285,7 @@ public record DecisionRequest(
     return value.strip();
   }
 
-  private static double percent(String field, @Nullable Double value) {
+  static double percent(String field, @Nullable Double value) {
     if (value == null || !(value > 0 && value <= 1000)) {
       throw new UserError(field + " is needed, as a number above 0 and up to 1000");
     }

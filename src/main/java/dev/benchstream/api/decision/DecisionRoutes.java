@@ -5,9 +5,11 @@ import dev.benchstream.access.Grant;
 import dev.benchstream.analyze.link.Links;
 import dev.benchstream.api.view.DecisionView;
 import dev.benchstream.catalog.Catalog;
+import dev.benchstream.catalog.ReaderPool;
 import dev.benchstream.http.Bodies;
 import dev.benchstream.http.Call;
 import dev.benchstream.http.HttpError;
+import dev.benchstream.http.Lane;
 import dev.benchstream.http.Reply;
 import dev.benchstream.http.Route;
 import dev.benchstream.limit.Page;
@@ -25,10 +27,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /** Lists decisions, and records them and the answers of bisections on their topics. */
 public final class DecisionRoutes {
   private static final int MOST_BYTES = 64 << 10;
+  private static final int MOST_BYTES_OF_WAIVERS = 768 << 10;
+  private static final Pattern WAIVER_CURSOR = Pattern.compile("\\d{12}_.+");
   private static final long PATIENCE_SECONDS = 20;
 
   private final Wiring wiring;
@@ -43,6 +49,14 @@ public final class DecisionRoutes {
     return List.of(
         Route.get("/api/v1/decisions", Grant.Need.READ, this::list),
         Route.post("/api/v1/decisions", Grant.Need.DECIDE, MOST_BYTES, this::record),
+        Route.get("/api/v1/waivers", Grant.Need.READ, Lane.SLOW, this::waivers),
+        Route.post("/api/v1/waivers", Grant.Need.DECIDE, MOST_BYTES_OF_WAIVERS, this::apply),
+        Route.post(
+            "/api/v1/waivers/plan",
+            Grant.Need.READ,
+            Lane.SLOW,
+            MOST_BYTES_OF_WAIVERS,
+            (call, body) -> Reply.json(plan(body))),
         Route.post(
             "/api/v1/problems/{id}/bisections", Grant.Need.DECIDE, MOST_BYTES, this::bisected));
   }
@@ -80,6 +94,44 @@ public final class DecisionRoutes {
                 decisions.stream().map(Decision::id).toList(),
                 warnings))
         .withStatus(201);
+  }
+
+  private Reply waivers(Call call) {
+    List<WaiverReview.Status> wanted =
+        call.allowing("status", "limit", "cursor").words("status", WaiverReview.Status.class);
+    Page.Request page = call.page();
+    String after = page.after(WAIVER_CURSOR).map(MatchResult::group).orElse("");
+    List<WaiverReview> rows =
+        wiring
+            .catalog()
+            .read(ReaderPool.SLOW, catalog -> WaiverReview.all(catalog, wiring.clock().instant()))
+            .stream()
+            .filter(
+                one ->
+                    (wanted.isEmpty() || wanted.contains(one.status()))
+                        && one.cursor().compareTo(after) > 0)
+            .toList();
+    return Reply.page("waivers", page.of(rows, WaiverReview::cursor));
+  }
+
+  private WaiverPlan plan(byte[] body) {
+    WaiverFile file = Bodies.parse(body, WaiverFile.class);
+    // Another server may have applied the file a moment ago.
+    wiring.catchUp(Topic.DECISIONS);
+    return wiring
+        .catalog()
+        .read(ReaderPool.SLOW, catalog -> WaiverPlan.of(file, catalog, wiring.clock().instant()));
+  }
+
+  private Reply apply(Call call, byte[] body) {
+    String author =
+        DecisionRequest.signature(call.allowing("author").query("author"), call.grant());
+    WaiverPlan plan = plan(body);
+    send(
+        Codec.DECISIONS,
+        plan.record(author, wiring.clock().instant()).stream().toList(),
+        Decision::id);
+    return Reply.json(plan);
   }
 
   private Reply bisected(Call call, byte[] body) {

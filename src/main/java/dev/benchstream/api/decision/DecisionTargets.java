@@ -153,7 +153,9 @@ public record DecisionTargets(DecisionRequest request, Snapshot catalog) {
         request.scope());
     if (request.scope() != null) {
       // A scope that matches nothing is probably misspelt, and is refused.
-      List<String> unused = seriesInScope();
+      if (catalog.sweeps().decisions().inScope(scope()).isEmpty()) {
+        throw matchesNothing();
+      }
       return List.of(terms.on(scope(), List.of()));
     }
     return request.series() != null
@@ -237,9 +239,13 @@ public record DecisionTargets(DecisionRequest request, Snapshot catalog) {
             .map(Series::id)
             .toList();
     if (ids.isEmpty()) {
-      throw new UserError("the scope " + Text.quote(scope.toString()) + " matches no series");
+      throw matchesNothing();
     }
     return ids;
+  }
+
+  private UserError matchesNothing() {
+    return new UserError("the scope " + Text.quote(scope().toString()) + " matches no series");
   }
 
   private Selector scope() {

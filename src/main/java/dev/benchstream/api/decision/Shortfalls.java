@@ -3,7 +3,10 @@ package dev.benchstream.api.decision;
 import dev.benchstream.analyze.decision.WaiverRule;
 import dev.benchstream.api.view.DecisionView;
 import dev.benchstream.catalog.Snapshot;
+import dev.benchstream.limit.Page;
 import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.problem.Incident;
+import dev.benchstream.schemas.run.Selector;
 import dev.benchstream.schemas.text.Text;
 import dev.benchstream.schemas.verdict.Comparison;
 import dev.benchstream.schemas.verdict.Ruling;
@@ -48,16 +51,31 @@ final class Shortfalls {
                 + " --all takes back the rest");
   }
 
-  private static Stream<String> uncovered(Decision.Waive waiver, Snapshot catalog) {
+  static Stream<String> uncovered(Decision.Waive waiver, Snapshot catalog) {
     return waiver.losses().isEmpty()
-        ? catalog.incidents().active().stream()
-            .filter(incident -> waiver.scope().matches(incident.fields()))
+        ? incidentsIn(waiver.scope(), catalog)
             .flatMap(incident -> whyNot(waiver, incident.id(), incident.comparisons()))
         : catalog
             .problems()
             .losses(waiver.losses().stream().map(Decision.Target::id).toList())
             .stream()
             .flatMap(loss -> whyNot(waiver, loss.incident(), loss.figures()));
+  }
+
+  private static Stream<Incident> incidentsIn(Selector scope, Snapshot catalog) {
+    return catalog.sweeps().decisions().inScope(scope).stream()
+        .flatMap(
+            series ->
+                catalog
+                    .incidents()
+                    .list(
+                        List.of(Incident.State.OPEN, Incident.State.ACKNOWLEDGED),
+                        null,
+                        null,
+                        series.id(),
+                        new Page.Request(1, null))
+                    .items()
+                    .stream());
   }
 
   private static Stream<String> whyNot(

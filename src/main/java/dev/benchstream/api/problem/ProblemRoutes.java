@@ -3,12 +3,15 @@ package dev.benchstream.api.problem;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.benchstream.access.Grant;
 import dev.benchstream.analyze.detect.Wording;
+import dev.benchstream.analyze.link.Link;
 import dev.benchstream.analyze.link.Links;
+import dev.benchstream.analyze.owner.Ownership;
 import dev.benchstream.analyze.problem.BisectPlan;
 import dev.benchstream.analyze.problem.Diagnosis;
 import dev.benchstream.analyze.problem.ProblemReport;
 import dev.benchstream.api.view.JobView;
 import dev.benchstream.catalog.Catalog;
+import dev.benchstream.catalog.OwnerQueries;
 import dev.benchstream.catalog.ProblemQueries;
 import dev.benchstream.catalog.Snapshot;
 import dev.benchstream.http.Call;
@@ -48,7 +51,9 @@ public final class ProblemRoutes {
       @JsonUnwrapped Problem problem,
       @Nullable String scope,
       @Nullable Figure metric,
-      Loss.@Nullable Kind cause) {}
+      Loss.@Nullable Kind cause,
+      @JsonUnwrapped Ownership ownership,
+      List<Link> links) {}
 
   private record Message(ProblemEvent.Type type, Instant time, int series) {}
 
@@ -99,13 +104,40 @@ public final class ProblemRoutes {
             Grant.Need.READ,
             call -> catalog.read(snapshot -> detail(call.path("id"), snapshot))),
         Route.get(
+            "/api/v1/owners",
+            Grant.Need.READ,
+            call -> catalog.read(snapshot -> owners(call, snapshot))),
+        Route.get(
             "/api/v1/reruns",
             Grant.Need.READ,
             call -> catalog.read(snapshot -> reruns(call, snapshot))));
   }
 
-  private static Reply list(Call call, Snapshot snapshot) {
-    call.allowing("state", "cluster", "model", "since", "until", "commit", "limit", "cursor");
+  /** The filters of a list of problems, here and in the report. */
+  public static OwnerQueries.Filter whose(Call call) {
+    return new OwnerQueries.Filter(
+        call.query("team"), call.query("assignee"), call.query("ticket"));
+  }
+
+  private static Reply owners(Call call, Snapshot snapshot) {
+    call.allowing();
+    return Reply.json(
+        Map.of("teams", snapshot.owners().teams(), "assignees", snapshot.owners().assignees()));
+  }
+
+  private Reply list(Call call, Snapshot snapshot) {
+    call.allowing(
+        "state",
+        "cluster",
+        "model",
+        "since",
+        "until",
+        "commit",
+        "team",
+        "assignee",
+        "ticket",
+        "limit",
+        "cursor");
     List<Problem.State> states = call.words("state", Problem.State.class);
     Page<Problem> page =
         snapshot
@@ -115,6 +147,7 @@ public final class ProblemRoutes {
                 call.query("cluster"),
                 call.query("model"),
                 IncidentRoutes.onset(call),
+                whose(call),
                 call.page());
     return Reply.page(
         "problems",
@@ -122,17 +155,21 @@ public final class ProblemRoutes {
             page.items().stream().map(problem -> row(problem, snapshot)).toList(), page.next()));
   }
 
-  private static Row row(Problem problem, Snapshot snapshot) {
+  private Row row(Problem problem, Snapshot snapshot) {
     List<Loss> losses = snapshot.problems().losses(problem.losses());
+    Ownership ownership = snapshot.owners().of(problem, losses);
+    List<Link> ticket = links.ofTicket(ownership).stream().toList();
     if (losses.isEmpty()) {
-      return new Row(problem, null, null, null);
+      return new Row(problem, null, null, null, ownership, ticket);
     }
     Loss worst = Diagnosis.worstOf(losses);
     return new Row(
         problem,
         Diagnosis.scopeOf(losses),
         worst.worst().metric(),
-        worst.cause() == null ? null : worst.cause().kind());
+        worst.cause() == null ? null : worst.cause().kind(),
+        ownership,
+        ticket);
   }
 
   private Reply detail(String id, Snapshot snapshot) {

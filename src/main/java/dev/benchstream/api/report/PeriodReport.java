@@ -1,6 +1,9 @@
 package dev.benchstream.api.report;
 
+import dev.benchstream.analyze.capacity.SweepCost;
 import dev.benchstream.analyze.link.Link;
+import dev.benchstream.analyze.owner.Ownership;
+import dev.benchstream.analyze.problem.ProblemCost;
 import dev.benchstream.schemas.problem.Problem;
 import java.time.Instant;
 import java.util.List;
@@ -12,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param runs those of the period, in {@code series} series
  * @param stillOpen every active problem, whenever it opened
  * @param waivers those that ended in the period, or will within a week
- * @param links to the problems' commits and jobs, and the waivers' tickets
+ * @param costs of the sweeps that ran in the period, on GPUs that have a price
+ * @param links to the problems' commits and jobs, and to tickets
  */
 public record PeriodReport(
     Instant since,
@@ -27,6 +31,7 @@ public record PeriodReport(
     Section<Tests> silent,
     Section<Tests> noisy,
     Section<Tests> unsound,
+    Section<SweepCost> costs,
     List<Link> links) {
 
   /** The first of {@code total} items. */
@@ -40,7 +45,12 @@ public record PeriodReport(
 
   /** {@code opened} is the time of the run that confirmed it. */
   public record ProblemLine(
-      Problem problem, String scope, Instant opened, @Nullable Instant closed) {}
+      Problem problem,
+      String scope,
+      Instant opened,
+      @Nullable Instant closed,
+      Ownership ownership,
+      @Nullable ProblemCost cost) {}
 
   /**
    * Series of one model and cluster of which the same is true.

@@ -11,6 +11,7 @@ import dev.benchstream.api.view.RunView;
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.catalog.DecisionReach;
 import dev.benchstream.catalog.OnsetFilter;
+import dev.benchstream.catalog.OwnerQueries;
 import dev.benchstream.catalog.ReaderPool;
 import dev.benchstream.catalog.RunFilter;
 import dev.benchstream.catalog.SeriesQueries;
@@ -68,7 +69,7 @@ public final class ReportRoutes {
   }
 
   private Reply report(Call call) {
-    call.allowing("since", "cluster", "model");
+    call.allowing("since", "cluster", "model", "team", "assignee", "ticket");
     Instant now = clock.instant();
     Instant since = Objects.requireNonNullElse(call.time("since"), now.minus(WEEK));
     if (since.isAfter(now)) {
@@ -78,7 +79,13 @@ public final class ReportRoutes {
         catalog.read(
             ReaderPool.SLOW,
             snapshot ->
-                new Period(snapshot, call.query("cluster"), call.query("model"), since, now)
+                new Period(
+                        snapshot,
+                        call.query("cluster"),
+                        call.query("model"),
+                        ProblemRoutes.whose(call),
+                        since,
+                        now)
                     .review(links)));
   }
 
@@ -86,6 +93,7 @@ public final class ReportRoutes {
       Snapshot catalog,
       @Nullable String cluster,
       @Nullable String model,
+      OwnerQueries.Filter whose,
       Instant since,
       Instant now) {
     PeriodReport review(Links templates) {
@@ -93,7 +101,17 @@ public final class ReportRoutes {
           catalog
               .series()
               .list(cluster, model, new Page.Request(Integer.MAX_VALUE - 1, null))
-              .items();
+              .items()
+              .stream()
+              .filter(
+                  entry ->
+                      whose.team() == null
+                          || catalog
+                              .owners()
+                              .teamOf(entry.series())
+                              .orElse("")
+                              .equals(whose.team()))
+              .toList();
       Map<String, Series> series =
           all.stream()
               .map(SeriesQueries.Entry::series)
@@ -112,8 +130,12 @@ public final class ReportRoutes {
       runs.keySet().retainAll(series.keySet());
       List<PeriodReport.ProblemLine> problems = problems();
       ReportedSeries tests = new ReportedSeries(series);
-      eachRun(List.of(Ruling.IMPROVED), List.of(), tests::gained);
-      eachRun(List.of(), List.of(Validity.INVALID, Validity.INCOMPLETE), tests::unsound);
+      eachRun(series.keySet(), List.of(Ruling.IMPROVED), List.of(), tests::gained);
+      eachRun(
+          series.keySet(),
+          List.of(),
+          List.of(Validity.INVALID, Validity.INCOMPLETE),
+          tests::unsound);
       all.stream()
           .flatMap(entry -> Stream.ofNullable(entry.status()))
           .forEach(status -> tests.standing(status, now));
@@ -136,6 +158,8 @@ public final class ReportRoutes {
           tests.silent(),
           tests.noisy(),
           tests.unsound(),
+          PeriodReport.Section.of(
+              catalog.costs().ofSweeps(runs.keySet().stream().map(series::get).toList(), since)),
           links(problems, waivers, templates));
     }
 
@@ -145,7 +169,11 @@ public final class ReportRoutes {
         Links templates) {
       return Stream.concat(
               PeriodReport.Section.of(problems).items().stream()
-                  .flatMap(line -> catalog.leads().range(line.problem(), templates).stream()),
+                  .flatMap(
+                      line ->
+                          Stream.concat(
+                              catalog.leads().range(line.problem(), templates).stream(),
+                              templates.ofTicket(line.ownership()).stream())),
               waivers.items().stream().flatMap(one -> templates.ofTicket(one.ticket()).stream()))
           .distinct()
           .toList();
@@ -163,7 +191,8 @@ public final class ReportRoutes {
           page ->
               catalog
                   .incidents()
-                  .problems(ProblemRoutes.WITH_INCIDENTS, cluster, model, OnsetFilter.ANY, page),
+                  .problems(
+                      ProblemRoutes.WITH_INCIDENTS, cluster, model, OnsetFilter.ANY, whose, page),
           problem -> {
             ProblemHistory history = catalog.problems().history(problem.id()).orElseThrow();
             boolean recent = problem.state().active() || !history.latest().time().isBefore(since);
@@ -174,7 +203,9 @@ public final class ReportRoutes {
                       problem,
                       Diagnosis.describe(losses.stream().map(Loss::series).distinct().toList()),
                       Collections.min(losses.stream().map(Loss::confirmed).toList()),
-                      closed(history, losses)));
+                      closed(history, losses),
+                      catalog.owners().of(problem, losses),
+                      catalog.costs().of(losses)));
             }
           });
       lines.sort(Comparator.comparingDouble(line -> -line.problem().severityPercent()));
@@ -239,13 +270,18 @@ public final class ReportRoutes {
     }
 
     private void eachRun(
-        List<Ruling> verdicts, List<Validity> validities, Consumer<StoredRun> visitor) {
+        Set<String> series,
+        List<Ruling> verdicts,
+        List<Validity> validities,
+        Consumer<StoredRun> visitor) {
       RunFilter filter =
           new RunFilter(cluster, model, null, verdicts, validities, Map.of(), since, null);
       each(
           page -> catalog.runs().list(filter, page),
           stored -> {
-            if (!SeriesKeys.isPullRequest(stored.run()) && !RunView.of(stored).excluded()) {
+            if (series.contains(stored.series())
+                && !SeriesKeys.isPullRequest(stored.run())
+                && !RunView.of(stored).excluded()) {
               visitor.accept(stored);
             }
           });

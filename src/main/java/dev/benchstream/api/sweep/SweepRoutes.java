@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.benchstream.access.Grant;
+import dev.benchstream.analyze.capacity.CapacityHistory;
 import dev.benchstream.analyze.capacity.Curve;
 import dev.benchstream.analyze.capacity.Divisor;
 import dev.benchstream.analyze.capacity.Question;
@@ -14,11 +15,14 @@ import dev.benchstream.analyze.compare.PresentLevel;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.policy.Slo;
 import dev.benchstream.analyze.series.SeriesKeys;
+import dev.benchstream.api.publish.Publishing;
 import dev.benchstream.api.view.LearnedHistory;
 import dev.benchstream.api.view.RunView;
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.catalog.ReaderPool;
 import dev.benchstream.catalog.RunFilter;
+import dev.benchstream.catalog.RunQueries;
+import dev.benchstream.catalog.SeriesQueries;
 import dev.benchstream.catalog.Snapshot;
 import dev.benchstream.catalog.StoredRun;
 import dev.benchstream.http.Call;
@@ -48,6 +52,7 @@ public final class SweepRoutes {
   private static final Page.Request MANY = new Page.Request(1_000, null);
   private static final String COMMIT = "commit";
   private static final int FEW = 3;
+  private static final int MOST_EARLIER_RUNS = 120;
 
   private final Catalog catalog;
 
@@ -65,18 +70,50 @@ public final class SweepRoutes {
       List<String> shownBuilds) {}
 
   /** The runs that a request may draw on. */
-  private record Scope(Snapshot snapshot, String model, @Nullable String cluster) {
+  private record Scope(Snapshot snapshot, Policy policy, String model, @Nullable String cluster) {
     // A run's requests expire, but its profile keeps 101 quantiles of them.
     SweepCurves sweep(List<Run> runs, Question question) {
       RequestLimits limits = new RequestLimits(question.slos());
       return SweepCurves.of(
           runs,
           question,
-          snapshot.policy(),
+          policy,
           run ->
               limits.limits().isEmpty()
                   ? null
                   : limits.shareByQuantiles(snapshot.runs().get(run.id()).orElseThrow().run()));
+    }
+
+    SweepCurves withHistory(SweepCurves sweep, Question question) {
+      RunQueries runs = snapshot.runs();
+      return new CapacityHistory(
+              question,
+              policy,
+              run ->
+                  runs.counted(SeriesKeys.of(run, policy).id(), run.time())
+                      .limit(MOST_EARLIER_RUNS)
+                      .toList())
+          .addTo(sweep, id -> runs.withoutProfile(id).orElseThrow().run());
+    }
+
+    /** Those that the policy sets for the model, which must be the same wherever it sets any. */
+    List<Slo> slos() {
+      List<List<Slo>> sets =
+          series()
+              .map(entry -> policy.rulesFor(entry.series()).slos())
+              .filter(slos -> !slos.isEmpty())
+              .distinct()
+              .toList();
+      if (sets.size() > 1) {
+        throw new UserError(
+            "the policy has different SLOs for this model's series; choose a cluster, or name the SLOs");
+      }
+      return sets.isEmpty() ? List.of() : sets.get(0);
+    }
+
+    Stream<SeriesQueries.Entry> series() {
+      return Page.all(MANY.limit(), page -> snapshot.series().list(cluster, model, page))
+          .filter(entry -> entry.status() == null || !entry.status().retired());
     }
 
     Page<StoredRun> runs(Map<String, String> labels) {
@@ -109,14 +146,30 @@ public final class SweepRoutes {
   }
 
   private static View sweep(Call call, Snapshot snapshot) {
-    call.allowing("model", "cluster", "slo", "per", "by", "build");
+    call.allowing(
+        "model",
+        "cluster",
+        "slo",
+        "per",
+        "by",
+        "build",
+        "all_builds",
+        "policy_slos",
+        "history",
+        "gpu_hour_cost");
     String model = call.query("model");
     if (model == null) {
       throw new UserError("parameter model is needed");
     }
-    Question question = question(call);
+    Policy policy = snapshot.policy().pricedAt(call.query("gpu_hour_cost"));
+    Scope scope =
+        new Scope(
+            snapshot,
+            policy,
+            policy.modelAliases().getOrDefault(model, model),
+            call.query("cluster"));
+    Question question = question(call, scope);
     String by = question.by();
-    Scope scope = new Scope(snapshot, model, call.query("cluster"));
     Map<String, Set<String>> values = labelValues(scope.runs(Map.of()).items());
     List<String> builds =
         by == null
@@ -124,15 +177,19 @@ public final class SweepRoutes {
             : values.getOrDefault(by, Set.of()).stream().limit(OFFERED_BUILDS).toList();
     List<String> shown =
         call.queries("build").isEmpty()
-            ? builds.stream().limit(2).toList()
+            ? builds.stream().limit(Publishing.flag(call, "all_builds") ? MOST_BUILDS : 2).toList()
             : call.queries("build").stream().distinct().toList();
     SweepCurves sweep =
         by == null ? present(scope, question) : scope.sweep(ofBuilds(scope, by, shown), question);
     values.values().removeIf(seen -> seen.size() < 2);
-    return new View(sweep, values.keySet(), builds, shown);
+    return new View(
+        Publishing.flag(call, "history") ? scope.withHistory(sweep, question) : sweep,
+        values.keySet(),
+        builds,
+        shown);
   }
 
-  private static Question question(Call call) {
+  private static Question question(Call call, Scope scope) {
     List<Divisor> per = call.words("per", Divisor.class);
     if (per.size() > 1) {
       throw new UserError("per takes one word: an axis cannot mix the two");
@@ -144,7 +201,9 @@ public final class SweepRoutes {
               + " values of the label in by, as in by=commit&build=3f9c2ab");
     }
     return new Question(
-        call.queries("slo").stream().map(Slo::parse).toList(),
+        Publishing.flag(call, "policy_slos") && call.queries("slo").isEmpty()
+            ? scope.slos()
+            : call.queries("slo").stream().map(Slo::parse).toList(),
         per.isEmpty() ? Divisor.GPU : per.get(0),
         call.query("by"));
   }
@@ -217,9 +276,8 @@ public final class SweepRoutes {
   }
 
   private static List<Run> latest(Scope scope) {
-    Page.Request all = new Page.Request(Integer.MAX_VALUE - 1, null);
-    return scope.snapshot().series().list(scope.cluster(), scope.model(), all).items().stream()
-        .filter(entry -> entry.status() == null || !entry.status().retired())
+    return scope
+        .series()
         .flatMap(entry -> latestOf(scope.snapshot(), entry.series()).stream())
         .toList();
   }

@@ -15,11 +15,13 @@ import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.policy.Slo;
 import dev.benchstream.cli.command.FileOptions;
 import dev.benchstream.cli.command.LocalRuns;
+import dev.benchstream.cli.command.PriceOption;
 import dev.benchstream.cli.command.Subcommand;
 import dev.benchstream.cli.command.Terminal;
 import dev.benchstream.config.Config;
 import dev.benchstream.ingest.find.FoundRuns;
 import dev.benchstream.ingest.find.RunFinder;
+import dev.benchstream.schemas.event.Rejection;
 import dev.benchstream.schemas.run.Validity;
 import dev.benchstream.schemas.text.Json;
 import dev.benchstream.schemas.text.Text;
@@ -33,13 +35,15 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 /** {@code benchstream capacity}. */
 @Command(
     description =
-        "Find the highest load of a sweep that meets your SLOs, and its Pareto frontier. Needs no server.",
+        "Find the highest load of a sweep that meets your SLOs, and its Pareto frontier. From files, or from the runs of a server.",
     sortOptions = false,
     exitCodeListHeading = "Exit codes:%n",
     exitCodeList = {
@@ -51,15 +55,17 @@ import picocli.CommandLine.Parameters;
     })
 public final class CapacityCommand implements Subcommand {
   @Parameters(
-      arity = "1..*",
+      arity = "0..*",
       paramLabel = "PATH",
-      description = "Result files, folders or archives.")
-  private List<Path> paths;
+      description =
+          "Result files, folders or archives. Without any, --model names a server's runs.")
+  private List<Path> paths = new ArrayList<>();
 
   @Option(
       names = "--slo",
       paramLabel = "LIMIT",
-      description = "Such as 'time_to_first_token.p95<500ms'; may be repeated.")
+      description =
+          "Such as 'time_to_first_token.p95<500ms'; may be repeated. On a server, the default is its policy's.")
   private List<String> slos = new ArrayList<>();
 
   @Option(
@@ -76,7 +82,8 @@ public final class CapacityCommand implements Subcommand {
   @Option(
       names = "--config",
       paramLabel = "FILE",
-      description = "YAML whose policy gives identity labels, model aliases and the error budget.")
+      description =
+          "YAML whose policy gives identity labels, model aliases, the error budget and prices.")
   private @Nullable Path config;
 
   @Option(names = "--json", description = "Print one JSON document.")
@@ -85,7 +92,10 @@ public final class CapacityCommand implements Subcommand {
   @Option(names = "--csv", description = "Print the table as CSV, with more figures.")
   private boolean csv;
 
+  @Mixin private PriceOption price;
+  @Mixin private StoredSweep stored;
   @Mixin private FileOptions files;
+  @Spec private CommandSpec spec;
 
   @Override
   public int run(Terminal terminal) {
@@ -97,7 +107,14 @@ public final class CapacityCommand implements Subcommand {
             slos.stream().map(Slo::parse).toList(),
             perDecodeGpu ? Divisor.DECODE_GPU : Divisor.GPU,
             by);
-    Policy policy = Config.load(config).policy();
+    if (paths.isEmpty()) {
+      return ofServer(terminal, question);
+    }
+    if (stored.isAnyGiven()) {
+      throw new UserError(
+          "--server, --cluster and --build choose a server's runs, so they do not go with paths");
+    }
+    Policy policy = Config.load(config).policy().pricedAt(price.given());
     GoodRequests good = new GoodRequests(new RequestLimits(question.slos()));
     LocalRuns local;
     try (FoundRuns finds = RunFinder.find(paths, files.local())) {
@@ -112,9 +129,45 @@ public final class CapacityCommand implements Subcommand {
     Map<String, List<String>> filesByRun =
         local.entries().stream()
             .collect(Collectors.toMap(entry -> entry.run().id(), LocalRuns.Entry::files));
+    print(terminal, sweep, filesByRun, local.rejected());
+    return local.reportTrouble(terminal) ? TROUBLE : ruling(sweep).exitCode();
+  }
+
+  private int ofServer(Terminal terminal, Question question) {
+    String model = spec.findOption("--model").getValue();
+    if (model == null) {
+      throw new UserError("capacity needs result files, or --model for the runs of a server");
+    }
+    if (config != null
+        || requireNonNull(spec.mixins().get("files")).options().stream()
+            .map(option -> option.longestName())
+            .anyMatch(
+                name ->
+                    !name.equals("--model")
+                        && spec.commandLine().getParseResult().hasMatchedOption(name))) {
+      throw new UserError(
+          "a server's runs go by its own policy; --config and the flags for files do not go with them");
+    }
+    SweepCurves sweep = stored.fetch(terminal, model, question, price);
+    print(terminal, sweep, Map.of(), List.of());
+    return ruling(sweep).exitCode();
+  }
+
+  private void print(
+      Terminal terminal,
+      SweepCurves sweep,
+      Map<String, List<String>> filesByRun,
+      List<Rejection> rejected) {
+    if (price.given() != null
+        && sweep.curves().stream()
+            .flatMap(curve -> curve.points().stream())
+            .anyMatch(point -> point.costPerMillionTokens() == null)) {
+      terminal.warn(
+          "the cost of some points is unknown: it needs an output throughput, and the label gpus");
+    }
     if (json) {
       terminal.printJson(
-          Json.tree(sweep).putPOJO("files", filesByRun).putPOJO("rejected", local.rejected()));
+          Json.tree(sweep).putPOJO("files", filesByRun).putPOJO("rejected", rejected));
     } else if (csv) {
       terminal.out().print(SweepCsv.of(sweep));
       sweep.unplotted().stream()
@@ -123,13 +176,12 @@ public final class CapacityCommand implements Subcommand {
               run ->
                   terminal.warn(
                       "left out as unsound: "
-                          + RunsReport.place(requireNonNull(filesByRun.get(run.run())))
+                          + SweepReport.place(run, filesByRun)
                           + ": "
                           + run.reason()));
     } else {
       terminal.print(SweepReport.of(sweep, filesByRun));
     }
-    return local.reportTrouble(terminal) ? TROUBLE : ruling(sweep).exitCode();
   }
 
   private static Ruling ruling(SweepCurves sweep) {

@@ -1,7 +1,5 @@
 package dev.benchstream.cli.check;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.benchstream.analyze.capacity.Curve;
 import dev.benchstream.analyze.capacity.Point;
 import dev.benchstream.analyze.capacity.SweepCurves;
@@ -65,10 +63,14 @@ final class SweepReport {
                       ? "Not on the frontier, "
                       : "Left out as unsound, ";
               out.line(fate + reason);
-              runs.forEach(
-                  run -> out.item(RunsReport.place(requireNonNull(filesByRun.get(run.run())))));
+              runs.forEach(run -> out.item(place(run, filesByRun)));
             });
     return out;
+  }
+
+  /** A server's run has no files. */
+  static String place(SweepCurves.Unplotted run, Map<String, List<String>> filesByRun) {
+    return RunsReport.place(filesByRun.getOrDefault(run.run(), List.of("run " + run.run())));
   }
 
   private static Table table(SweepCurves sweep, Curve curve) {
@@ -87,6 +89,9 @@ final class SweepReport {
     sweep.slos().forEach(slo -> latencies.remove(slo.figure()));
     latencies.forEach(figure -> columns.add(figure(">" + figure.title(), figure)));
     columns.add(figure(">errors (%)", new Figure(Metric.REQUEST_ERROR_RATE, Stat.AVG)));
+    if (curve.points().stream().anyMatch(point -> point.costPerMillionTokens() != null)) {
+      columns.add(new Column(">cost/M tokens", Point::costPerMillionTokens));
+    }
     if (curve.points().stream().anyMatch(point -> point.toolGoodput() != null)) {
       columns.add(
           new Column(

@@ -234,6 +234,33 @@ public final class DecisionCommands {
     }
   }
 
+  @Command(description = "Give a problem an assignee or a ticket.")
+  public static final class Assign extends DecisionCommand {
+    @Option(names = "--problem", required = true, paramLabel = "ID")
+    private String problem;
+
+    @Option(
+        names = "--assignee",
+        paramLabel = "NAME",
+        description = "Who works on it; '' for nobody.")
+    private @Nullable String assignee;
+
+    @Option(
+        names = "--ticket",
+        paramLabel = "TEXT",
+        description = "Its name or address; '' for none.")
+    private @Nullable String ticket;
+
+    @Override
+    void describe(ObjectNode request) {
+      request
+          .put("kind", "assign")
+          .put("problem", problem)
+          .put("assignee", assignee)
+          .put("ticket", ticket);
+    }
+  }
+
   @Command(description = "Say that two problems are one.")
   public static final class Merge extends DecisionCommand {
     @Parameters(paramLabel = "PROBLEM")

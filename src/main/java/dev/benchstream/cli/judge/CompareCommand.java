@@ -6,6 +6,7 @@ import dev.benchstream.analyze.compare.Compare;
 import dev.benchstream.analyze.compare.ComparisonReport;
 import dev.benchstream.cli.command.FileOptions;
 import dev.benchstream.cli.command.LocalRuns;
+import dev.benchstream.cli.command.PriceOption;
 import dev.benchstream.cli.command.Subcommand;
 import dev.benchstream.cli.command.Terminal;
 import dev.benchstream.schemas.text.UserError;
@@ -54,6 +55,7 @@ public final class CompareCommand implements Subcommand {
 
   @Mixin private StoredSides stored;
   @Mixin private PolicyOption policy;
+  @Mixin private PriceOption price;
   @Mixin private ReportOptions reports;
   @Mixin private FileOptions files;
 
@@ -68,13 +70,14 @@ public final class CompareCommand implements Subcommand {
         throw new UserError(
             "stored runs are chosen by --baseline, --candidate and --scope, and judged by the server's policy; paths and the flags for files do not go with them");
       }
-      return reports.deliver(terminal, stored.compare(terminal, ignored, allowMissing), ifMissing);
+      return reports.deliver(
+          terminal, stored.compare(terminal, ignored, allowMissing, price), ifMissing);
     }
     if (baseline == null || candidate == null) {
       throw new UserError(
           "compare needs two paths, BASELINE and CANDIDATE, or --baseline and --candidate for a server's runs");
     }
-    Compare compare = new Compare(policy.load(), Set.copyOf(ignored));
+    Compare compare = new Compare(policy.load().pricedAt(price.given()), Set.copyOf(ignored));
     LocalRuns before = LocalRuns.read(List.of(baseline), files.local(), terminal.clock());
     LocalRuns after = LocalRuns.read(List.of(candidate), files.local(), terminal.clock());
     return reports.deliver(

@@ -2,6 +2,7 @@ package dev.benchstream.cli.judge;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.cli.command.PeriodOptions;
+import dev.benchstream.cli.command.PriceOption;
 import dev.benchstream.cli.command.ServerOptions;
 import dev.benchstream.cli.command.Terminal;
 import dev.benchstream.client.ApiClient;
@@ -32,7 +33,8 @@ final class StoredSides {
   @Mixin private PeriodOptions period;
   @Mixin private ServerOptions server;
 
-  JsonNode compare(Terminal terminal, List<String> ignored, boolean allowMissing) {
+  JsonNode compare(
+      Terminal terminal, List<String> ignored, boolean allowMissing, PriceOption price) {
     if (baseline == null || candidate == null) {
       throw new UserError("comparing a server's runs needs both --baseline and --candidate");
     }
@@ -50,6 +52,8 @@ final class StoredSides {
             ignored,
             "allow_missing",
             String.valueOf(allowMissing),
+            "gpu_hour_cost",
+            price.given(),
             "since",
             period.since(terminal.clock()),
             "until",

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.analyze.clue.Symptoms;
 import dev.benchstream.analyze.detect.Wording;
 import dev.benchstream.analyze.link.Link;
+import dev.benchstream.analyze.owner.Ownership;
 import dev.benchstream.analyze.policy.CustomFigures;
 import dev.benchstream.analyze.problem.Diagnosis;
 import dev.benchstream.analyze.problem.ProblemReport;
@@ -45,6 +46,8 @@ final class Explanations {
     out.fact("Where", diagnosis.scope());
     out.fact("Worst", problem.summary());
     out.fact("Range", ProblemReport.rangeOf(problem.lastGood(), problem.firstBad()));
+    as(Ownership.class, answer).describe(out::fact);
+    out.fact("Cost", answer.at("/cost/summary").asText());
     out.fact("In common", pairs(diagnosis.common()));
     diagnosis.changes().forEach(change -> out.fact("Changed", change.toString()));
     out.fact(
@@ -261,6 +264,7 @@ final class Explanations {
         .path("links")
         .valueStream()
         .map(node -> as(Link.class, node))
+        .filter(link -> !link.url().equals(answer.path("ticket").asText()))
         .forEach(link -> out.fact(link.kind().title(), link.url()));
   }
 

@@ -1,6 +1,7 @@
 package dev.benchstream.cli.query;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.benchstream.analyze.owner.Ownership;
 import dev.benchstream.analyze.problem.ProblemReport;
 import dev.benchstream.cli.command.PeriodOptions;
 import dev.benchstream.client.ApiClient;
@@ -19,6 +20,7 @@ import picocli.CommandLine.Option;
 public final class ProblemsCommand extends QueryCommand {
   @Mixin private ListOptions list;
   @Mixin private PeriodOptions period;
+  @Mixin private OwnerOptions whose;
 
   @Option(
       names = "--commit",
@@ -46,6 +48,12 @@ public final class ProblemsCommand extends QueryCommand {
             period.until(clock),
             "commit",
             commit,
+            "team",
+            whose.team,
+            "assignee",
+            whose.assignee,
+            "ticket",
+            whose.ticket,
             "limit",
             list.limit));
   }
@@ -55,14 +63,20 @@ public final class ProblemsCommand extends QueryCommand {
     if (answer.path("problems").isEmpty()) {
       return new Document().line(all ? "No problems." : "No active problems.");
     }
-    Table table = new Table("PROBLEM", "STATE", "SINCE", "RANGE", "WHERE", "WORST");
+    Table table =
+        new Table(
+            "PROBLEM", "STATE", "SINCE", "RANGE", "TEAM", "ASSIGNEE", "TICKET", "WHERE", "WORST");
     for (JsonNode row : answer.path("problems")) {
       Problem problem = as(Problem.class, row);
+      Ownership ownership = as(Ownership.class, row);
       table.row(
           problem.id(),
           Explanations.state(problem),
           problem.firstBad().time(),
           ProblemReport.rangeOf(problem.lastGood(), problem.firstBad()),
+          ownership.teamNames(),
+          ownership.assignee(),
+          ownership.ticket(),
           text(row.path("scope")),
           problem.summary());
     }

@@ -8,6 +8,7 @@ import dev.benchstream.cli.command.ServerOptions;
 import dev.benchstream.cli.command.Subcommand;
 import dev.benchstream.cli.command.Terminal;
 import dev.benchstream.client.ApiClient;
+import dev.benchstream.report.Cells;
 import dev.benchstream.report.Document;
 import dev.benchstream.schemas.problem.Problem;
 import dev.benchstream.schemas.text.Text;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -45,6 +47,8 @@ public final class ReportCommand implements Subcommand {
   @Option(names = "--model", paramLabel = "NAME", description = "Only this model.")
   private @Nullable String model;
 
+  @Mixin private OwnerOptions whose;
+
   @Option(names = "--markdown", paramLabel = "FILE", description = "Also write it as Markdown.")
   private @Nullable Path markdown;
 
@@ -59,6 +63,12 @@ public final class ReportCommand implements Subcommand {
             "/api/v1/report",
             "since",
             Times.orAgo("--since", since, terminal.clock()),
+            "team",
+            whose.team,
+            "assignee",
+            whose.assignee,
+            "ticket",
+            whose.ticket,
             "cluster",
             cluster,
             "model",
@@ -83,6 +93,7 @@ public final class ReportCommand implements Subcommand {
                 "Benchmarks"
                     + (model == null ? "" : " of " + model)
                     + (cluster == null ? "" : " on " + cluster)
+                    + (whose.team == null || whose.team.isEmpty() ? "" : " for " + whose.team)
                     + " from "
                     + time(review.since())
                     + " to "
@@ -96,13 +107,16 @@ public final class ReportCommand implements Subcommand {
             review.opened().total(),
             review.closed().total(),
             review.stillOpen().total()));
-    List<String> problem = List.of("Problem", "State", "Opened", "Range", "Where", "Worst");
+    List<String> problem =
+        List.of(
+            "Problem", "State", "Opened", "Range", "Team", "Assignee", "Ticket", "Where", "Worst");
     section(document, "Opened", review.opened(), problem, line -> row(line, line.opened()));
     section(
         document,
         "Closed",
         review.closed(),
-        List.of("Problem", "State", "Closed", "Range", "Where", "Worst"),
+        List.of(
+            "Problem", "State", "Closed", "Range", "Team", "Assignee", "Ticket", "Where", "Worst"),
         line -> row(line, line.closed()));
     section(
         document,
@@ -160,6 +174,18 @@ public final class ReportCommand implements Subcommand {
                 time(line.time()),
                 Objects.requireNonNullElse(line.run(), "-"),
                 line.what()));
+    if (review.costs().total() > 0) {
+      section(
+          document,
+          "Cost per million output tokens",
+          review.costs(),
+          List.of("Cheapest point that meets the SLOs", "Cluster", ">Before", ">Now", ">Change"),
+          line ->
+              Stream.concat(
+                      Stream.of(line.series().name(), line.series().cluster()),
+                      Cells.of(line.cost()).stream())
+                  .toList());
+    }
     return document;
   }
 
@@ -196,8 +222,11 @@ public final class ReportCommand implements Subcommand {
         Explanations.state(problem),
         time(when),
         ProblemReport.rangeOf(problem.lastGood(), problem.firstBad()),
+        Objects.requireNonNullElse(line.ownership().teamNames(), "-"),
+        Objects.requireNonNullElse(line.ownership().assignee(), "-"),
+        Objects.requireNonNullElse(line.ownership().ticket(), "-"),
         line.scope(),
-        problem.summary());
+        problem.summary() + (line.cost() == null ? "" : "; cost: " + line.cost().summary()));
   }
 
   private static String time(@Nullable Instant time) {

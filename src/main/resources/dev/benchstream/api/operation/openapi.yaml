@@ -274,6 +274,10 @@ paths:
         - {name: per, in: query, schema: {$ref: "#/components/schemas/Divisor"}}
         - {name: by, in: query, description: A label whose values get curves of their own, schema: {type: string}}
         - {name: build, in: query, description: Those values; by default the latest two, schema: {type: array, maxItems: 8, items: {type: string}}}
+        - {$ref: "#/components/parameters/all_builds"}
+        - {$ref: "#/components/parameters/policy_slos"}
+        - {$ref: "#/components/parameters/history"}
+        - {$ref: "#/components/parameters/gpu_hour_cost"}
       responses:
         "200":
           description: The curves
@@ -290,6 +294,10 @@ paths:
         - {name: per, in: query, schema: {$ref: "#/components/schemas/Divisor"}}
         - {name: by, in: query, description: A label whose values get curves of their own, schema: {type: string}}
         - {name: build, in: query, description: Those values; by default the latest two, schema: {type: array, maxItems: 8, items: {type: string}}}
+        - {$ref: "#/components/parameters/all_builds"}
+        - {$ref: "#/components/parameters/policy_slos"}
+        - {$ref: "#/components/parameters/history"}
+        - {$ref: "#/components/parameters/gpu_hour_cost"}
       responses:
         "200":
           description: UTF-8 with a byte order mark
@@ -354,6 +362,9 @@ paths:
         - {$ref: "#/components/parameters/since"}
         - {$ref: "#/components/parameters/until"}
         - {$ref: "#/components/parameters/commit"}
+        - {$ref: "#/components/parameters/team"}
+        - {$ref: "#/components/parameters/assignee"}
+        - {$ref: "#/components/parameters/ticket"}
         - {$ref: "#/components/parameters/limit"}
         - {$ref: "#/components/parameters/cursor"}
       responses:
@@ -565,6 +576,62 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/Recorded"}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/owners:
+    get:
+      summary: The teams and assignees that problems have had
+      x-scope: read
+      responses:
+        "200":
+          description: Up to 500 of each
+          content: {application/json: {schema: {$ref: "#/components/schemas/Owners"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/waivers:
+    get:
+      summary: The standing waivers, the first to expire first
+      x-scope: read
+      parameters:
+        - {name: status, in: query, schema: {type: array, items: {$ref: "#/components/schemas/WaiverStatus"}}}
+        - {$ref: "#/components/parameters/limit"}
+        - {$ref: "#/components/parameters/cursor"}
+      responses:
+        "200":
+          description: A page
+          content: {application/json: {schema: {$ref: "#/components/schemas/WaiverPage"}}}
+        default: {$ref: "#/components/responses/Error"}
+    post:
+      summary: Make a file's waivers the standing ones of that file, all or none
+      x-scope: decide
+      parameters:
+        - {name: author, in: query, description: Needed on a server without tokens, schema: {type: string}}
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/WaiverFile"}}}
+      responses:
+        "200":
+          description: What was changed
+          content: {application/json: {schema: {$ref: "#/components/schemas/WaiverPlan"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/waivers/plan:
+    post:
+      summary: What applying a file would change
+      x-scope: read
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/WaiverFile"}}}
+      responses:
+        "200":
+          description: Nothing was changed
+          content: {application/json: {schema: {$ref: "#/components/schemas/WaiverPlan"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/backup:
+    get:
+      summary: All that is kept for ever, as it stood at one moment, for `benchstream restore`
+      x-scope: backup
+      responses:
+        "200":
+          description: It is whole only if it ends as gzip must
+          content: {application/gzip: {schema: {type: string, format: binary}}}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/report:
     get:
       summary: What has happened since a time, by default a week ago, and what needs someone now
@@ -573,6 +640,9 @@ paths:
         - {$ref: "#/components/parameters/since"}
         - {$ref: "#/components/parameters/cluster"}
         - {$ref: "#/components/parameters/model"}
+        - {$ref: "#/components/parameters/team"}
+        - {$ref: "#/components/parameters/assignee"}
+        - {$ref: "#/components/parameters/ticket"}
       responses:
         "200":
           description: Each section has the first 200 of its total
@@ -590,6 +660,7 @@ paths:
         - {name: ignore, in: query, description: Fields in which matched runs may differ, schema: {type: array, items: {type: string}}}
         - {$ref: "#/components/parameters/since"}
         - {$ref: "#/components/parameters/until"}
+        - {$ref: "#/components/parameters/gpu_hour_cost"}
       responses:
         "200":
           description: The verdict, whatever it is
@@ -792,6 +863,13 @@ components:
     since: {name: since, in: query, description: A date or time; included, schema: {type: string}}
     until: {name: until, in: query, description: A date or time; not included, schema: {type: string}}
     commit: {name: commit, in: query, description: Of the first bad run; may be abbreviated, schema: {type: string}}
+    team: {name: team, in: query, description: Of one of its series; empty for a series of no team, schema: {type: string}}
+    assignee: {name: assignee, in: query, description: Empty for nobody, schema: {type: string}}
+    ticket: {name: ticket, in: query, description: "Its name, its address or the end of that; empty for none", schema: {type: string}}
+    gpu_hour_cost: {name: gpu_hour_cost, in: query, description: "The price of any GPU for an hour, in place of the policy's", schema: {type: number}}
+    all_builds: {name: all_builds, in: query, description: "Without `build`, the latest eight values and not two", schema: {type: boolean}}
+    policy_slos: {name: policy_slos, in: query, description: "Without `slo`, those that the policy sets for the model", schema: {type: boolean}}
+    history: {name: history, in: query, description: Also say since when each capacity has held, schema: {type: boolean}}
     publisher: {name: cluster, in: query, required: true, description: Where the benchmark ran, schema: {type: string}}
     key: {name: key, in: query, description: From the run's start, schema: {type: string}}
     overrides:
@@ -822,7 +900,7 @@ components:
     Ruling: {enum: [pass, improved, waived, regression, invalid, incomplete, suspect, no_baseline]}
     Validity: {enum: [valid, incomplete, invalid]}
     State: {enum: [open, acknowledged, resolved, accepted, superseded]}
-    Kind: {enum: [acknowledge, accept, exclude, withdraw, relabel, pin, retire, retire_node, waive, merge, split, revoke]}
+    Kind: {enum: [acknowledge, accept, exclude, withdraw, relabel, pin, retire, retire_node, waive, assign, merge, split, revoke]}
     Error:
       type: object
       required: [error]
@@ -845,7 +923,7 @@ components:
             required: [name, type, failing, refused]
             properties:
               name: {type: string}
-              type: {enum: [webhook, slack, pagerduty, alertmanager]}
+              type: {enum: [webhook, slack, pagerduty, alertmanager, github]}
               failing: {type: boolean}
               since: {type: [string, "null"], format: date-time}
               reason: {type: [string, "null"]}
@@ -857,6 +935,7 @@ components:
         name: {type: [string, "null"]}
         read: {type: boolean}
         decide: {type: boolean}
+        backup: {type: boolean}
         clusters: {type: array, items: {type: string}}
         works: {type: array, items: {type: string}, description: The clusters whose jobs it may take}
     RequestCounts:
@@ -1167,6 +1246,18 @@ components:
         silent: {$ref: "#/components/schemas/TestSection"}
         noisy: {$ref: "#/components/schemas/TestSection"}
         unsound: {$ref: "#/components/schemas/TestSection"}
+        costs:
+          description: The cheapest point that meets the SLOs, of each priced curve that ran
+          type: object
+          properties:
+            total: {type: integer}
+            items:
+              type: array
+              items:
+                type: object
+                properties:
+                  series: {$ref: "#/components/schemas/SeriesKey"}
+                  cost: {$ref: "#/components/schemas/CostChange"}
     ProblemSection:
       type: object
       required: [total, items]
@@ -1193,6 +1284,8 @@ components:
         scope: {type: string}
         opened: {type: string, format: date-time}
         closed: {type: [string, "null"], format: date-time}
+        ownership: {$ref: "#/components/schemas/Ownership"}
+        cost: {oneOf: [{$ref: "#/components/schemas/ProblemCost"}, {type: "null"}]}
     TestLine:
       description: Series of one model and cluster of which the same is true, with the most telling run
       type: object
@@ -1280,6 +1373,7 @@ components:
         not_compared: {type: array, items: {type: string}}
         more_runs: {type: [integer, "null"], description: How many more runs would settle a suspect}
         waiver: {type: [string, "null"]}
+        cost_per_million_tokens: {$ref: "#/components/schemas/CostChange"}
     SeriesKey:
       type: object
       required: [id, workload_id, name, cluster, branch, tool, identity]
@@ -1456,6 +1550,7 @@ components:
         leading: {type: boolean, description: On the frontier of all curves of its workload}
         checks: {type: array, items: {$ref: "#/components/schemas/SloCheck"}}
         meets: {type: [boolean, "null"]}
+        cost_per_million_tokens: {type: [number, "null"], description: "Of output, on all its GPUs"}
         offered_load: {type: [number, "null"], description: "The rate that was asked for, if less was served"}
         figures: {type: object, additionalProperties: {type: number}, description: "Throughputs, latencies and the error rate by name, where known"}
         goodput:
@@ -1481,6 +1576,15 @@ components:
         outcome: {enum: [found, none, unknown]}
         load: {type: [number, "null"]}
         summary: {type: string}
+        cost_per_million_tokens: {type: [number, "null"], description: "Of output, on all its GPUs"}
+        since:
+          description: The first of the builds that have all given this answer, and the answer before
+          type: [object, "null"]
+          properties:
+            time: {type: string, format: date-time}
+            build: {type: [string, "null"]}
+            outcome_before: {enum: [found, none, unknown, null]}
+            load_before: {type: [number, "null"]}
     Unplotted:
       type: object
       required: [run, series, cluster, validity, reason]
@@ -1852,6 +1956,7 @@ components:
         nodes: {type: array, items: {$ref: "#/components/schemas/Node"}}
         next: {type: [string, "null"]}
     Problem:
+      allOf: [{$ref: "#/components/schemas/Ownership"}]
       type: object
       required: [id, state, one_off, waived, merged_into, losses, incidents, sweeps, clusters, models, last_good,
         first_bad, severity_percent, summary, nodes]
@@ -1876,6 +1981,85 @@ components:
         scope: {type: [string, "null"], description: "What moved, in words"}
         cause: {enum: [noise, slow_mode, node, null], description: In a list; that of its worst loss}
         metric: {type: [string, "null"], description: In a list; the figure that severity_percent is of}
+        links: {type: array, items: {$ref: "#/components/schemas/Link"}, description: "In a list, only that of its ticket"}
+    Ownership:
+      type: object
+      properties:
+        teams: {type: array, items: {type: string}}
+        assignee: {type: [string, "null"]}
+        ticket: {type: [string, "null"]}
+    Owners:
+      type: object
+      required: [teams, assignees]
+      properties:
+        teams: {type: array, items: {type: string}}
+        assignees: {type: array, items: {type: string}}
+    CostChange:
+      description: Of a million output tokens
+      type: object
+      properties:
+        before: {type: [number, "null"]}
+        after: {type: [number, "null"]}
+        change_percent: {type: [number, "null"]}
+    ProblemCost:
+      description: In the one of its series that was cheapest
+      type: object
+      properties:
+        series: {type: string}
+        per_million_tokens: {$ref: "#/components/schemas/CostChange"}
+        summary: {type: string}
+    WaiverFile:
+      type: object
+      required: [name, waivers]
+      properties:
+        name: {type: string}
+        waivers:
+          type: array
+          maxItems: 2000
+          items:
+            type: object
+            required: [scope, bound_percent, ticket, expires, reason]
+            properties:
+              scope: {type: [string, object], additionalProperties: {type: string}}
+              metrics: {type: array, items: {type: string}}
+              bound_percent: {type: [number, string]}
+              ticket: {type: string}
+              expires: {type: string, description: A date or a time within a year}
+              reason: {type: string}
+    FileWaiver:
+      type: object
+      required: [id, reason, waiver]
+      properties:
+        id: {type: string}
+        reason: {type: string}
+        waiver: {$ref: "#/components/schemas/Action"}
+    WaiverPlan:
+      type: object
+      required: [file, added, revoked, unchanged, warnings]
+      properties:
+        file: {type: string}
+        added: {type: array, items: {$ref: "#/components/schemas/FileWaiver"}}
+        revoked: {type: array, items: {$ref: "#/components/schemas/FileWaiver"}}
+        unchanged: {type: integer}
+        warnings: {type: array, items: {type: string}}
+    WaiverStatus: {enum: [expired, unneeded, expiring, unmatched, needed, untested]}
+    WaiverPage:
+      type: object
+      required: [waivers, next]
+      properties:
+        waivers:
+          type: array
+          items:
+            type: object
+            required: [id, author, reason, waiver, status, series]
+            properties:
+              id: {type: string}
+              author: {type: string}
+              reason: {type: string}
+              waiver: {$ref: "#/components/schemas/Action"}
+              status: {$ref: "#/components/schemas/WaiverStatus"}
+              series: {type: integer}
+        next: {type: [string, "null"]}
     ProblemPage:
       type: object
       required: [problems, next]
@@ -1891,6 +2075,7 @@ components:
         slices: {type: array, items: {$ref: "#/components/schemas/SliceLoss"}}
         links: {type: array, items: {$ref: "#/components/schemas/Link"}}
         largest_percent: {type: [number, "null"], description: "The largest active loss in any figure, which a waiver must cover"}
+        cost: {oneOf: [{$ref: "#/components/schemas/ProblemCost"}, {type: "null"}]}
         bisections: {type: array, items: {$ref: "#/components/schemas/BisectResult"}, description: The latest first}
         rerun: {type: [string, "null"], description: "Why a rerun is wanted, while a single job is all that has shown it"}
         bisect: {oneOf: [{$ref: "#/components/schemas/BisectPlan"}, {type: "null"}]}
@@ -1969,7 +2154,9 @@ components:
         scope: {type: object, additionalProperties: {type: string}}
         metrics: {type: array, items: {type: string}}
         bound_percent: {type: number}
-        ticket: {type: string}
+        ticket: {type: [string, "null"]}
+        assignee: {type: [string, "null"], description: "Null leaves it as it was, and empty text clears it; so for an assignment's ticket"}
+        file: {type: string, description: The name of the file that a waiver comes from}
         expires: {type: string, format: date-time}
         decision: {type: string}
         problem: {type: string, description: "Of a merge or a split, the one that keeps its id"}
@@ -2039,4 +2226,5 @@ components:
         metrics: {type: array, items: {type: string}, description: The figures to waive; by default all but errors}
         bound_percent: {type: number, description: The largest loss that the waiver covers}
         ticket: {type: string}
+        assignee: {type: string, description: "To assign a problem, with or in place of a ticket; empty text clears either"}
         expires: {type: string, description: "A date, a time, or a duration such as 7d; within a year"}

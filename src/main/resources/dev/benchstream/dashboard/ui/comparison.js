@@ -159,6 +159,27 @@ export function comparison({ points, missing, overall, notes }) {
       points.filter((point) => symptomsOf(point).length),
     ),
     measured("Gains", gains),
+    listed(
+      "Cost per million output tokens",
+      [
+        {
+          title: "Baseline",
+          kind: "number.minor",
+          cell: (point) => number(point.cost_per_million_tokens.before),
+        },
+        {
+          title: "Candidate",
+          kind: "number",
+          cell: (point) => number(point.cost_per_million_tokens.after),
+        },
+        {
+          title: "Change",
+          kind: "number",
+          cell: (point) => signedPercent(point.cost_per_million_tokens.change_percent),
+        },
+      ],
+      points.filter((point) => point.cost_per_million_tokens),
+    ),
     listed("Missing from the candidate", [], missing),
     listed(
       "Not judged",

@@ -9,6 +9,7 @@ import { field } from "./filters.js";
 const MOST_NAMED = 2000;
 const KINDS = {
   acknowledge: ["Acknowledge", "Tells others that someone is looking into it. It stays active."],
+  assign: ["Assign", "Says who works on it, and where. It stays as it is otherwise."],
   accept: ["Accept", "Lowers the bar by this loss, and closes it. Any other loss stays open."],
   waive: [
     "Waive",

@@ -143,6 +143,15 @@ function correctedRuns({
   ];
 }
 
+function assignment({ problem, assignee, ticket }, links) {
+  return [
+    link("problems", problem, "a problem"),
+    assignee != null && [" to ", assignee ? h("bdi", assignee) : "nobody"],
+    ticket != null &&
+      (ticket ? [", ticket ", outward(links, "ticket", ticket)] : ", without a ticket"),
+  ];
+}
+
 export function subjectOf({ action, subject, links, alongside = [], others: standing }) {
   const howMany = Math.max(alongside.length, standing);
   const others = howMany > 0 && ` and ${number(howMany)} more`;
@@ -155,8 +164,10 @@ export function subjectOf({ action, subject, links, alongside = [], others: stan
       others,
       ` up to ${number(action.bound_percent)}%, ticket `,
       outward(links, "ticket", action.ticket),
+      action.file && [", from ", h("bdi", action.file)],
     ];
   }
+  if (action.kind === "assign") return assignment(action, links);
   if (action.run_count != null) return correctedRuns(action);
   if (action.node) return [h("bdi", action.node), " on ", h("bdi", action.cluster)];
   if (action.incident) return [link("incidents", action.incident, named("an incident")), others];

@@ -2,6 +2,7 @@
 import { h } from "../core/dom.js";
 import { figureTitle, sentence, signedPercent } from "../core/format.js";
 import { commitCode } from "./leads.js";
+import { ownership } from "./owners.js";
 import { ago, badge, empty, link } from "./parts.js";
 
 export function isActive({ state }) {
@@ -54,6 +55,7 @@ function item(problem) {
         ago(onset.time),
         onset.commit && [" with commit ", commitCode(onset.commit)],
         problem.culprit && [" · the culprit is ", commitCode(problem.culprit)],
+        ownership(problem).map((each) => [" · ", each]),
       ),
     ),
     size(problem),

@@ -8,6 +8,7 @@ import { choice } from "../ui/filters.js";
 import { isUnfinished, jobButtons, jobList } from "../ui/jobs.js";
 import { commitAt, onsetChart, rangeFacts, runAt, surroundings, symptoms } from "../ui/leads.js";
 import { decisionList } from "../ui/lists.js";
+import { assignButton, ownership } from "../ui/owners.js";
 import { ago, empty, facts, heading, link, more, panel, panelWith } from "../ui/parts.js";
 import { isActive, problemBadges } from "../ui/problems.js";
 import { spread } from "../ui/spread.js";
@@ -40,7 +41,7 @@ function splitFields({ members }) {
   return h("ul.choices", { "aria-label": "Series that leave" }, distinct.map(option));
 }
 
-function actions(problem, others) {
+function actions(problem, others, assignees) {
   if (!isActive(problem)) return null;
   const button = (kind, options, named) =>
     decisionButton(kind, { problem: problem.id, ...named }, { subject: problem.scope, ...options });
@@ -48,6 +49,7 @@ function actions(problem, others) {
   const into = others.map((other) => [other.id, `${other.scope}: ${other.summary}`]);
   return [
     problem.state === "open" && button("acknowledge", { primary: true }, shown),
+    assignButton(problem, assignees),
     button("accept", {}, shown),
     problem.nodes.length > 0 && button("retire", { title: "Retire the node" }),
     button(
@@ -117,8 +119,13 @@ function explanation(problem) {
           h("bdi", problem.bisection.subject),
         ],
       ],
+      ["Cost", problem.cost && h("bdi", problem.cost.summary)],
       ["Rerun", problem.rerun && sentence(problem.rerun)],
-      ...rangeFacts(problem),
+      // Its own ticket is in the heading.
+      ...rangeFacts({
+        ...problem,
+        links: problem.links.filter(({ text }) => text !== problem.ticket),
+      }),
       ["Good again", !isActive(problem) && runAt(problem.links, goodAgain)],
       ["Also changed", changes],
     ]),
@@ -222,6 +229,7 @@ function mayBelong(rerun, { first_bad: onset, clusters, models }) {
 }
 
 function isAbout({ id, action, time }, problem) {
+  if (action.kind === "assign") return action.problem === problem.id;
   // A merge or a split lists ids, and other decisions what was seen of each loss.
   if (action.losses?.length)
     return (
@@ -249,14 +257,16 @@ function decisionsOn(problem, all) {
 
 export default {
   async load({ id }) {
-    const [problem, active, { reruns }, decisions] = await Promise.all([
+    const [problem, active, { reruns }, decisions, { assignees }] = await Promise.all([
       getOne("problems", id),
       getAll("problems", { state: "open,acknowledged" }),
       get("reruns"),
       getAll("decisions"),
+      get("owners"),
     ]);
     const worst = await find("incidents", problem.worst.incident);
     return {
+      assignees,
       problem,
       worst,
       points: worst ? await surroundings(worst) : [],
@@ -270,7 +280,7 @@ export default {
   concerns: (type) => type !== "run",
   follows: ["job"],
 
-  draw: ({ problem, worst, points, others, reruns, decisions }) => [
+  draw: ({ problem, worst, points, others, reruns, decisions, assignees }) => [
     heading({
       kind: "Problem",
       title: problem.scope,
@@ -279,8 +289,9 @@ export default {
         h("span", "Began ", ago(problem.first_bad.time)),
         problem.common.tool,
         problem.common.branch && `branch ${problem.common.branch}`,
+        ...ownership(problem),
       ],
-      actions: actions(problem, others),
+      actions: actions(problem, others, assignees),
     }),
     h("div.grid.halves", explanation(problem), h("div.stack.filled", symptoms(problem))),
     panelWith(

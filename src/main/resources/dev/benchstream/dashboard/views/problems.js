@@ -3,6 +3,7 @@ import { h } from "../core/dom.js";
 import { words } from "../core/format.js";
 import { listHref } from "../core/route.js";
 import { filters, modelAndCluster, narrowing } from "../ui/filters.js";
+import { ownerFilters, withOwners } from "../ui/owners.js";
 import { heading } from "../ui/parts.js";
 import { problemList } from "../ui/problems.js";
 import { pager } from "../ui/table.js";
@@ -13,11 +14,13 @@ const STATES = ["open", "acknowledged", "resolved", "accepted", "superseded", "m
 
 export default {
   async load(route) {
-    const [page, { models, clusters }] = await Promise.all([
-      get("problems", { ...route.pick("state", "model", "cluster", "cursor"), limit: 50 }),
+    const query = { ...route.pick("state", "model", "cluster", "cursor"), limit: 50 };
+    const [page, { models, clusters }, owners] = await Promise.all([
+      get(`problems${withOwners(route, query)}`),
       get("fleet", { limit: 1 }),
+      get("owners"),
     ]);
-    return { ...page, models, clusters };
+    return { ...page, models, clusters, owners };
   },
 
   title: () => "Problems",
@@ -38,6 +41,7 @@ export default {
     filters(route, [
       narrowing(route, "State", "state", [["open,acknowledged", "Active"], ...STATES]),
       modelAndCluster(route, data),
+      ownerFilters(route, data.owners),
     ]),
     h(
       "section.panel",

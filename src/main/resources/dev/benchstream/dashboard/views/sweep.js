@@ -43,6 +43,12 @@ function form({ model, fleet, sweep }, route) {
         route.query.getAll("slo").join(", "),
         "TTFT p95<500ms",
       ),
+      search(
+        "Price of a GPU hour",
+        "gpu_hour_cost",
+        route.query.get("gpu_hour_cost"),
+        "the policy's",
+      ),
       search("Curves", "q", route.query.get("q"), "part of a name"),
     ],
     (changes, changed) => {
@@ -82,6 +88,11 @@ function curvePanel(curve, sweep) {
             ? "no"
             : UNKNOWN,
   };
+  const cost = curve.points.some((point) => point.cost_per_million_tokens != null) && {
+    title: "Cost/M tokens",
+    kind: "number",
+    cell: (point) => number(point.cost_per_million_tokens),
+  };
   const times = curve.points.map((point) => point.time).sort();
   return panelWith(
     h("bdi", curve.name),
@@ -99,7 +110,12 @@ function curvePanel(curve, sweep) {
           kind: sweep.slos.length ? "number.minor" : "number",
           cell: (point) => number(point.tokens_per_user),
         },
-        { title: words(divisor.unit), kind: "number", cell: (point) => number(divisor.of(point)) },
+        {
+          title: words(divisor.unit),
+          kind: cost ? "number.minor" : "number",
+          cell: (point) => number(divisor.of(point)),
+        },
+        ...(cost ? [cost] : []),
         ...(sweep.slos.length
           ? [...sweep.slos.map(sloColumn), goodput, outcome].filter(Boolean)
           : [frontier]),
@@ -137,12 +153,12 @@ function shownOf(curves, query) {
   return curves.filter((curve) => leading.includes(curve) || found.includes(curve));
 }
 
-// A mistyped SLO must not take the form away, so the curves are then shown without it.
-async function sweepOf(query, slo) {
+// A mistyped SLO or price must not take the form away, so the curves are then shown without it.
+async function sweepOf(query, typed) {
   try {
-    return { sweep: await get("sweep", { ...query, slo }) };
+    return { sweep: await get("sweep", { ...query, ...typed }) };
   } catch (fault) {
-    if (fault.status !== 400 || !slo.length) throw fault;
+    if (fault.status !== 400 || !Object.values(typed).flat().length) throw fault;
     return { sweep: await get("sweep", query), fault: fault.message };
   }
 }
@@ -160,7 +176,10 @@ export default {
       .flatMap((text) => text.replace(/(?<=\d),(?=\d{3}(?!\d))/g, "").split(","))
       .map((text) => text.trim().replace(/^[^<>]+(?=[<>])/, figureNamed))
       .filter(Boolean);
-    const answer = await sweepOf({ ...route.pick("cluster", "per", "by", "build"), model }, slo);
+    const answer = await sweepOf(
+      { ...route.pick("cluster", "per", "by", "build"), model },
+      { slo, ...route.pick("gpu_hour_cost") },
+    );
     return { model, fleet: { models: fleet.models, clusters: fleet.clusters }, ...answer };
   },
 

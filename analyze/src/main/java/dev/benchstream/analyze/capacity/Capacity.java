@@ -2,6 +2,7 @@ package dev.benchstream.analyze.capacity;
 
 import dev.benchstream.schemas.text.Text;
 import dev.benchstream.schemas.text.Word;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -11,8 +12,28 @@ import org.jspecify.annotations.Nullable;
  *
  * @param load null unless the outcome is {@code found}
  * @param summary the answer in words, with what limits it
+ * @param costPerMillionTokens at that load
+ * @param since null unless a server was asked for the history
  */
-public record Capacity(Outcome outcome, @Nullable Double load, String summary) {
+public record Capacity(
+    Outcome outcome,
+    @Nullable Double load,
+    String summary,
+    @Nullable Double costPerMillionTokens,
+    @Nullable Since since) {
+
+  /**
+   * The first build of those that have all given this answer.
+   *
+   * @param build its value of the label that the curves are told apart by, or else its commit
+   * @param outcomeBefore with {@code loadBefore}, the answer of the build before; null if none was
+   *     looked at
+   */
+  public record Since(
+      Instant time,
+      @Nullable String build,
+      @Nullable Outcome outcomeBefore,
+      @Nullable Double loadBefore) {}
 
   /** Whether there is such a load. */
   public enum Outcome implements Word {
@@ -41,13 +62,20 @@ public record Capacity(Outcome outcome, @Nullable Double load, String summary) {
         .findFirst()
         .map(
             point ->
-                new Capacity(Outcome.UNKNOWN, null, "Cannot tell: " + obstacle(axis, point) + "."))
+                new Capacity(
+                    Outcome.UNKNOWN,
+                    null,
+                    "Cannot tell: " + obstacle(axis, point) + ".",
+                    null,
+                    null))
         .orElseGet(
             () ->
                 new Capacity(
                     Outcome.NONE,
                     null,
-                    "No load meets the SLO: " + obstacle(axis, points.get(0)) + "."));
+                    "No load meets the SLO: " + obstacle(axis, points.get(0)) + ".",
+                    null,
+                    null));
   }
 
   private static Capacity found(String axis, List<Point> points, int index) {
@@ -68,7 +96,14 @@ public record Capacity(Outcome outcome, @Nullable Double load, String summary) {
                     .append(" A lower load breaks it, so measure again: ")
                     .append(obstacle(axis, lower))
                     .append('.'));
-    return new Capacity(Outcome.FOUND, best.load(), summary.toString());
+    Double cost = best.costPerMillionTokens();
+    if (cost != null) {
+      summary
+          .append(" At that load, a million output tokens cost ")
+          .append(Text.number(cost))
+          .append('.');
+    }
+    return new Capacity(Outcome.FOUND, best.load(), summary.toString(), cost, null);
   }
 
   private static String obstacle(String axis, Point point) {

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param offeredLoad the rate that was asked for; null unless {@code load} fell short of it
  * @param figures by name, those of the usual ones and the SLOs' that are known
  * @param goodput requests a second that meet the sweep's {@link SweepCurves#goodputLimits}
+ * @param costPerMillionTokens of output, on all its GPUs
  */
 public record Point(
     double load,
@@ -32,7 +33,8 @@ public record Point(
     @Nullable Double offeredLoad,
     Map<String, Double> figures,
     @Nullable Bounds goodput,
-    @Nullable ToolGoodput toolGoodput) {
+    @Nullable ToolGoodput toolGoodput,
+    @Nullable Double costPerMillionTokens) {
 
   /** One SLO at this load; {@code value} and {@code met} are null if no run has the figure. */
   public record Check(Slo slo, String unit, @Nullable Double value, @Nullable Boolean met) {}

@@ -3,6 +3,7 @@ package dev.benchstream.analyze.capacity;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchstream.analyze.detect.Robust;
+import dev.benchstream.analyze.policy.GpuPrices;
 import dev.benchstream.analyze.policy.Slo;
 import dev.benchstream.schemas.metric.Figure;
 import dev.benchstream.schemas.metric.Metric;
@@ -70,7 +71,10 @@ final class Repeats {
 
   /** {@code rivals} are all of the same workload, this one included. */
   Point toPoint(
-      List<Repeats> rivals, double errorBudgetPercent, Function<Run, @Nullable Bounds> goodShare) {
+      List<Repeats> rivals,
+      double errorBudgetPercent,
+      GpuPrices prices,
+      Function<Run, @Nullable Bounds> goodShare) {
     boolean plotted = whyNotPlotted().isEmpty();
     List<Repeats> better = rivals.stream().filter(rival -> rival.beats(this)).toList();
     List<Point.Check> checks = checks(errorBudgetPercent);
@@ -90,7 +94,8 @@ final class Repeats {
         served < load ? load : null,
         figures(),
         goodput(goodShare),
-        ToolGoodput.of(runs));
+        ToolGoodput.of(runs),
+        TokenCost.of(throughput, deployment.fields(), prices));
   }
 
   private Map<String, Double> figures() {

@@ -67,7 +67,8 @@ public final class SweepCsv {
                     point.toolGoodput() == null ? null : point.toolGoodput().requestsPerSecond()),
             column(
                 "tool_goodput_limits",
-                point -> point.toolGoodput() == null ? null : point.toolGoodput().limits())));
+                point -> point.toolGoodput() == null ? null : point.toolGoodput().limits()),
+            column("cost_per_million_tokens", Point::costPerMillionTokens)));
     return columns;
   }
 

@@ -86,6 +86,14 @@ public record SweepCurves(
         question.slos(), question.divisor(), speed, curves, List.copyOf(unplotted));
   }
 
+  /** Whether the repeats of one point are known to meet these SLOs; true if there are none. */
+  public static boolean meets(List<Run> repeats, List<Slo> slos, Policy policy) {
+    return slos.isEmpty()
+        || of(repeats, new Question(slos, Divisor.GPU, null), policy).curves().stream()
+            .flatMap(curve -> curve.points().stream())
+            .anyMatch(point -> Boolean.TRUE.equals(point.meets()));
+  }
+
   private static Optional<String> whyUnusable(Run run) {
     if (run.validity() != Validity.VALID) {
       return Optional.of(
@@ -140,6 +148,7 @@ public record SweepCurves(
                         policy
                             .rulesFor(SeriesKeys.of(each.runs().get(0), policy))
                             .errorBudgetPercent(),
+                        policy.gpuHourCost(),
                         goodShare))
             .toList();
     return new Curve(

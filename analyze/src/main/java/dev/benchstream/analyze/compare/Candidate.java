@@ -121,7 +121,8 @@ public record Candidate(Series series, List<Run> runs) {
         symptoms.clues().stream()
             .filter(clue -> ruling != Ruling.PASS || clue.noise() != null)
             .toList(),
-        symptoms.slices());
+        symptoms.slices(),
+        null);
   }
 
   private @Nullable Integer runsToSettle(Trial trial) {

@@ -92,7 +92,8 @@ public final class Compare {
           point ->
               points.put(
                   point.candidate().series(),
-                  point.candidate().judged(trial, point.notCompared())));
+                  point.priced(
+                      point.candidate().judged(trial, point.notCompared()), policy.gpuHourCost())));
     }
     Set<Map<String, String>> measured =
         after.keySet().stream().map(this::workOf).collect(Collectors.toSet());

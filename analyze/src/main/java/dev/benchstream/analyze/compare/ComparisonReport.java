@@ -3,6 +3,7 @@ package dev.benchstream.analyze.compare;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import dev.benchstream.analyze.capacity.CostChange;
 import dev.benchstream.analyze.clue.Clue;
 import dev.benchstream.analyze.clue.SliceLoss;
 import dev.benchstream.analyze.link.Link;
@@ -62,7 +63,26 @@ public record ComparisonReport(
       @Nullable Integer moreRuns,
       @Nullable String waiver,
       List<Clue> clues,
-      List<SliceLoss> slices) {}
+      List<SliceLoss> slices,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable CostChange costPerMillionTokens) {
+    Point costing(@Nullable CostChange cost) {
+      return new Point(
+          series,
+          verdict,
+          reason,
+          comparisons,
+          runs,
+          baselineRuns,
+          baselineCommit,
+          changes,
+          notCompared,
+          moreRuns,
+          waiver,
+          clues,
+          slices,
+          cost);
+    }
+  }
 
   /** What a point that was never tried does to the verdict. */
   public enum IfMissing {

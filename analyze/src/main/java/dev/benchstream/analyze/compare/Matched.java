@@ -1,8 +1,11 @@
 package dev.benchstream.analyze.compare;
 
+import dev.benchstream.analyze.capacity.CostChange;
+import dev.benchstream.analyze.capacity.TokenCost;
 import dev.benchstream.analyze.detect.Gauge;
 import dev.benchstream.analyze.detect.Gauges;
 import dev.benchstream.analyze.loss.Assessment;
+import dev.benchstream.analyze.policy.GpuPrices;
 import dev.benchstream.analyze.policy.Rules;
 import dev.benchstream.analyze.series.AcrossTools;
 import dev.benchstream.analyze.series.Builds;
@@ -54,6 +57,20 @@ record Matched(
    */
   List<TwoSamples> speed() {
     return Candidate.sound(candidate.runs()).isEmpty() ? List.of() : sides(0).speed;
+  }
+
+  /** With each side's cost at its own GPUs' price, if their speeds could be compared. */
+  ComparisonReport.Point priced(ComparisonReport.Point point, GpuPrices prices) {
+    if (prices.byGpu().isEmpty() || speed().isEmpty()) {
+      return point;
+    }
+    List<Run> sound = Candidate.sound(candidate.runs());
+    CostChange judged =
+        CostChange.of(point.comparisons(), baseline.get(0).labels(), sound.get(0).labels(), prices);
+    return point.costing(
+        judged != null
+            ? judged
+            : CostChange.of(TokenCost.of(baseline, prices), TokenCost.of(sound, prices)));
   }
 
   /** The figures that the two sides' tools define differently. */

@@ -2,6 +2,7 @@ package dev.benchstream.analyze.link;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.benchstream.analyze.owner.Ownership;
 import dev.benchstream.schemas.decision.Decision;
 import dev.benchstream.schemas.run.Commits;
 import dev.benchstream.schemas.text.UserError;
@@ -109,11 +110,19 @@ public record Links(
     return fill(Link.Kind.COMMIT, id, commit, fields, Map.of("commit", id));
   }
 
-  /** A waiver's ticket. */
+  /** A waiver's or an assignment's ticket. */
   public Optional<Link> ofDecision(Decision decision) {
+    if (decision.action() instanceof Decision.Assign assign) {
+      return Optional.ofNullable(assign.ticket()).flatMap(this::ofTicket);
+    }
     return decision.action() instanceof Decision.Waive waiver
         ? ofTicket(waiver.ticket())
         : Optional.empty();
+  }
+
+  /** A problem's ticket. */
+  public Optional<Link> ofTicket(Ownership ownership) {
+    return Optional.ofNullable(ownership.ticket()).flatMap(this::ofTicket);
   }
 
   /** It may be an address already. */

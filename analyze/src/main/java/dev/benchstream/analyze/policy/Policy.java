@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param modelAliases from a name that runs report to the name under which they are judged
  * @param overrides applied in order, so a later one wins
  * @param figures those beyond the catalogue; each is judged in every series that has it
+ * @param gpuHourCost has no bearing on any verdict
  */
 public record Policy(
     List<Figure> metrics,
@@ -36,7 +37,8 @@ public record Policy(
     List<String> identityLabels,
     Map<String, String> modelAliases,
     List<RuleOverride> overrides,
-    DeclaredFigures figures) {
+    DeclaredFigures figures,
+    GpuPrices gpuHourCost) {
   private static final List<String> BUILT_IN_LABELS =
       List.of("gpu", "gpus", "backend", "variant", "cache");
   private static final List<String> CONTEXT_LABELS =
@@ -58,7 +60,7 @@ public record Policy(
           "length_spread",
           "dataset");
 
-  public static final Policy DEFAULT = new Policy(null, null, null, null, null, null, null, null);
+  public static final Policy DEFAULT = new Policy(null, null, null, null, null, null, null, null, null);
 
   public Policy(
       @Nullable List<Figure> metrics,
@@ -68,7 +70,9 @@ public record Policy(
       @Nullable List<String> identityLabels,
       @Nullable Map<String, String> modelAliases,
       @Nullable List<RuleOverride> overrides,
-      @Nullable DeclaredFigures figures) {
+      @Nullable DeclaredFigures figures,
+      @Nullable GpuPrices gpuHourCost) {
+    this.gpuHourCost = Objects.requireNonNullElse(gpuHourCost, GpuPrices.NONE);
     DeclaredFigures declared = Objects.requireNonNullElse(figures, DeclaredFigures.NONE);
     this.figures = declared;
     this.metrics = Checks.judged(metrics, declared);
@@ -140,6 +144,11 @@ public record Policy(
     return BUILT_IN_FIELDS.contains(field) || BUILT_IN_LABELS.contains(field);
   }
 
+  /** Whether this policy does. */
+  public boolean isSeriesField(String field) {
+    return isBuiltIn(field) || identityLabels.contains(field) || WorkloadSetting.isLabel(field);
+  }
+
   /** The built-in identity labels and this policy's. */
   public List<String> allIdentityLabels() {
     return Stream.concat(BUILT_IN_LABELS.stream(), identityLabels.stream()).toList();
@@ -152,6 +161,22 @@ public record Policy(
 
   public List<Run> admit(List<Run> runs) {
     return runs.stream().map(this::admit).toList();
+  }
+
+  /** With one price for every GPU, as a flag or a parameter gives it; the same for null. */
+  public Policy pricedAt(@Nullable String price) {
+    return price == null
+        ? this
+        : new Policy(
+            metrics,
+            minEffectPercent,
+            errorBudgetPercent,
+            slos,
+            identityLabels,
+            modelAliases,
+            overrides,
+            figures,
+            GpuPrices.parse(price));
   }
 
   public Rules rulesFor(Series series) {
@@ -171,7 +196,7 @@ public record Policy(
    * judged, so that an upgrade judges history again without notifying about the past.
    */
   public String fingerprint() {
-    return Ids.of("method 3", Json.write(this));
+    return Ids.of("method 3", Json.write(Json.tree(this).without("gpu_hour_cost")));
   }
 
   /** Changes only when a run could move to another series, or be admitted with other figures. */

@@ -3,6 +3,7 @@ package dev.benchstream.analyze.problem;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.benchstream.analyze.clue.Symptoms;
 import dev.benchstream.analyze.link.Link;
+import dev.benchstream.analyze.owner.Ownership;
 import dev.benchstream.schemas.problem.BisectResult;
 import dev.benchstream.schemas.problem.Loss;
 import dev.benchstream.schemas.problem.Problem;
@@ -27,7 +28,9 @@ public record ProblemReport(
     List<String> waivers,
     @JsonUnwrapped Symptoms symptoms,
     List<BisectResult> bisections,
-    List<Link> links) {
+    List<Link> links,
+    @JsonUnwrapped Ownership ownership,
+    @Nullable ProblemCost cost) {
   private static final int MOST_IN_A_MESSAGE = 25;
 
   /** With only its worst members, and a few of the series that did not move. */
@@ -50,7 +53,9 @@ public record ProblemReport(
         waivers,
         symptoms,
         bisections,
-        links);
+        links,
+        ownership,
+        cost);
   }
 
   /** Such as "commits 3f9c2ab..77d01e4", or without commits the times. */

@@ -155,7 +155,9 @@ class SweepCurvesTest {
             new Capacity(
                 Capacity.Outcome.FOUND,
                 32.0,
-                "Meets the SLO up to concurrency 32; at concurrency 64, TTFT p95 is 500 ms (limit 500)."));
+                "Meets the SLO up to concurrency 32; at concurrency 64, TTFT p95 is 500 ms (limit 500).",
+                null,
+                null));
   }
 
   @Test

@@ -110,7 +110,8 @@ final class Bench implements Published {
             boundPercent,
             "PERF-1",
             day(365),
-            named));
+            named,
+            null));
   }
 
   /** The states of its losses, in the order of their onsets. */

@@ -11,6 +11,8 @@ public enum Topic implements Word {
   WINDOWS,
   REJECTED,
   WORKERS,
+  /** Made only by a restore, which says here that it has begun and that it has ended. */
+  RESTORES,
   RUNS,
   DECISIONS,
   VERDICTS,
@@ -26,10 +28,10 @@ public enum Topic implements Word {
 
   public static final String DEFAULT_PREFIX = "benchstream.";
 
-  /** Those that a server creates and uses. Only format 2 wrote to the other two. */
+  /** Those that a server creates and uses. Only format 2 wrote regroupings and corrections. */
   public static List<Topic> inUse() {
     return Arrays.stream(values())
-        .filter(topic -> topic != REGROUPINGS && topic != CORRECTIONS)
+        .filter(topic -> topic != RESTORES && topic != REGROUPINGS && topic != CORRECTIONS)
         .toList();
   }
 

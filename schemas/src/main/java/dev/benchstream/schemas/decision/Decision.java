@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.benchstream.schemas.metric.Figure;
 import dev.benchstream.schemas.problem.Loss;
+import dev.benchstream.schemas.run.Ids;
 import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.run.Selector;
 import dev.benchstream.schemas.verdict.Series;
@@ -17,6 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +63,8 @@ public record Decision(
     @JsonSubTypes.Type(Relabel.class),
     @JsonSubTypes.Type(Merge.class),
     @JsonSubTypes.Type(Split.class),
+    @JsonSubTypes.Type(Assign.class),
+    @JsonSubTypes.Type(ApplyWaivers.class),
     @JsonSubTypes.Type(Revoke.class)
   })
   public sealed interface Action {}
@@ -100,6 +104,7 @@ public record Decision(
    * @param scope matched against {@link Series#fields}
    * @param metrics the figures that it covers; empty for all those of speed
    * @param losses the only ones that it covers; empty for any in its scope, also later ones
+   * @param file the name of the waivers file that it comes from
    */
   @JsonTypeName("waive")
   public record Waive(
@@ -108,17 +113,18 @@ public record Decision(
       double boundPercent,
       String ticket,
       Instant expires,
-      List<Target> losses)
+      List<Target> losses,
+      @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String file)
       implements Action {
     /** Of any loss in its scope. */
     public Waive(
         Selector scope, List<Figure> metrics, double boundPercent, String ticket, Instant expires) {
-      this(scope, metrics, boundPercent, ticket, expires, List.of());
+      this(scope, metrics, boundPercent, ticket, expires, List.of(), null);
     }
 
     /** The same terms for other series or losses. */
     public Waive on(Selector series, List<Target> named) {
-      return new Waive(series, metrics, boundPercent, ticket, expires, named);
+      return new Waive(series, metrics, boundPercent, ticket, expires, named, file);
     }
   }
 
@@ -204,9 +210,39 @@ public record Decision(
   @JsonTypeName("split")
   public record Split(String problem, List<String> losses) implements Action, Regrouping {}
 
+  /** Who works on a problem, and where. Null leaves either as it was, and empty text clears it. */
+  @JsonTypeName("assign")
+  public record Assign(String problem, @Nullable String assignee, @Nullable String ticket)
+      implements Action {}
+
+  /**
+   * All that applying a waivers file changes, in one record so that it cannot be half done. It is
+   * listed and judged as its {@link #parts}.
+   */
+  @JsonTypeName("apply_waivers")
+  public record ApplyWaivers(List<Granted> granted, List<String> revoked) implements Action {}
+
+  /** A waiver of a file, with the id and the reason of the decision that it becomes. */
+  public record Granted(String id, String reason, Waive waiver) {}
+
   /** Takes an earlier decision back. */
   @JsonTypeName("revoke")
   public record Revoke(String decision) implements Action {}
+
+  /** The decisions that this record stands for: itself, unless it applies a waivers file. */
+  public List<Decision> parts() {
+    if (!(action instanceof ApplyWaivers file)) {
+      return List.of(this);
+    }
+    return Stream.concat(
+            file.granted.stream()
+                .map(one -> new Decision(one.id, author, time, one.reason, one.waiver)),
+            file.revoked.stream()
+                .map(
+                    old ->
+                        new Decision(Ids.of("revoke", old), author, time, reason, new Revoke(old))))
+        .toList();
+  }
 
   /** The same decision, with its action put another way. */
   public Decision with(Action other) {

@@ -14,11 +14,19 @@ import java.util.stream.Collectors;
 public record Selector(@JsonValue Map<String, String> terms) {
   public static final Selector ALL = new Selector(Map.of());
 
-  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public Selector {
     terms = Labels.checked(terms);
   }
 
+  /**
+   * A file may give the text that {@link #parse} takes, or a mapping, whose values may hold commas.
+   */
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+  static Selector ofMapping(Map<String, String> terms) {
+    return new Selector(terms);
+  }
+
+  @JsonCreator
   public static Selector parse(String text) {
     return text.isBlank()
         ? ALL

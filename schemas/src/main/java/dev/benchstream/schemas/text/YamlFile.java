@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
 import java.io.IOException;
@@ -40,6 +41,8 @@ public final class YamlFile {
           .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+          .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER, YAMLGenerator.Feature.SPLIT_LINES)
+          .enable(YAMLGenerator.Feature.INDENT_ARRAYS_WITH_INDICATOR)
           .addModule(new SimpleModule().addDeserializer(Duration.class, new DurationReader()))
           .build();
 
@@ -96,6 +99,11 @@ public final class YamlFile {
       String key = Text.printable(place.toString().replaceFirst("^/", "").replace('/', '.'));
       throw new Fault(name, lines.getOrDefault(place.toString(), 1), explain(key, e));
     }
+  }
+
+  /** A record as a file that {@link #read} takes. */
+  public static String write(Object value) throws IOException {
+    return MAPPER.writeValueAsString(value);
   }
 
   // Jackson builds a record when its mapping ends, so its own positions point past the fault.

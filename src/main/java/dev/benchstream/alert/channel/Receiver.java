@@ -1,9 +1,7 @@
-package dev.benchstream.alert;
+package dev.benchstream.alert.channel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.benchstream.alert.channel.Channel;
-import dev.benchstream.alert.channel.Post;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.ConnectException;
@@ -23,6 +21,8 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Future;
+import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 import javax.net.ssl.SSLException;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
@@ -31,7 +31,7 @@ import reactor.core.scheduler.Schedulers;
  * The far end of a channel. It uses the JDK's HTTP client, which logs nothing of its own accord and
  * follows the JVM's proxy and trust settings.
  */
-final class Receiver {
+public final class Receiver {
   private static final int MOST_BYTES_OF_A_REFUSAL = 1024;
 
   private final HttpClient client =
@@ -43,8 +43,14 @@ final class Receiver {
   private final URI url;
   private final Duration timeout;
   private final Clock clock;
+  private final Function<Duration, Mono<Void>> timer;
 
-  Receiver(Channel channel, Duration timeout, Clock clock) {
+  /** A reply, with as much of its body as was asked for and came in time. */
+  record Response(int status, java.net.http.HttpHeaders headers, String body) {}
+
+  public Receiver(
+      Channel channel, Duration timeout, Clock clock, Function<Duration, Mono<Void>> timer) {
+    this.timer = timer;
     this.channel = channel;
     this.url = channel.url();
     this.timeout = timeout;
@@ -52,12 +58,51 @@ final class Receiver {
   }
 
   /** Makes one attempt for each subscription. A failure is a reply too. */
-  Mono<Attempt> send(Post post) {
+  public Mono<Attempt> send(Post post) {
+    return Mono.defer(() -> post.sendTo(this))
+        .onErrorResume(
+            IOException.class, fault -> Mono.just(Attempt.none(describe(fault), Duration.ZERO)));
+  }
+
+  Instant now() {
+    return clock.instant();
+  }
+
+  Mono<Void> pause(Duration wait) {
+    return timer.apply(wait);
+  }
+
+  // Only a refusal's body is read, and only its start: a body may never end.
+  Mono<Attempt> post(Post.Content content) {
+    return call(
+            "POST",
+            url,
+            content,
+            status ->
+                Attempt.ofStatus(status, Duration.ZERO).kind() == Attempt.Kind.REFUSED
+                    ? MOST_BYTES_OF_A_REFUSAL
+                    : 0)
+        .map(
+            response -> {
+              Attempt reply = outcomeOf(response);
+              return channel.blamesSettings(response.body) ? reply.blamingSettings() : reply;
+            });
+  }
+
+  Attempt outcomeOf(Response response) {
+    return Attempt.ofStatus(
+        response.status,
+        response.headers.firstValue("Retry-After").map(this::retryAfter).orElse(Duration.ZERO));
+  }
+
+  /** One request. {@code mostBytes} says, by the status, how much of the reply to read. */
+  Mono<Response> call(String method, URI to, Post.Content content, IntUnaryOperator mostBytes) {
     // Not fromFuture, which would log the client's wrapped cancellation as a dropped error.
     return Mono.<HttpResponse<InputStream>>create(
             sink -> {
               CompletableFuture<HttpResponse<InputStream>> call =
-                  client.sendAsync(request(post), HttpResponse.BodyHandlers.ofInputStream());
+                  client.sendAsync(
+                      request(method, to, content), HttpResponse.BodyHandlers.ofInputStream());
               sink.onCancel(() -> call.cancel(true));
               Future<?> unused =
                   call.whenComplete(
@@ -71,18 +116,21 @@ final class Receiver {
                         }
                       });
             })
-        .flatMap(response -> Mono.using(response::body, body -> reply(response, body)))
-        .onErrorResume(IOException.class, fault -> Mono.just(Attempt.none(describe(fault))));
+        .flatMap(
+            response ->
+                Mono.using(
+                        response::body,
+                        body -> startOf(body, mostBytes.applyAsInt(response.statusCode())))
+                    .map(text -> new Response(response.statusCode(), response.headers(), text)));
   }
 
-  private HttpRequest request(Post post) {
-    Post.Content content = post.at(clock.instant());
+  private HttpRequest request(String method, URI to, Post.Content content) {
     HttpRequest.Builder request =
-        HttpRequest.newBuilder(url)
+        HttpRequest.newBuilder(to)
             .timeout(timeout)
             .header("Content-Type", "application/json")
             .header("User-Agent", "benchstream")
-            .POST(HttpRequest.BodyPublishers.ofString(content.json, UTF_8));
+            .method(method, HttpRequest.BodyPublishers.ofString(content.json, UTF_8));
     if (url.getUserInfo() != null) {
       request.header(
           "Authorization",
@@ -92,27 +140,17 @@ final class Receiver {
     return request.build();
   }
 
-  // Only a refusal's body is read, and only its start: a body may never end.
-  private Mono<Attempt> reply(HttpResponse<?> response, InputStream body) {
-    Attempt reply =
-        Attempt.ofStatus(
-            response.statusCode(),
-            response
-                .headers()
-                .firstValue("Retry-After")
-                .map(this::retryAfter)
-                .orElse(Duration.ZERO));
-    return reply.kind() != Attempt.Kind.REFUSED
-        ? Mono.just(reply)
-        : Mono.fromCallable(() -> startOf(body))
+  private Mono<String> startOf(InputStream body, int bytes) {
+    return bytes == 0
+        ? Mono.just("")
+        : Mono.fromCallable(() -> text(body, bytes))
             .subscribeOn(Schedulers.boundedElastic())
-            .timeout(timeout, Mono.just(""))
-            .map(words -> channel.blamesSettings(words) ? reply.blamingSettings() : reply);
+            .timeout(timeout, Mono.just(""));
   }
 
-  private static String startOf(InputStream body) {
+  private static String text(InputStream body, int bytes) {
     try {
-      return new String(body.readNBytes(MOST_BYTES_OF_A_REFUSAL), UTF_8);
+      return new String(body.readNBytes(bytes), UTF_8);
     } catch (IOException e) {
       return "";
     }

@@ -1,16 +1,19 @@
-package dev.benchstream.alert;
+package dev.benchstream.alert.channel;
 
+import dev.benchstream.schemas.problem.Delivery.Ticket;
 import java.time.Duration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How one attempt ended.
  *
  * @param reason for people; never the receiver's own words, which may echo the URL
  * @param retryAfter the wait that the receiver asked for, or zero
+ * @param ticket the one that now tells of the subject
  */
-record Attempt(Kind kind, String reason, Duration retryAfter) {
+public record Attempt(Kind kind, String reason, Duration retryAfter, @Nullable Ticket ticket) {
   /** What follows from a reply. */
-  enum Kind {
+  public enum Kind {
     DELIVERED,
     /** The receiver is down or busy, and will probably recover by itself. */
     UNAVAILABLE,
@@ -34,23 +37,31 @@ record Attempt(Kind kind, String reason, Duration retryAfter) {
         status / 100 == 3
             ? "; redirects are not followed"
             : kind == Kind.MISCONFIGURED ? "; check the URL and the secret" : "";
-    return new Attempt(kind, "HTTP " + status + hint, retryAfter);
+    return new Attempt(kind, "HTTP " + status + hint, retryAfter, null);
   }
 
-  static Attempt none(String reason) {
-    return new Attempt(Kind.UNAVAILABLE, reason, Duration.ZERO);
+  static Attempt none(String reason, Duration retryAfter) {
+    return new Attempt(Kind.UNAVAILABLE, reason, retryAfter, null);
+  }
+
+  static Attempt done(@Nullable Ticket ticket) {
+    return new Attempt(Kind.DELIVERED, "delivered", Duration.ZERO, ticket);
+  }
+
+  Attempt refusing(String why) {
+    return new Attempt(Kind.REFUSED, why, retryAfter, null);
   }
 
   Attempt blamingSettings() {
-    return new Attempt(Kind.MISCONFIGURED, reason + "; check the secret", retryAfter);
+    return new Attempt(Kind.MISCONFIGURED, reason + "; check the secret", retryAfter, null);
   }
 
-  boolean delivered() {
+  public boolean delivered() {
     return kind == Kind.DELIVERED;
   }
 
   /** Whether any other post would fail too, so that all must wait for this one. */
-  boolean holdsUpAll() {
+  public boolean holdsUpAll() {
     return kind == Kind.UNAVAILABLE || kind == Kind.MISCONFIGURED;
   }
 }

@@ -1,0 +1,2 @@
+/** The route that streams a backup. */
+package dev.benchstream.api.backup;
