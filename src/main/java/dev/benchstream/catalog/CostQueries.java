@@ -7,7 +7,6 @@ import dev.benchstream.analyze.capacity.SweepCost;
 import dev.benchstream.analyze.capacity.SweepCurves;
 import dev.benchstream.analyze.capacity.TokenCost;
 import dev.benchstream.analyze.policy.Policy;
-import dev.benchstream.analyze.policy.Rules;
 import dev.benchstream.analyze.problem.ProblemCost;
 import dev.benchstream.analyze.series.SeriesKeys;
 import dev.benchstream.analyze.series.Sweeps;
@@ -15,7 +14,6 @@ import dev.benchstream.schemas.problem.Loss;
 import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.verdict.Series;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,29 +44,34 @@ public record CostQueries(RunQueries runs, Policy policy) {
         .collect(Collectors.groupingBy(Sweeps::curveOf, LinkedHashMap::new, Collectors.toList()))
         .values()
         .stream()
-        .flatMap(
-            curve ->
-                curve.stream()
-                    .flatMap(one -> ofSeries(one, before).stream())
-                    .min(Comparator.comparing(one -> requireNonNull(one.cost().after())))
-                    .stream())
+        .flatMap(curve -> ofCurve(curve, before).stream())
         .toList();
   }
 
-  private Optional<SweepCost> ofSeries(Series series, Instant before) {
-    List<Run> latest =
-        runs.counted(series.id(), null)
-            .limit(RUNS)
-            .filter(run -> !run.time().isBefore(before))
-            .toList();
-    Rules rules = policy.rulesFor(series);
-    Double now = TokenCost.of(latest, policy.gpuHourCost());
-    if (now == null || !SweepCurves.meets(latest, rules.slos(), policy)) {
-      return Optional.empty();
+  // Each side has its own cheapest point: a load that no longer meets the SLOs is a rise in cost.
+  private Optional<SweepCost> ofCurve(List<Series> curve, Instant since) {
+    Double before = cheapest(curve, Instant.MIN, since).map(Map.Entry::getValue).orElse(null);
+    return cheapest(curve, since, null)
+        .map(
+            now ->
+                new SweepCost(now.getKey(), requireNonNull(CostChange.of(before, now.getValue()))));
+  }
+
+  private Optional<Map.Entry<Series, Double>> cheapest(
+      List<Series> curve, Instant from, @Nullable Instant until) {
+    Map<Series, Double> costs = new LinkedHashMap<>();
+    for (Series series : curve) {
+      List<Run> last =
+          runs.counted(series.id(), until)
+              .limit(RUNS)
+              .filter(run -> !run.time().isBefore(from))
+              .toList();
+      Double cost = TokenCost.of(last, policy.gpuHourCost());
+      if (cost != null && SweepCurves.meets(last, policy.rulesFor(series).slos(), policy)) {
+        costs.put(series, cost);
+      }
     }
-    Double earlier =
-        TokenCost.of(runs.counted(series.id(), before).limit(RUNS).toList(), policy.gpuHourCost());
-    return Optional.of(new SweepCost(series, requireNonNull(CostChange.of(earlier, now))));
+    return costs.entrySet().stream().min(Map.Entry.comparingByValue());
   }
 
   private boolean isPriced(Series series) {

@@ -27,12 +27,12 @@ final class SkipList {
       Pattern.compile("\\h(SKIP|XFAIL|UNSTABLE|TIMEOUT)(?=[\\h(]|$)");
   private static final Pattern PLATFORM = Pattern.compile("full:([^/]+)/(.+)");
   private static final Pattern BUG =
-      Pattern.compile("https?://[^\\s,()]+|\\b[A-Z][A-Z0-9]+-\\d{3,}\\b");
+      Pattern.compile("https?://[^\\s,()]+|^[A-Z][A-Z0-9]+-\\d+(?=:|$)");
 
   /**
    * One skipped test.
    *
-   * @param bug the first link, or name of a ticket, in its reason or comment
+   * @param bug the first link in its reason or comment, or the ticket that the reason starts with
    */
   record Skip(int line, Selector scope, @Nullable String bug, String reason) {}
 
@@ -80,7 +80,7 @@ final class SkipList {
     }
     String rest = line.substring(marker.end());
     String reason = rest.replaceFirst("^[ #]+", "").replaceFirst("^\\((.*)\\)$", "$1").strip();
-    Matcher bug = BUG.matcher(rest);
+    Matcher bug = BUG.matcher(reason);
     return Optional.of(
         new Skip(
             number,
@@ -90,6 +90,10 @@ final class SkipList {
   }
 
   private static Selector scopeOf(String name) {
+    if (!Text.printable(name).equals(name)) {
+      throw new UserError(
+          "the test's name holds control characters, such as a terminal's colour codes");
+    }
     if (name.contains("*")) {
       throw new UserError(
           "a * in a test's name would match other tests too; write this waiver yourself");

@@ -93,6 +93,11 @@ function curvePanel(curve, sweep) {
     kind: "number",
     cell: (point) => number(point.cost_per_million_tokens),
   };
+  const work = {
+    title: words(divisor.unit),
+    kind: cost ? "number.minor" : "number",
+    cell: (point) => number(divisor.of(point)),
+  };
   const times = curve.points.map((point) => point.time).sort();
   return panelWith(
     h("bdi", curve.name),
@@ -110,11 +115,8 @@ function curvePanel(curve, sweep) {
           kind: sweep.slos.length ? "number.minor" : "number",
           cell: (point) => number(point.tokens_per_user),
         },
-        {
-          title: words(divisor.unit),
-          kind: cost ? "number.minor" : "number",
-          cell: (point) => number(divisor.of(point)),
-        },
+        // The cost says the same, and with SLOs there is no room for both.
+        ...(cost && sweep.slos.length ? [] : [work]),
         ...(cost ? [cost] : []),
         ...(sweep.slos.length
           ? [...sweep.slos.map(sloColumn), goodput, outcome].filter(Boolean)

@@ -110,6 +110,12 @@ class StoredCapacityTest {
   }
 
   @Test
+  void theReportCountsALoadThatNoLongerMeetsTheSlosAsARiseInCost() {
+    assertThat(server.command("report", "--since", "2026-01-04").out())
+        .containsPattern("M, concurrency 2.* 1 +4 +\\+300.0%");
+  }
+
+  @Test
   void aComparisonGivesBothSidesCosts() throws IOException {
     assertThat(
             server

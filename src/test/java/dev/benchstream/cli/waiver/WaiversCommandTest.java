@@ -58,7 +58,12 @@ class WaiversCommandTest {
 
   private static boolean isWaived(String cluster) {
     server.drain();
-    return server.get("/api/v1/problems?cluster=" + cluster).at("/problems/0/waived").asBoolean();
+    return !server
+        .get("/api/v1/incidents?cluster=" + cluster)
+        .get("incidents")
+        .get(0)
+        .get("waiver")
+        .isNull();
   }
 
   private static List<String> statuses(String file, String... flags) {
@@ -124,6 +129,12 @@ class WaiversCommandTest {
     assertThat(done.exit()).isEqualTo(2);
     assertThat(done.err()).contains(message);
     assertThat(statuses("bad", "--all")).isEmpty();
+  }
+
+  @Test
+  void aNoBreakSpaceIsNamedAtItsLine() throws IOException {
+    assertThat(apply("pasted", "waivers:\n  - ticket:\u00a0P-1\n    reason: why\n").err())
+        .contains("pasted:3: not valid YAML: a no-break space");
   }
 
   @Test

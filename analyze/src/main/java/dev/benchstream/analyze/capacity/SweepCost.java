@@ -2,5 +2,5 @@ package dev.benchstream.analyze.capacity;
 
 import dev.benchstream.schemas.verdict.Series;
 
-/** A sweep's cheapest point that meets the SLOs, and what that point cost earlier. */
+/** A curve's cheapest point that meets the SLOs, against the one that was cheapest earlier. */
 public record SweepCost(Series series, CostChange cost) {}

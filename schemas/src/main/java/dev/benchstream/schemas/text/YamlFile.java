@@ -127,6 +127,12 @@ public final class YamlFile {
       }
     } catch (JsonProcessingException e) {
       if (e.getCause() instanceof MarkedYAMLException marked && marked.getProblemMark() != null) {
+        // It looks like a space, and YAML stumbles over it only on a later line.
+        long unbroken = text.lines().takeWhile(line -> !line.matches("(.*:| *)\u00a0.*")).count();
+        if (unbroken <= marked.getProblemMark().getLine() && unbroken < text.lines().count()) {
+          throw new Fault(
+              name, unbroken + 1, "not valid YAML: a no-break space stands for a space");
+        }
         throw new Fault(
             name, marked.getProblemMark().getLine() + 1L, "not valid YAML: " + marked.getProblem());
       }
