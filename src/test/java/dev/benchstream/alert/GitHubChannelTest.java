@@ -9,6 +9,7 @@ import dev.benchstream.alert.StubReceiver.Answer;
 import dev.benchstream.alert.StubReceiver.Received;
 import dev.benchstream.alert.channel.ChannelSettings;
 import dev.benchstream.alert.channel.ChannelType;
+import dev.benchstream.analyze.link.Link;
 import dev.benchstream.schemas.problem.IncidentEvent;
 import java.time.Duration;
 import java.util.List;
@@ -64,13 +65,17 @@ class GitHubChannelTest {
 
   @Test
   void oneIssueFollowsAProblemFromItsStartToItsEndAndBack() {
+    rig.log.links = List.of(new Link(Link.Kind.JOB, "7", "https://ci.example.com/7"));
     deliver(first.opened(), first.acknowledged(), first.worsened());
     assertThat(issues()).containsExactly("open 1");
     JsonNode issue = github.issues().get(0);
     assertThat(issue.get("title").asText())
         .startsWith("Regression: Qwen3-8B, concurrency 64 on east");
     assertThat(issue.get("body").asText())
-        .contains("good111..bad2222", "(<https://bench.example.com/perf/#/problems/p-first>)");
+        .contains(
+            "good111..bad2222",
+            "[7](<https://ci.example.com/7>)",
+            "(<https://bench.example.com/perf/#/problems/p-first>)");
     assertThat(issue.at("/labels/0").asText()).isEqualTo("perf");
     assertThat(issue.at("/thread/0/body").asText()).contains("Regression has grown");
 

@@ -161,6 +161,18 @@ class BackupTest {
   }
 
   @Test
+  void aDownloadThatIsNotWholeLeavesTheEarlierBackupAlone() throws IOException {
+    Path earlier =
+        Files.copy(file, Files.createDirectory(folder.resolve("nightly")).resolve("backup"));
+    try (StubReceiver proxy = new StubReceiver()) {
+      proxy.answerAlways(StubReceiver.Answer.OK.saying("<html>Sign in</html>"));
+      assertThat(Cli.run("backup", earlier, "--server", proxy.uri("")).exit()).isEqualTo(2);
+    }
+    assertThat(earlier).hasSameBinaryContentAs(file);
+    assertThat(earlier.getParent().toFile().list()).containsExactly("backup");
+  }
+
+  @Test
   void aLaterReleasesBackupIsRefused() throws IOException {
     BackupFile.Encoder later =
         new BackupFile.Encoder(new Manifest(Instant.EPOCH, Map.of(), List.of(42L)));

@@ -4,6 +4,7 @@ import dev.benchstream.alert.message.Announcement;
 import dev.benchstream.alert.message.Notification;
 import dev.benchstream.report.Document;
 import dev.benchstream.schemas.problem.Delivery;
+import java.util.List;
 
 /** A notification as the title and the Markdown of an issue or a comment. */
 record IssueText(Notification notification) {
@@ -27,10 +28,10 @@ record IssueText(Notification notification) {
             .paragraph("Worst: " + words.summary());
     words.details().forEach(document::item);
     Delivery.Ticket own = notification.ticket();
-    document.links(
-        words.links().stream()
-            .filter(link -> own == null || !link.url().equals(own.url()))
-            .toList());
+    // One by one, or a range would hide the link to the culprit.
+    words.links().stream()
+        .filter(link -> own == null || !link.url().equals(own.url()))
+        .forEach(link -> document.links(List.of(link)));
     return document.markdown()
         + "\n[Open in benchstream](<"
         + words.link()

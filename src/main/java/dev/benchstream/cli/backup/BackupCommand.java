@@ -18,15 +18,22 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import reactor.core.Exceptions;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /** {@code benchstream backup}. */
 @Command(description = "Write all that a running server keeps for ever to one file.")
 public final class BackupCommand implements Subcommand {
+  private static final int PIECE_BYTES = 64 << 10;
+  private static final Duration LONGEST_STALL = Duration.ofMinutes(3);
+
   @Parameters(paramLabel = "FILE", description = "It is replaced only by a backup that is whole.")
   private Path file;
 
@@ -80,11 +87,26 @@ public final class BackupCommand implements Subcommand {
   private void download(ApiClient client, Path partial) {
     try (InputStream in = client.patiently(() -> client.stream("/api/v1/backup", Map.of()));
         FileOutputStream out = new FileOutputStream(partial.toFile())) {
-      in.transferTo(out);
+      for (byte[] piece = nextPiece(in); piece.length > 0; piece = nextPiece(in)) {
+        out.write(piece);
+      }
       out.getFD().sync();
     } catch (IOException e) {
       throw new UserError(
           "the backup broke off, and " + file + " is unchanged: " + Faults.describe(e), e);
+    }
+  }
+
+  // A server that has frozen must not hold a nightly job for ever.
+  private static byte[] nextPiece(InputStream in) throws IOException {
+    try {
+      return Mono.fromCallable(() -> in.readNBytes(PIECE_BYTES))
+          .subscribeOn(Schedulers.boundedElastic())
+          .timeout(LONGEST_STALL, Mono.error(() -> new IOException("the server stopped sending")))
+          .blockOptional()
+          .orElseThrow();
+    } catch (RuntimeException e) {
+      throw new IOException(Faults.describe(Exceptions.unwrap(e)), e);
     }
   }
 

@@ -4,6 +4,7 @@ import dev.benchstream.analyze.owner.SeriesLabels;
 import dev.benchstream.schemas.run.Selector;
 import dev.benchstream.schemas.text.Encodings;
 import dev.benchstream.schemas.text.Faults;
+import dev.benchstream.schemas.text.Text;
 import dev.benchstream.schemas.text.UserError;
 import java.io.IOException;
 import java.io.InputStream;
