@@ -2,6 +2,7 @@ package dev.benchstream.api.decision;
 
 import dev.benchstream.analyze.decision.WaiverRule;
 import dev.benchstream.api.view.DecisionView;
+import dev.benchstream.catalog.OnsetFilter;
 import dev.benchstream.catalog.Snapshot;
 import dev.benchstream.limit.Page;
 import dev.benchstream.schemas.decision.Decision;
@@ -73,6 +74,7 @@ final class Shortfalls {
                         null,
                         null,
                         series.id(),
+                        OnsetFilter.ANY,
                         new Page.Request(1, null))
                     .items()
                     .stream());

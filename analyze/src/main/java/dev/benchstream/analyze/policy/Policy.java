@@ -60,7 +60,8 @@ public record Policy(
           "length_spread",
           "dataset");
 
-  public static final Policy DEFAULT = new Policy(null, null, null, null, null, null, null, null, null);
+  public static final Policy DEFAULT =
+      new Policy(null, null, null, null, null, null, null, null, null);
 
   public Policy(
       @Nullable List<Figure> metrics,
