@@ -121,8 +121,6 @@ public final class RunQueries {
     return sql.first(RunQueries::stored, SELECT + " WHERE r.id = ?", id);
   }
 
-  
-
   /** Whether any of the series' runs, other than a pull request's, had come before this time. */
   public boolean hadArrived(String series, Instant time) {
     return sql.first(

@@ -106,7 +106,7 @@ public final class RerunPlan {
     Comparison own = measured.loss();
     Comparison worst = Collections.min(all, WORST_FIRST).loss();
     return all.stream().allMatch(doubt -> Objects.equals(doubt.node(), measured.node()))
-        && (own == null || worst == null
+        && ((own == null || worst == null)
             ? Objects.equals(own, worst)
             : Wording.isErrors(own) == Wording.isErrors(worst)
                 && 2 * Wording.sizePercent(own) >= Wording.sizePercent(worst));
