@@ -36,9 +36,7 @@ public final class OwnerQueries {
   /**
    * Which problems to list. Null lets all through, and empty text asks for those that have none.
    */
-  public record Filter(@Nullable String team, @Nullable String assignee, @Nullable String ticket) {
-    public static final Filter ANY = new Filter(null, null, null);
-  }
+  public record Filter(@Nullable String team, @Nullable String assignee, @Nullable String ticket) {}
 
   OwnerQueries(Sql sql, List<Owner> owners) {
     this.sql = sql;

@@ -24,14 +24,6 @@ public record Config(
     Links links,
     JobSettings jobs,
     List<Owner> owners) {
-  public Config(
-      @Nullable TopicSettings topics,
-      @Nullable AlertSettings alerts,
-      @Nullable Policy policy,
-      @Nullable Links links,
-      @Nullable JobSettings jobs) {
-    this(topics, alerts, policy, links, jobs, null);
-  }
 
   public Config(
       @Nullable TopicSettings topics,
@@ -58,7 +50,7 @@ public record Config(
   /** The defaults, when no file is given. */
   public static Config load(@Nullable Path file) {
     return file == null
-        ? new Config(null, null, null, null, null)
+        ? new Config(null, null, null, null, null, null)
         : YamlFile.read(file, Config.class);
   }
 

@@ -82,7 +82,8 @@ public final class Demo implements AutoCloseable {
             alerts.settle()),
         config.policy(),
         config.links(),
-        config.jobs());
+        config.jobs(),
+        config.owners());
   }
 
   public Server server() {

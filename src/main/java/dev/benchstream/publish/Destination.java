@@ -42,6 +42,4 @@ public interface Destination extends AutoCloseable {
   static Destination server(ApiClient client) {
     return new ServerDestination(client);
   }
-
-  
 }

@@ -2,7 +2,6 @@ package dev.benchstream.report;
 
 import dev.benchstream.schemas.text.Text;
 import dev.benchstream.schemas.text.Word;
-import java.io.PrintWriter;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -50,8 +49,6 @@ public final class Table {
     }
     return cell == null ? "-" : Text.printable(cell.toString());
   }
-
-  
 
   boolean isEmpty() {
     return rows.isEmpty();

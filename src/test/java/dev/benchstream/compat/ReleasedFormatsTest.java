@@ -309,7 +309,7 @@ class ReleasedFormatsTest {
     }
   }
 
-  private static void decideEverything(TestServer server) {
+  private void decideEverything(TestServer server) throws IOException {
     JsonNode east = server.get("/api/v1/incidents?cluster=east").at("/incidents/0");
     JsonNode west = server.get("/api/v1/incidents?cluster=west").at("/incidents/0");
     server.drain();
@@ -324,6 +324,13 @@ class ReleasedFormatsTest {
     decide(server, "acknowledge " + east.get("id").asText());
     decide(server, "waive " + east.get("id").asText() + " --bound 25 --ticket PERF-1 --expires 7d");
     decide(server, "pin " + east.get("series").asText() + " --run east-1");
+    decide(server, "assign --problem " + problem + " --assignee oncall --ticket PERF-2");
+    Path waivers =
+        Files.writeString(
+            folder.resolve("waivers.yaml"),
+            "{name: sample, waivers: [{scope: cluster=lab, bound_percent: 5, ticket: PERF-3, expires: '%s', reason: sample}]}"
+                .formatted(THEN.instant().plus(Duration.ofDays(30))));
+    assertThat(server.command("waivers", "apply", waivers, "--author", "oncall").exit()).isZero();
     decide(server, "exclude east-3");
     decide(server, "withdraw east-4");
     decide(server, "relabel east-5 --label node=n1");

@@ -73,7 +73,9 @@ class DemoTest {
                       >= history);
       assertThat(runs.findValues("labels"))
           .allMatch(labels -> labels.path("sample").asText().equals("true"));
-      assertThat(runs.get("runs")).extracting(run -> run.get("tool").asText()).containsOnly("aiperf", "genai-perf");
+      assertThat(runs.get("runs"))
+          .extracting(run -> run.get("tool").asText())
+          .containsOnly("aiperf", "genai-perf");
       assertThat(runs.findValuesAsText("excluded")).containsOnlyOnce("true");
       assertThat(runs.findValuesAsText("code")).containsOnly("load_not_reached", "too_few_for_p99");
       awaitJson(

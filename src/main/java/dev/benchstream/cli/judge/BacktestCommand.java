@@ -96,6 +96,7 @@ public final class BacktestCommand implements Subcommand {
         policy.identityLabels(),
         policy.modelAliases(),
         policy.overrides(),
-        new DeclaredFigures(declared));
+        new DeclaredFigures(declared),
+        policy.gpuHourCost());
   }
 }

@@ -1,5 +1,4 @@
 package dev.benchstream.cli.publish;
-import dev.benchstream.report.Document;
 
 import dev.benchstream.cli.check.RunsReport;
 import dev.benchstream.cli.command.LocalRuns;
@@ -7,6 +6,7 @@ import dev.benchstream.cli.command.Terminal;
 import dev.benchstream.ingest.history.HistoryFile;
 import dev.benchstream.publish.Publication;
 import dev.benchstream.publish.SentRun;
+import dev.benchstream.report.Document;
 import dev.benchstream.report.Table;
 import dev.benchstream.schemas.text.Text;
 import java.io.PrintWriter;
@@ -18,7 +18,7 @@ final class PublicationReport {
   private PublicationReport() {}
 
   static void print(PrintWriter out, Publication publication, boolean dryRun) {
-        List<SentRun> sent = publication.runs();
+    List<SentRun> sent = publication.runs();
     Document report = new Document().table(tableOf(sent));
     sent.forEach(
         run -> run.findings().forEach(finding -> report.line(run.id() + ": " + finding.message())));
@@ -53,18 +53,18 @@ final class PublicationReport {
   private static String total(Publication publication, boolean dryRun) {
     List<SentRun> sent = publication.runs();
     return (dryRun ? "Would send " : "Sent ")
-            + Text.count(sent.size(), "run")
-            + " ("
-            + Text.count(sent.stream().mapToLong(SentRun::records).sum(), "request")
-            + ", "
-            + megabytes(sent.stream().mapToLong(SentRun::bytes).sum())
-            + ")"
-            + (sent.isEmpty() ? "" : " for cluster " + String.join(", ", publication.clusters()))
-            + "; skipped "
-            + Text.count(publication.skipped().size(), "other file")
-            + "; rejected "
-            + publication.rejected().size()
-                        + ".";
+        + Text.count(sent.size(), "run")
+        + " ("
+        + Text.count(sent.stream().mapToLong(SentRun::records).sum(), "request")
+        + ", "
+        + megabytes(sent.stream().mapToLong(SentRun::bytes).sum())
+        + ")"
+        + (sent.isEmpty() ? "" : " for cluster " + String.join(", ", publication.clusters()))
+        + "; skipped "
+        + Text.count(publication.skipped().size(), "other file")
+        + "; rejected "
+        + publication.rejected().size()
+        + ".";
   }
 
   private static Table tableOf(List<SentRun> sent) {
@@ -81,7 +81,7 @@ final class PublicationReport {
           labels.isEmpty() ? null : labels,
           RunsReport.place(run.files()));
     }
-        return table;
+    return table;
   }
 
   /** Tells of each rejection, and of finding nothing. True if there was either. */

@@ -60,29 +60,8 @@ public record Policy(
           "length_spread",
           "dataset");
 
-  public static final Policy DEFAULT = new Policy(null, null, null, null, null, null, null, null);
-
-  /** Without prices, for what only judges. */
-  public Policy(
-      @Nullable List<Figure> metrics,
-      @Nullable MinEffects minEffectPercent,
-      @Nullable Double errorBudgetPercent,
-      @Nullable List<Slo> slos,
-      @Nullable List<String> identityLabels,
-      @Nullable Map<String, String> modelAliases,
-      @Nullable List<RuleOverride> overrides,
-      @Nullable DeclaredFigures figures) {
-    this(
-        metrics,
-        minEffectPercent,
-        errorBudgetPercent,
-        slos,
-        identityLabels,
-        modelAliases,
-        overrides,
-        figures,
-        null);
-  }
+  public static final Policy DEFAULT =
+      new Policy(null, null, null, null, null, null, null, null, null);
 
   public Policy(
       @Nullable List<Figure> metrics,

@@ -185,11 +185,11 @@ public record Diagnosis(
     // Beside a new commit it is only named, as some such settings differ in every run.
     if (!settings.isEmpty()
         && losses.stream().noneMatch(loss -> OnsetRange.of(loss).spansCommits())) {
-            boolean ofServer = settings.stream().anyMatch(WorkloadSetting::isOfServer);
+      boolean ofServer = settings.stream().anyMatch(WorkloadSetting::isOfServer);
       return Map.entry(
           ofServer ? Suspect.UNKNOWN : Suspect.TOOL,
           "it began when "
-              + (ofServer ? "the server's " :  "the benchmark's own ")
+              + (ofServer ? "the server's " : "the benchmark's own ")
               + some(settings.stream(), "setting")
               + " changed");
     }

@@ -1,6 +1,4 @@
 package dev.benchstream.analyze.judge;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -26,6 +24,8 @@ import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ProblemLifeTest {
   private final Nights nights = new Nights();
@@ -325,7 +325,7 @@ class ProblemLifeTest {
             "the waiver 'P-1' does not cover it: in the latest run", "past its bound of 15.0%");
   }
 
-    @ParameterizedTest
+  @ParameterizedTest
   @CsvSource({
     "setting.http2, Points to the tool: it began when the benchmark's own setting.http2 changed",
     "setting.engine.overlap, Code or machines: it began when the server's setting.engine.overlap changed"
@@ -340,8 +340,7 @@ class ProblemLifeTest {
               .build());
     }
     bench.judge();
-    assertThat(diagnosis(List.of()).pointer())
-        .isEqualTo(pointer);
+    assertThat(diagnosis(List.of()).pointer()).isEqualTo(pointer);
   }
 
   @Test

@@ -1,5 +1,4 @@
 package dev.benchstream.analyze.judge;
-import dev.benchstream.schemas.problem.Problem;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +14,7 @@ import dev.benchstream.schemas.SimulatedPool;
 import dev.benchstream.schemas.job.Job;
 import dev.benchstream.schemas.job.Worker;
 import dev.benchstream.schemas.problem.Loss;
+import dev.benchstream.schemas.problem.Problem;
 import dev.benchstream.schemas.problem.ProblemEvent;
 import dev.benchstream.schemas.problem.RunMark;
 import dev.benchstream.schemas.run.Run;
@@ -64,7 +64,7 @@ class RerunCalibrationTest {
       bench.kept = new Pools();
     }
 
-        /** Returns the messages that people had of it, ends aside. */
+    /** Returns the messages that people had of it, ends aside. */
     List<ProblemEvent> run(int night, SimulatedPool.Speed speed) {
       int before = bench.problemEvents.size();
       bench.now = Bench.day(night).plus(Duration.ofHours(6));
@@ -201,28 +201,27 @@ class RerunCalibrationTest {
                 new long[5],
                 (one, other) -> IntStream.range(0, 5).mapToLong(i -> one[i] + other[i]).toArray());
     double builds = POOLS * SimulatedPool.MODELS * (NIGHTS - 5.0);
-    Rates rates = new Rates(100 * sums[0] / builds, 100 * sums[4] / builds,  100.0 * sums[2] / POOLS);
+    Rates rates =
+        new Rates(100 * sums[0] / builds, 100 * sums[4] / builds, 100.0 * sums[2] / POOLS);
     System.out.println(
         Text.format(
             "SCORE pool, %s: false messages per 100 builds %.3f (%d), or %.3f without those of slow nodes; 10%% losses told that night %.1f%%; runs for reruns per 100 builds %.1f, and for a loss %.1f",
             withWorker ? "with a worker" : "no worker",
             rates.falseMessages,
-                        sums[0],
+            sums[0],
             rates.blamingCode,
-
             rates.toldThatNight,
             100 * sums[1] / builds,
             (double) sums[3] / POOLS));
     return rates;
   }
 
-    // The nodes do differ, so some of these are true.
+  // The nodes do differ, so some of these are true.
   private static boolean namesANode(ProblemEvent event) {
     return event.subject() instanceof Problem problem && !problem.nodes().isEmpty();
   }
 
   @Test
-
   void aWorkerSparesFalseMessagesAndConfirmsLossesThatNight() {
     Rates with = rates(true);
     Rates without = rates(false);

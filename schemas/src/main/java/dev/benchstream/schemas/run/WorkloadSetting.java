@@ -1,8 +1,8 @@
 package dev.benchstream.schemas.run;
-import java.util.List;
 
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -49,7 +49,7 @@ public enum WorkloadSetting {
   /** Begins the label of a tool's setting that we do not know. */
   public static final String UNLISTED = "setting.";
 
-    /** Where SGLang and trtllm-bench report the settings of the server under test. */
+  /** Where SGLang and trtllm-bench report the settings of the server under test. */
   private static final List<String> OF_SERVER = List.of("server_info.", "engine.", "world_info.");
 
   private static final Map<String, WorkloadSetting> BY_LABEL =
@@ -79,10 +79,8 @@ public enum WorkloadSetting {
     return isLabel(key) && SWEPT.contains(BY_LABEL.get(key));
   }
 
-
   /** Whether an unlisted setting's label describes the server, and not the load. */
   public static boolean isOfServer(String label) {
     return OF_SERVER.stream().anyMatch(part -> label.startsWith(UNLISTED + part));
   }
-
 }
