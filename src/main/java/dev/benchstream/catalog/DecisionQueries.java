@@ -21,16 +21,7 @@ public final class DecisionQueries {
     return where("true");
   }
 
-  /** A page of all, the latest first, with its items in the order of the log. */
-  public Page<Decision> list(Page.Request request) {
-    Page<Decision> page =
-        new Query(
-                "SELECT * FROM (SELECT time, printf('%019d', serial) AS id, body FROM decisions) r")
-            .newestFirst(sql, request, row -> Codec.DECISIONS.decode(row.getBytes("body")));
-    List<Decision> items = new ArrayList<>(page.items());
-    Collections.reverse(items);
-    return new Page<>(items, page.next());
-  }
+  
 
   public Optional<Decision> get(String id) {
     return where("id = ?", id).stream().findFirst();

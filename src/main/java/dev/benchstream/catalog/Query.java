@@ -52,6 +52,10 @@ final class Query {
     return sql.list(reader, before + text + after, values.toArray());
   }
 
+    long count(Sql sql) {
+    return within("SELECT count(*) FROM (", ")", sql, row -> row.getLong(1)).get(0);
+  }
+
   <T> Page<T> newestFirst(Sql sql, Page.Request page, Sql.Row<T> reader) {
     page.after(CURSOR)
         .ifPresent(

@@ -1,4 +1,5 @@
 package dev.benchstream.catalog;
+import dev.benchstream.schemas.text.Json;
 
 import dev.benchstream.analyze.aggregate.OffsetRange;
 import dev.benchstream.analyze.series.SeriesKeys;
@@ -54,6 +55,29 @@ public final class RunQueries {
     return filtered(SELECT, filter).newestFirst(sql, page, RunQueries::stored);
   }
 
+    public long count(RunFilter filter) {
+    return filtered("SELECT r.id" + JUDGED_RUNS, filter).count(sql);
+  }
+
+  /** The series that these runs are in. */
+  public List<String> seriesOf(List<String> runs) {
+    return sql.list(
+        Sql::text,
+        "SELECT DISTINCT series FROM runs WHERE id IN (SELECT value FROM json_each(?))",
+        Json.write(runs));
+  }
+
+  /** As it was before any withdrawal or relabelling. */
+  public Optional<Run> asPublished(String id) {
+    return sql.first(Sql.body(Codec.RUNS), "SELECT body FROM originals WHERE id = ?", publishedId(id))
+        .or(() -> withoutProfile(id).map(StoredRun::run));
+  }
+
+  /** The run under which this one is listed now; empty if it is withdrawn. */
+  public Optional<StoredRun> present(String id) {
+    return withoutProfile(presentId(id));
+  }
+
   /** The names of the labels that any of these runs has, in their order. */
   public List<String> labelNames(RunFilter filter, int limit) {
     return filtered("SELECT r.id" + JUDGED_RUNS, filter)
@@ -76,16 +100,19 @@ public final class RunQueries {
     filter
         .labels()
         .forEach(
-            (key, value) -> {
+                        (key, values) -> {
               if (key.equals("commit")) {
                 query.where(
-                    "r.commit_key = ? AND same_commit(r.commit_label, ?)",
-                    Commits.key(value),
-                    value);
+                    "r.commit_key IN (SELECT value FROM json_each(?))"
+                        + " AND EXISTS (SELECT 1 FROM json_each(?) WHERE same_commit(r.commit_label, value))",
+                    Json.write(values.stream().map(Commits::key).toList()),
+                    Json.write(values));
               } else {
                 // The plus keeps the scan in time order; EXISTS would be tested after the joins.
                 query.where(
-                    "+r.id IN (SELECT run FROM labels WHERE key = ? AND value = ?)", key, value);
+                    "+r.id IN (SELECT run FROM labels WHERE key = ? AND value IN (SELECT j.value FROM json_each(?) j))",
+                    key,
+                    Json.write(values));
               }
             });
     return query;
@@ -112,7 +139,8 @@ public final class RunQueries {
 
   /** With its profile. It is found by the id of any of its forms. */
   public Optional<StoredRun> get(String id) {
-    return sql.first(RunQueries::stored, SELECT + " WHERE r.id = ?", presentId(id))
+        return present(id)
+
         .map(found -> new StoredRun(withProfile(found.run()), found.series(), found.verdict()));
   }
 

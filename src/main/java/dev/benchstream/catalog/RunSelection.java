@@ -34,13 +34,13 @@ public final class RunSelection {
   }
 
   /**
-   * The one that ran last first. Those that only pull requests have are left out, except of {@code
-   * pr}.
+   * The one that first ran last comes first, so a rerun of an old release does not make it the
+   * newest. Those that only pull requests have are left out, except of {@code pr}.
    */
   public List<String> labelValues(String name, int limit) {
     return sql.list(
         Sql::text,
-        "SELECT l.value FROM labels l CROSS JOIN runs r ON r.id = l.run WHERE l.key = ?1 AND (NOT r.pull_request OR ?1 = 'pr') GROUP BY l.value ORDER BY max(r.time) DESC, l.value LIMIT ?2",
+        "SELECT l.value FROM labels l CROSS JOIN runs r ON r.id = l.run WHERE l.key = ?1 AND (NOT r.pull_request OR ?1 = 'pr') GROUP BY l.value ORDER BY min(r.time) DESC, l.value LIMIT ?2",
         name,
         limit);
   }

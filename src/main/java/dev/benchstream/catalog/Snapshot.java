@@ -135,11 +135,20 @@ public final class Snapshot {
   /** A rejection, and when it happened. */
   public record TimedRejection(Instant time, @JsonUnwrapped Rejection rejection) {}
 
-  public Page<TimedRejection> rejections(
-      @Nullable String cluster, @Nullable String run, Page.Request page) {
+    public long rejectionCount(@Nullable String cluster, @Nullable String run) {
+    return rejected(cluster, run).count(sql);
+  }
+
+  private static Query rejected(@Nullable String cluster, @Nullable String run) {
     return new Query("SELECT r.time, r.id, r.body FROM rejections r")
         .is("r.cluster", cluster)
-        .is("r.run", run)
+        .is("r.run", run);
+  }
+
+  public Page<TimedRejection> rejections(
+      @Nullable String cluster, @Nullable String run, Page.Request page) {
+    return rejected(cluster, run)
+
         .newestFirst(
             sql,
             page,

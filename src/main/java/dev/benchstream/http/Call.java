@@ -149,4 +149,15 @@ public final class Call {
   public void hangUp() {
     request.withConnection(connection -> connection.channel().close().addListener(closed -> {}));
   }
+
+
+  /** Absent is false, and the bare name true. */
+  public boolean flag(String name) {
+    String value = Objects.requireNonNullElse(query(name), "false");
+    if (!value.matches("true|false|")) {
+      throw new UserError(name + " must be true or false");
+    }
+    return !value.equals("false");
+  }
+
 }

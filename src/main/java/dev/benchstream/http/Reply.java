@@ -37,7 +37,16 @@ public record Reply(int status, Map<String, String> headers, Body body) {
 
   /** {@code {"name": [...], "next": cursor or null}}. */
   public static Reply page(String name, Page<?> page) {
+    return page(name, page, null);
+  }
+
+  /** {@code total} counts the whole list; null if that was not asked for. */
+  public static Reply page(String name, Page<?> page, @Nullable Long total) {
     Map<String, @Nullable Object> document = new HashMap<>();
+    if (total != null) {
+      document.put("total", total);
+    }
+
     document.put(name, page.items());
     document.put("next", page.next());
     return json(document);

@@ -44,6 +44,11 @@ public final class SignOff {
     Overall overall = report.overall();
     document.paragraph(
         overall == null ? "No workload's speed could be compared." : Cells.overall(overall));
+    if (!report.missing().isEmpty()) {
+      document.line(
+          "The candidate lacks " + Text.count(report.missing().size(), "workload") + " of the baseline.");
+    }
+
     document.table(
         "Runs",
         List.of("Side", "Selection", ">Runs", ">Series", "From", "To"),

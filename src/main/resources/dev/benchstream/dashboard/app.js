@@ -65,7 +65,7 @@ stream.listen((type, data) => {
 });
 onUnauthorized(() => page && start());
 addEventListener("hashchange", () => page && navigate());
-addEventListener("decided", () => page?.notify("decided"));
+addEventListener("decided", () => page?.notify("decision"));
 signOut.addEventListener("click", () => {
   session.token = null;
   start();

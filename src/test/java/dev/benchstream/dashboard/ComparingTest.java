@@ -59,7 +59,7 @@ class ComparingTest {
   private static void choose(String field, String value) {
     browser.awaitElement("select[name=" + field + "] option[value='" + value + "']");
     browser.script(
-        "const menu = document.querySelector(`select[name=${arguments[0]}]`); menu.value = arguments[1]; menu.dispatchEvent(new Event('change', {bubbles: true}))",
+        "const menu = document.querySelector(`select[name=${arguments[0]}]`); menu.value = arguments[1]; for (const type of ['input', 'change']) menu.dispatchEvent(new Event(type, {bubbles: true}))",
         field,
         value);
   }
@@ -86,13 +86,14 @@ class ComparingTest {
     assertThat(browser.text("main"))
         .containsSubsequence(
             "Overall speed",
-            "+3.",
+            "+4.",
             "95% interval",
+                        "Missing from the candidate (1)",
+            "on west aiperf",
             "Losses (1)",
             "<b>m, concurrency 2",
-            "Gains (1)",
-            "Missing from the candidate (1)",
-            "on west");
+            "Gains (1)");
+    assertThat(browser.text(".heading")).contains("lacks 1 workload");
     browser.setWidth(390);
     assertThat(browser.script("return document.documentElement.scrollWidth <= innerWidth"))
         .isEqualTo(true);
@@ -108,6 +109,44 @@ class ComparingTest {
     choose("baseline", "cluster=east");
     browser.awaitText(
         "main", "cluster=west against cluster=east", "Gains (1)", "Missing from the candidate (1)");
+  }
+
+    @Test
+  void aRerunOfAnOldReleaseLeavesTheSidesAloneAndTheAddressNamesThem() {
+    server.store(
+        IntStream.range(0, 9)
+            .mapToObj(
+                day ->
+                    Histories.day("sides", day, 1)
+                        .model("sides")
+                        .label("image", day < 4 || day == 8 ? "old,a" : "new")
+                        .build())
+            .toList());
+
+    browser.open(server.url(), "compare?by=image");
+    browser.awaitText("h1", "image=new against image=old");
+    assertThat(browser.address()).contains("baseline=image%3Dold", "candidate=image%3Dnew");
+
+    browser.script("navigator.clipboard.writeText = async (text) => window.copied = text");
+    browser.click("Copy as Markdown");
+    Browser.patiently().until(() -> browser.script("return window.copied") != null);
+    assertThat((String) browser.script("return copied")).startsWith("## ").contains("Verdict: pass");
+
+    browser.click("Swap sides");
+    browser.awaitText("h1", "against image=new");
+    browser.script(
+        "const from = document.querySelector('[name=since]'); from.value = '2027-01-01'; from.form.requestSubmit()");
+    browser.awaitText(".fault", "matches no run");
+  }
+
+  @Test
+  void everySiblingCanBeReached() {
+    server.store(IntStream.range(1, 31).mapToObj(load -> run("wide", "lab", 0, load, 1)).toList());
+    browser.open(server.url(), "series/" + seriesOf("wide-lab-0-1"));
+
+    browser.script("document.querySelector('summary').click()");
+
+    browser.awaitText("details", "9 more", "concurrency 30");
   }
 
   @Test
@@ -166,20 +205,30 @@ class ComparingTest {
     browser.type("labels", "H100");
     confirm();
     browser.awaitText("dialog .fault", "not a label");
-    browser.type("labels", "gpu=H100", Keys.ENTER);
+        browser.type("labels", "gpu=H100, release=2,3", Keys.ENTER);
     browser.awaitText(
-        "main", "typo, concurrency 8 on lab", "Relabel a run to the cluster lab setting gpu=H100");
+        "main",
+        "typo, concurrency 8 on lab",
+        "Relabel a run of typo, concurrency 8, 512/32 tokens on eats, published with release=1.0 to the cluster lab",
+        "release=2,3");
 
     browser.open(server.url(), "runs/typo-eats-1-8");
     browser.click("Withdraw");
+        browser.awaitText(".plan", "withdraws 1 run of 1 series");
     choose("scope", "cluster=eats");
+    browser.awaitText(".plan", "withdraws 2 runs of 1 series");
     confirm();
     browser.awaitText(".decision", "Withdraw 2 runs with cluster=eats");
     assertThat(server.get("/api/v1/runs?cluster=eats").get("runs")).isEmpty();
 
+            assertThat(browser.problems()).allMatch(line -> line.contains("runs/typo-eats-1-8"));
+
+    browser.open(server.url(), "runs/typo-eats-2-8");
+    browser.awaitText("main", "no longer listed", "Withdraw 2 runs");
     browser.click("Revoke");
     confirm();
-    server.awaitJson("/api/v1/runs?cluster=eats", page -> page.get("runs").size() == 2);
-    assertThat(browser.problems()).isEmpty();
+    browser.awaitText("main", "Final statistics");
+    browser.open(server.url(), "decisions");
+    browser.awaitText(".decision", "Revoke “Withdraw 2 runs with cluster=eats");
   }
 }

@@ -186,6 +186,8 @@ class DashboardTest {
       browser.awaitText("main", "That token is not known here");
       browser.type("token", secret, Keys.ENTER);
       browser.awaitText("main", "No run has been published yet");
+            browser.click("Overview");
+      browser.awaitText("pre", "BENCHSTREAM_TOKEN");
       browser.awaitText("#connection", "Live");
 
       server.store(Histories.stepDown("east", 0));

@@ -124,7 +124,12 @@ class ProblemPageTest {
     assertThat(browser.count("a[href='https://git.example.com/compare/east11...east12']")).isOne();
     assertThat(browser.text("pre")).contains("bisect --problem " + id, "--server " + server.url());
 
-    decide("Acknowledge", () -> {});
+        assertThat(browser.text(".spread .cell.bad strong").lines()).allMatch(one -> one.startsWith("+42."));
+    browser.open(server.url(), "problems/" + id + "?figure=output_token_throughput");
+    browser.awaitText(".spread .cell.bad strong", "−29.8%");
+
+    decide(
+        "Acknowledge", () -> browser.awaitText(".plan", "marks 4 series, now in “4 series of"));
     browser.awaitText("h1", "Acknowledged");
     browser.awaitText(".decision", "and 3 more");
     browser.leave();
@@ -142,7 +147,10 @@ class ProblemPageTest {
         "Waive",
         () -> {
           browser.type("ticket", "T-1");
-          browser.type("bound_percent", "5");
+                    browser.type("bound_percent", "35");
+          browser.awaitText(".plan tbody tr:first-child", "TTFT p50", "42.", "35%", "Open");
+          browser.awaitText(".plan tbody tr:last-child", "Output throughput", "Waived");
+
         });
     browser.awaitText("dialog", "does not cover", "past its bound");
     browser.click("Close");
@@ -156,9 +164,9 @@ class ProblemPageTest {
         "POST",
         "/api/v1/problems/" + id + "/bisections",
         answer.replace('\'', '"').getBytes(UTF_8));
-    decide("Accept", () -> {});
+        browser.awaitText("main", "The culprit is bbbbbbb Tidy up");
+    decide("Accept", () -> browser.awaitText(".plan", "lowers the bar of 4 series", "from 80"));
     browser.awaitText("h1", "Accepted");
-    browser.awaitText("main", "The culprit is bbbbbbb Tidy up");
     assertThat(browser.problems()).isEmpty();
   }
 
@@ -179,19 +187,16 @@ class ProblemPageTest {
 
     decide(
         "Split", () -> browser.script("document.querySelector('dialog [type=checkbox]').click()"));
-    browser.awaitText(".decision", "Split 1 incident from");
-    String other =
-        problems("west")
-            .valueStream()
-            .map(one -> one.get("id").asText())
-            .filter(one -> !one.equals(id))
-            .findFirst()
-            .orElseThrow();
-    browser.leave();
-    browser.open(server.url(), "problems/" + other);
+        browser.awaitText(".facts", "Split off");
+    browser.script("document.querySelector('.facts a[href^=\"#/problems/\"]').click()");
+    Browser.patiently().until(() -> browser.count(".spread .cell.bad") == 1 && !browser.address().endsWith(id) && !browser.text(".facts").contains("Split off"));
     decide(
         "Merge",
-        () -> browser.script("document.querySelector('dialog select').value = arguments[0]", id));
+        () -> {
+          assertThat(browser.count("dialog :checked")).isZero();
+          browser.script("document.querySelector(`dialog [value='${arguments[0]}']`).click()", id);
+          browser.awaitText(".plan", "makes one problem of 2 series");
+        });
     browser.awaitText("h1", "Merged");
     browser.click("another problem");
 
@@ -199,8 +204,26 @@ class ProblemPageTest {
     assertThat(browser.address()).endsWith(id);
     browser.leave();
     browser.open(server.url(), "decisions");
-    browser.awaitText("main", "Merge into a problem", "Split 1 incident from a problem");
+        browser.awaitText("main", "Merge B, concurrency", "into 2 series of B on west", "from 2 series of B");
   }
+
+  @Test
+  void theFirstGoodBuildIsCalledTheStartOfARecovery() {
+    IntFunction<Run> night =
+        day ->
+            Histories.day("mended", day, day < 8 || day == 14 ? 1 : 0.9)
+                .label("branch", "mended")
+                .build();
+    server.store(IntStream.range(0, 14).mapToObj(night).toList());
+    browser.open(server.url(), "problems/" + problems("mended").at("/0/id").asText());
+    assertThat(browser.text(".facts")).doesNotContain("Recovery");
+
+    server.store(List.of(night.apply(14)));
+
+    browser.awaitText(".facts", "It has begun", "1 of 1 series");
+    server.command("accept", "--scope", "cluster=mended", "--reason", "out of the others' way");
+  }
+
 
   @Test
   void aLossThatArrivesWhileTheDialogIsOpenIsNotAccepted() {

@@ -1,4 +1,5 @@
 package dev.benchstream.dashboard;
+import java.util.Map;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -104,6 +105,70 @@ class ViewsTest {
     Browser.patiently().until(() -> browser.count(".halves > *") == 1);
     assertThat(browser.script("return document.activeElement.previousSibling.textContent"))
         .isEqualTo("Against");
+  }
+
+    @Test
+  void aSweepKeepsItsModelWhileOthersReportAndPartsBuildsThatHaveNoCommit() {
+    Instant now = Instant.now();
+    List<Run> runs = new ArrayList<>();
+    for (int load : List.of(4, 8, 16)) {
+      Run run = point("kept", 0, load, 1).at(now.minusSeconds(load)).build();
+      runs.add(run.edit().labels(Map.of("gpus", "1", "build", load < 16 ? "b2" : "b1")).build());
+    }
+    server.store(runs);
+    open("sweep");
+    browser.awaitText("h2", "frontier of kept", "build=b1", "build=b2");
+    assertThat(browser.address()).endsWith("sweep?model=kept");
+
+    browser.type("slo", "Tokens/s/user>190, TTFT p95<2s", Keys.ENTER);
+
+    browser.awaitText("tbody td:nth-child(2)", "Met", "Broken");
+    assertThat(browser.count(".fault")).isZero();
+  }
+
+  @Test
+  void aMenuWaitsForTheKeysToPauseAndGoingBackAppliesNoSearch() {
+    server.store(days(3, day -> Histories.day("typed", day, 1)));
+    open("runs?cluster=typed");
+    Object before = browser.script("return history.length");
+    browser.script("document.querySelector('[name=verdict]').focus()");
+
+    browser.press(Keys.ARROW_DOWN, Keys.ARROW_DOWN, Keys.ARROW_DOWN);
+
+    Browser.patiently().until(() -> browser.address().endsWith("verdict=waived"));
+    assertThat(browser.script("return history.length - 1")).isEqualTo(before);
+    browser.awaitText("main", "No run matches");
+    browser.type("label", "c1");
+    browser.script("history.back()");
+    browser.awaitText(".heading", "3 runs");
+    assertThat(browser.address()).endsWith("cluster=typed");
+  }
+
+  @Test
+  void theFleetCountsEveryStateAndKeepsABadClusterInSight() {
+    Instant now = Instant.now().minusSeconds(60);
+    for (int n = 0; n < 10; n++) {
+      String cluster = "wide" + n;
+      double loss = n == 9 ? 0.8 : 1;
+      server.store(
+          days(
+              n == 9 ? 16 : 1,
+              day ->
+                  Histories.day(cluster, day, day < 12 ? 1 : loss)
+                      .model("W-8B")
+                      .at(now.minus(Duration.ofDays(15 - day)))));
+    }
+    server.store(List.of(point("W-8B", 0, 128, 1).cluster("wide9").build()));
+    incidentOn("wide9", "id");
+
+    open("fleet?q=W-8B&health=regressed");
+
+    browser.awaitText("th:nth-child(2)", "wide9", "1 of 2 regressed");
+    assertThat(
+            browser.script(
+                "const s = document.querySelector('.scroll'); s.scrollLeft = 999;"
+                    + " return s.scrollLeft > 0 && s.querySelector('td').getBoundingClientRect().left >= 0"))
+        .isEqualTo(true);
   }
 
   @Test
@@ -234,11 +299,22 @@ class ViewsTest {
     assertThat(browser.address()).contains("team%3Da", "commit%3Dc3", "since=2026-01-02T00%3A01");
 
     open("runs?cluster=days");
-    browser.awaitText("main", "Next page");
+        browser.awaitText("main", "60 runs");
+    browser.click("Next page");
+    Browser.patiently().until(() -> browser.count("tbody tr") == 10);
+    browser.click("Previous page");
+    Browser.patiently().until(() -> browser.count("tbody tr") == 50);
+
     browser.type("label", "c59");
     browser.click("Next page");
     Browser.patiently().until(() -> browser.count("tbody tr") == 1);
     assertThat(browser.address()).endsWith("label=commit%3Dc59");
+
+        open("runs?cluster=days&label=commit%3Dc1&label=commit%3Dc2");
+    browser.awaitText(".heading", "2 runs");
+    server.command("withdraw", "days-1", "--reason", "by someone else");
+    // Well before the page would load again by itself.
+    Browser.patiently().atMost(Duration.ofSeconds(30)).until(() -> browser.count("tbody tr") == 1);
 
     browser.type("label", "no such=label", Keys.ENTER);
     browser.awaitText(".fault", "label name");
@@ -287,6 +363,7 @@ class ViewsTest {
     Histories.arrive(server, "resumed-0");
     browser.awaitText("h1", "Live");
     browser.awaitText(".chart", "do not give this figure");
+    browser.awaitText("main", "In flight", "still open");
 
     Histories.arrive(server, "unstored");
     open("runs/unstored");

@@ -166,8 +166,8 @@ class PipelineTest {
                 null,
                 null,
                 null,
-                null,
-                true));
+                                null,
+                true, null));
     try (TestServer server = start()) {
       for (Topic topic : Topic.inUse()) {
         for (byte[] value :

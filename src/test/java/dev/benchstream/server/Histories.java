@@ -96,7 +96,7 @@ public final class Histories {
             activity,
             activity,
             activity,
-            last);
+            last, TestRuns.DAY_ZERO.plusSeconds(second - 3));
     server.sender().send(Codec.WINDOWS, run, window, Map.of()).join();
   }
 }

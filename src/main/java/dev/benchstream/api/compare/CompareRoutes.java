@@ -1,4 +1,8 @@
 package dev.benchstream.api.compare;
+import dev.benchstream.schemas.text.Json;
+import java.util.Objects;
+import dev.benchstream.report.SignOff;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.benchstream.access.Grant;
@@ -71,8 +75,18 @@ public final class CompareRoutes {
         "since",
         "until",
         "allow_missing",
-        "gpu_hour_cost");
-    return Reply.json(catalog.read(ReaderPool.SLOW, snapshot -> answer(call, snapshot)));
+                "gpu_hour_cost",
+        "format");
+    String format = Objects.requireNonNullElse(call.query("format"), "json");
+    if (!format.matches("json|markdown")) {
+      throw new UserError("format must be json or markdown");
+    }
+    Answer answer = catalog.read(ReaderPool.SLOW, snapshot -> answer(call, snapshot));
+    return format.equals("json")
+        ? Reply.json(answer)
+        : Reply.of(
+            "text/markdown; charset=utf-8",
+            SignOff.of(answer.report, Json.tree(answer)).markdown().getBytes(UTF_8));
   }
 
   private Answer answer(Call call, Snapshot snapshot) {
@@ -88,7 +102,7 @@ public final class CompareRoutes {
         new Compare(snapshot.policy().pricedAt(call.query("gpu_hour_cost")), ignored, history)
             .judge(before.runs(), after.runs());
     ComparisonReport.IfMissing ifMissing =
-        Publishing.flag(call, "allow_missing")
+        call.flag("allow_missing")
             ? ComparisonReport.IfMissing.NOTHING
             : ComparisonReport.IfMissing.NO_PASS;
     return new Answer(

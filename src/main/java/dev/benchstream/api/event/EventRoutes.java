@@ -1,4 +1,5 @@
 package dev.benchstream.api.event;
+import java.time.Instant;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -47,7 +48,11 @@ public final class EventRoutes {
   /** Every subscriber takes all at once, into its own queue, so none is ever skipped. */
   private final Sinks.Many<StreamEvent> events = Sinks.many().multicast().directBestEffort();
 
-  private final Counter dropped;
+    private final Counter dropped;
+
+  /** The decisions of one request share their time. */
+  private volatile Instant lastDecided = Instant.MIN;
+
 
   /**
    * How a stream begins: its first event, where the subscriber stands, and where the catalog does.
@@ -86,6 +91,10 @@ public final class EventRoutes {
       broadcast(() -> StreamEvent.of(changed.job()));
     } else if (change instanceof CatalogChange.WorkerSeen seen) {
       broadcast(() -> StreamEvent.of(seen.worker()));
+    } else if (change instanceof CatalogChange.Decided decided
+        && !decided.decision().time().equals(lastDecided)) {
+      lastDecided = decided.decision().time();
+      broadcast(() -> StreamEvent.of(decided.decision()));
     }
   }
 

@@ -1,4 +1,6 @@
 package dev.benchstream.api.event;
+import dev.benchstream.schemas.decision.Decision;
+import java.util.Map;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.benchstream.api.view.RunView;
@@ -85,6 +87,12 @@ record StreamEvent(
 
   static StreamEvent of(Worker worker) {
     return new StreamEvent(null, 0, worker.cluster(), null, Set.of(), text("worker", worker));
+  }
+
+    /** Only a sign that lists have changed, since a request may become thousands of decisions. */
+  static StreamEvent of(Decision first) {
+    return new StreamEvent(
+        null, 0, List.of(), List.of(), Set.of(), text("decision", Map.of("id", first.id())));
   }
 
   static StreamEvent of(CatalogChange.News news) {

@@ -75,7 +75,7 @@ public final class GateFileRoutes {
             "format");
     Gate.Target target = new Gate.Target(call.query("branch"), call.query("base"));
     ComparisonReport.IfMissing ifMissing =
-        Publishing.flag(call, "require_all")
+        call.flag("require_all")
             ? ComparisonReport.IfMissing.INCOMPLETE
             : ComparisonReport.IfMissing.NOTHING;
     Format format = format(call);

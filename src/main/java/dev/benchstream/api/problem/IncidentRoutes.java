@@ -110,7 +110,7 @@ public final class IncidentRoutes {
             snapshot.leads().links(incident, links),
             steps,
             snapshot.incidents().movedWith(incident),
-            DecisionView.of(decisions, snapshot, links),
+            DecisionView.of(DecisionView.newestFirst(decisions), snapshot, links),
             snapshot.problems().ofIncident(id),
             snapshot.problems().lossesOfIncident(id)));
   }

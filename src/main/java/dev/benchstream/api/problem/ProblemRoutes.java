@@ -1,4 +1,6 @@
 package dev.benchstream.api.problem;
+import dev.benchstream.catalog.SeriesQueries;
+import dev.benchstream.schemas.verdict.Ruling;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.benchstream.access.Grant;
@@ -59,7 +61,9 @@ public final class ProblemRoutes {
 
   private record Detail(
       @JsonUnwrapped ProblemReport report,
-      @Nullable Double largestPercent,
+            @Nullable Double largestPercent,
+      long recovering,
+
       @Nullable BisectPlan bisect,
       List<JobView> jobs,
       List<Message> messages,
@@ -172,6 +176,20 @@ public final class ProblemRoutes {
         ticket);
   }
 
+    // With a slow node, a slow mode or more noise, good runs are no sign of an end.
+  private static boolean isRecovering(Loss loss, Snapshot snapshot) {
+    return loss.state().active()
+        && loss.cause() == null
+        && snapshot
+            .series()
+            .get(loss.series().id())
+            .map(SeriesQueries.Entry::status)
+            .filter(
+                status ->
+                    status.lastVerdict() == Ruling.PASS || status.lastVerdict() == Ruling.IMPROVED)
+            .isPresent();
+  }
+
   private Reply detail(String id, Snapshot snapshot) {
     ProblemQueries problems = snapshot.problems();
     ProblemReport report =
@@ -188,6 +206,11 @@ public final class ProblemRoutes {
                 .map(Wording::sizePercent)
                 .max(Comparator.naturalOrder())
                 .orElse(null),
+                        report.members().stream()
+                .filter(loss -> isRecovering(loss, snapshot))
+                .map(loss -> loss.series().id())
+                .distinct()
+                .count(),
             BisectPlan.of(report.problem(), report.members()),
             snapshot.jobs().about(problems.problemsWith(losses), report.members()).stream()
                 .map(

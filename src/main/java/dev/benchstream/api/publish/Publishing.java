@@ -75,17 +75,11 @@ public final class Publishing {
     String pattern = call.query("path_labels");
 
     return new FindOptions(
-        cluster, given, pattern == null ? null : new PathLabels(pattern), flag(call, "backfill"));
+        cluster, given, pattern == null ? null : new PathLabels(pattern), call.flag("backfill"));
   }
 
   /** A parameter without a value is true. */
-  public static boolean flag(Call call, String name) {
-    String value = Objects.requireNonNullElse(call.query(name), "false");
-    if (!value.matches("true|false|")) {
-      throw new UserError(name + " must be true or false");
-    }
-    return !value.equals("false");
-  }
+  
 
   private static Source source(String parameter) {
     return new Source(Source.Kind.FLAG, "parameter " + parameter);

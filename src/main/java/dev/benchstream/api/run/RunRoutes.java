@@ -1,4 +1,5 @@
 package dev.benchstream.api.run;
+import java.util.stream.Collectors;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.benchstream.access.Grant;
@@ -84,16 +85,21 @@ public final class RunRoutes {
         call.query("series"),
         call.words("verdict", Ruling.class),
         call.words("validity", Validity.class),
-        Labels.parse(call.queries("label")),
+        call.queries("label").stream()
+            .flatMap(pair -> Labels.parse(List.of(pair)).entrySet().stream())
+            .collect(Collectors.groupingBy(Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList()))),
         call.time("since"),
         call.time("until"));
   }
 
   private Reply list(Call call) {
-    RunFilter filter = filter(call);
-    return Reply.page(
-        "runs",
-        catalog.read(snapshot -> snapshot.runs().list(filter, call.page())).map(RunView::of));
+        RunFilter filter = filter(call, "count");
+    return catalog.read(
+        snapshot ->
+            Reply.page(
+                "runs",
+                snapshot.runs().list(filter, call.page()).map(RunView::of),
+                call.flag("count") ? snapshot.runs().count(filter) : null));
   }
 
   private Reply csv(Call call) {
@@ -145,18 +151,20 @@ public final class RunRoutes {
                   RunView.of(stored),
                   snapshot.runs().verdictsOf(id),
                   snapshot.decisions().correctionsOf(id).stream()
-                      .map(one -> DecisionView.of(one, false, 0, links))
+                      .map(one -> DecisionView.of(one, false, 0, snapshot, links))
                       .toList(),
                   links.ofRun(stored.run().fields()));
             }));
   }
 
   private Reply rejections(Call call) {
-    call.allowing("cluster", "run", "limit", "cursor");
-    return Reply.page(
-        "rejections",
-        catalog.read(
-            snapshot ->
-                snapshot.rejections(call.query("cluster"), call.query("run"), call.page())));
+        String cluster = call.allowing("cluster", "run", "count", "limit", "cursor").query("cluster");
+    String run = call.query("run");
+    return catalog.read(
+        snapshot ->
+            Reply.page(
+                "rejections",
+                snapshot.rejections(cluster, run, call.page()),
+                call.flag("count") ? snapshot.rejectionCount(cluster, run) : null));
   }
 }

@@ -1,4 +1,5 @@
 package dev.benchstream.api.run;
+import org.jspecify.annotations.Nullable;
 
 import dev.benchstream.access.Grant;
 import dev.benchstream.http.HttpError;
@@ -20,7 +21,7 @@ public final class TrailRoutes {
   private static final int MOST_RUNS = 100;
   private static final int MOST_STEPS = 500;
 
-  private record Step(Instant time, Activity activity) {}
+  private record Step(Instant time, @Nullable Instant knownUntil, Activity activity) {}
 
   private record View(Window window, List<Step> trail) {}
 
@@ -48,7 +49,7 @@ public final class TrailRoutes {
     if (time != null
         && activity != null
         && (trail.isEmpty() || time.isAfter(trail.getLast().time()))) {
-      trail.add(new Step(time, activity));
+      trail.add(new Step(time, window.knownUntil(), activity));
     }
     if (trail.size() > MOST_STEPS) {
       trail.removeFirst();

@@ -58,7 +58,7 @@ public final class FleetRoutes {
 
   /**
    * {@code clusters} and {@code models} cover every series, whatever the filter; {@code columns}
-   * count the cells of the matching rows.
+   * count the cells that match the search and the cluster, in whatever state.
    */
   private record View(
       List<Column> clusters,
@@ -87,12 +87,13 @@ public final class FleetRoutes {
     // By position: rows change places as their health does, so none can mark where a page ended.
     int from = page.after(POSITION).map(last -> Integer.parseInt(last.group())).orElse(0);
     List<SeriesStanding> all = standings(snapshot);
-    List<List<SeriesStanding>> rows = rows(all, filter(call));
+        Predicate<SeriesStanding> named = named(call);
+    List<List<SeriesStanding>> rows = rows(all, named.and(inState(call)));
     int to = from + page.limit();
     return Reply.json(
         new View(
             columns(all),
-            columns(rows.stream().flatMap(List::stream).filter(inCluster(call)).toList()),
+            columns(all.stream().filter(named).toList()),
             all.stream()
                 .flatMap(each -> Stream.ofNullable(each.series().identity().get("model")))
                 .distinct()
@@ -103,9 +104,16 @@ public final class FleetRoutes {
             to < rows.size() ? Integer.toString(to) : null));
   }
 
-  private static Predicate<SeriesStanding> filter(Call call) {
+    private static Predicate<SeriesStanding> inState(Call call) {
     List<Health> healths = call.words("health", Health.class);
+    return each ->
+        healths.isEmpty()
+            || healths.contains(each.health())
+            || (healths.contains(Health.SILENT) && each.silent());
+  }
 
+  private static Predicate<SeriesStanding> named(Call call) {
+    String cluster = call.query("cluster");
     List<Pattern> words = words(Objects.requireNonNullElse(call.query("q"), ""));
     return each -> {
       Series series = each.series();
@@ -116,20 +124,12 @@ public final class FleetRoutes {
                   series.tool(),
                   Objects.requireNonNullElse(series.branch(), ""))
               .toLowerCase(Locale.ROOT);
-      return (healths.isEmpty()
-              || healths.contains(each.health())
-              || (healths.contains(Health.SILENT) && each.silent()))
-          && inCluster(call).test(each)
+            return (cluster == null || cluster.equals(series.cluster()))
           && words.stream().allMatch(word -> word.matcher(text).find());
     };
   }
 
-  private static Predicate<SeriesStanding> inCluster(Call call) {
-    String cluster = call.query("cluster");
-    return each -> cluster == null || cluster.equals(each.series().cluster());
-  }
-
-  /** A number is matched whole, and after "concurrency" only there: 8 is neither 8B nor 128. */
+    /** A number is matched whole, and after "concurrency" only there: 8 is neither 8B nor 128. */
   private static List<Pattern> words(String query) {
     return WORD.matcher(query.toLowerCase(Locale.ROOT))
         .results()

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Series, their state and their history. */
 public final class SeriesRoutes {
-  private static final int MOST_SIBLINGS = 20;
+  private static final int MOST_SIBLINGS = 500;
   private static final Page.Request RECENT_INCIDENTS = new Page.Request(200, null);
 
   private final Catalog catalog;
@@ -97,7 +97,7 @@ public final class SeriesRoutes {
                 .incidents()
                 .list(List.of(), null, null, series.id(), OnsetFilter.ANY, RECENT_INCIDENTS)
                 .items(),
-            DecisionView.of(DecisionReach.about(series, snapshot), snapshot, links)));
+            DecisionView.of(DecisionView.newestFirst(DecisionReach.about(series, snapshot)), snapshot, links)));
   }
 
   private static Reply history(Call call, Snapshot snapshot) {

@@ -51,6 +51,10 @@ public final class SweepRoutes {
   private static final int OFFERED_BUILDS = 50;
   private static final Page.Request MANY = new Page.Request(1_000, null);
   private static final String COMMIT = "commit";
+  
+  /** The first that the runs have tells their builds apart. */
+  private static final List<String> BUILD_LABELS = List.of(COMMIT, "build", "release");
+
   private static final int FEW = 3;
   private static final int MOST_EARLIER_RUNS = 120;
 
@@ -116,7 +120,7 @@ public final class SweepRoutes {
           .filter(entry -> entry.status() == null || !entry.status().retired());
     }
 
-    Page<StoredRun> runs(Map<String, String> labels) {
+    Page<StoredRun> runs(Map<String, List<String>> labels) {
       return snapshot
           .runs()
           .list(
@@ -177,13 +181,13 @@ public final class SweepRoutes {
             : values.getOrDefault(by, Set.of()).stream().limit(OFFERED_BUILDS).toList();
     List<String> shown =
         call.queries("build").isEmpty()
-            ? builds.stream().limit(Publishing.flag(call, "all_builds") ? MOST_BUILDS : 2).toList()
+            ? builds.stream().limit(call.flag("all_builds") ? MOST_BUILDS : 2).toList()
             : call.queries("build").stream().distinct().toList();
     SweepCurves sweep =
         by == null ? present(scope, question) : scope.sweep(ofBuilds(scope, by, shown), question);
     values.values().removeIf(seen -> seen.size() < 2);
     return new View(
-        Publishing.flag(call, "history") ? scope.withHistory(sweep, question) : sweep,
+        call.flag("history") ? scope.withHistory(sweep, question) : sweep,
         values.keySet(),
         builds,
         shown);
@@ -201,7 +205,7 @@ public final class SweepRoutes {
               + " values of the label in by, as in by=commit&build=3f9c2ab");
     }
     return new Question(
-        Publishing.flag(call, "policy_slos") && call.queries("slo").isEmpty()
+        call.flag("policy_slos") && call.queries("slo").isEmpty()
             ? scope.slos()
             : call.queries("slo").stream().map(Slo::parse).toList(),
         per.isEmpty() ? Divisor.GPU : per.get(0),
@@ -234,7 +238,7 @@ public final class SweepRoutes {
   /** Pull requests count only if the build is nothing else, as when one's commit is asked for. */
   private static List<Run> ofBuild(Scope scope, String label, String build) {
     List<Run> all =
-        scope.runs(Map.of(label, build)).items().stream()
+        scope.runs(Map.of(label, List.of(build))).items().stream()
             .filter(stored -> !RunView.of(stored).excluded())
             .map(StoredRun::run)
             .toList();
@@ -250,28 +254,36 @@ public final class SweepRoutes {
     Map<String, Run> runs = new LinkedHashMap<>();
     latest(scope).forEach(run -> runs.put(run.id(), run));
     SweepCurves plain = scope.sweep(List.copyOf(runs.values()), question);
+        String label =
+        BUILD_LABELS.stream()
+            .filter(name -> runs.values().stream().anyMatch(run -> SeriesKeys.label(run, name) != null))
+            .findFirst()
+            .orElse(COMMIT);
     boolean mixed = false;
+
     for (Curve curve : plain.curves()) {
       List<Run> drawn =
           curve.points().stream()
               .flatMap(point -> point.runs().stream())
               .map(id -> Objects.requireNonNull(runs.get(id)))
               .toList();
-      List<String> commits =
-          Commits.distinct(
-              drawn.stream().flatMap(run -> Stream.ofNullable(SeriesKeys.label(run, COMMIT))));
-      if (commits.size() > 1) {
+            Stream<String> values =
+          drawn.stream().flatMap(run -> Stream.ofNullable(SeriesKeys.label(run, label)));
+      List<String> builds =
+          label.equals(COMMIT) ? Commits.distinct(values) : values.distinct().toList();
+      // Some teams give each point a job of its own, and call that its build.
+      if (builds.size() > 1 && !(label.equals("build") && builds.size() == drawn.size())) {
         mixed = true;
-        // The earlier commits get back the loads that a later one has run again.
+        // The earlier builds get back the loads that a later one has run again.
         Set<Series> own = SeriesKeys.group(drawn, policy).keySet();
-        ofBuilds(scope, COMMIT, commits.stream().limit(MOST_BUILDS).toList()).stream()
+        ofBuilds(scope, label, builds.stream().limit(MOST_BUILDS).toList()).stream()
             .filter(run -> own.contains(SeriesKeys.of(run, policy)))
             .forEach(run -> runs.put(run.id(), run));
       }
     }
     return mixed
         ? scope.sweep(
-            List.copyOf(runs.values()), new Question(question.slos(), question.divisor(), COMMIT))
+            List.copyOf(runs.values()), new Question(question.slos(), question.divisor(), label))
         : plain;
   }
 

@@ -1,4 +1,6 @@
 package dev.benchstream.api.view;
+import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.analyze.link.Link;
@@ -18,7 +20,9 @@ import java.util.stream.Collectors;
 /**
  * A decision as the API shows it.
  *
- * @param others how many more that stand were made with it, for a problem or a scope
+  * @param others how many more that stand were made with it, for a problem or a scope
+ * @param revokes for a revocation, the decision that it takes back
+
  */
 public record DecisionView(
     String id,
@@ -28,7 +32,10 @@ public record DecisionView(
     JsonNode action,
     boolean revoked,
     int others,
-    List<Link> links) {
+        List<Link> links,
+    @JsonUnwrapped Subjects subjects,
+    @Nullable DecisionView revokes) {
+
 
   /** What the decisions of one request have in common. */
   public record Request(Instant time, String author, String reason) {
@@ -37,8 +44,17 @@ public record DecisionView(
     }
   }
 
-  /** Takes decisions in the order of the log, and gives the newest first. */
+    /** Takes decisions in the order of the log. */
+  public static List<Decision> newestFirst(List<Decision> decisions) {
+    List<Decision> sorted = new ArrayList<>(decisions);
+    Collections.reverse(sorted);
+    sorted.sort(Comparator.comparing(Decision::time).reversed());
+    return sorted;
+  }
+
+  /** In the order given. */
   public static List<DecisionView> of(List<Decision> decisions, Snapshot catalog, Links templates) {
+
     List<Decision> standing =
         decisions.isEmpty() ? List.of() : Decision.standing(catalog.decisions().all());
     Set<String> ids = standing.stream().map(Decision::id).collect(Collectors.toSet());
@@ -52,14 +68,13 @@ public record DecisionView(
               decision,
               !stands && !(decision.action() instanceof Decision.Revoke),
               sizes.getOrDefault(Request.of(decision), 0L).intValue() - (stands ? 1 : 0),
-              templates));
+                            catalog, templates));
     }
-    Collections.reverse(views);
-    views.sort(Comparator.comparing(DecisionView::time).reversed());
+
     return views;
   }
 
-  public static DecisionView of(Decision decision, boolean revoked, int others, Links templates) {
+  public static DecisionView of(Decision decision, boolean revoked, int others, Snapshot catalog, Links templates) {
     return new DecisionView(
         decision.id(),
         decision.author(),
@@ -68,6 +83,14 @@ public record DecisionView(
         Json.tree(decision.abridged().action()),
         revoked,
         others,
-        templates.ofDecision(decision).stream().toList());
+        templates.ofDecision(decision).stream().toList(),
+        Subjects.of(decision.action(), catalog),
+        decision.action() instanceof Decision.Revoke revoke
+            ? catalog
+                .decisions()
+                .get(revoke.decision())
+                .map(earlier -> of(earlier, true, 0, catalog, templates))
+                .orElse(null)
+            : null);
   }
 }

@@ -110,7 +110,7 @@ final class LiveBoard {
     return Text.format(
         "%s  %s: %s tok/s, %s in flight, TTFT %s, ITL %s",
         head,
-        window.last() ? "whole run" : "last 10 s, estimated",
+        window.last() ? "whole run" : "last 10 s known",
         number(now.tokenRate()),
         number(now.inFlight()),
         spread(now.timeToFirstToken()),

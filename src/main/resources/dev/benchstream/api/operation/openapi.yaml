@@ -101,6 +101,7 @@ paths:
       summary: Runs, the latest benchmark time first
       x-scope: read
       parameters:
+        - {$ref: "#/components/parameters/count"}
         - {$ref: "#/components/parameters/cluster"}
         - {$ref: "#/components/parameters/model"}
         - {$ref: "#/components/parameters/series"}
@@ -195,6 +196,7 @@ paths:
       summary: Lines and records that the pipeline could not read, the latest first
       x-scope: read
       parameters:
+        - {$ref: "#/components/parameters/count"}
         - {$ref: "#/components/parameters/cluster"}
         - {$ref: "#/components/parameters/run"}
         - {$ref: "#/components/parameters/limit"}
@@ -551,6 +553,10 @@ paths:
       summary: Decisions, the latest first
       x-scope: read
       parameters:
+        - {name: problem, in: query, description: Only those about this problem, schema: {type: string}}
+        - {name: run, in: query, description: Only the standing withdrawals and relabellings of this run, schema: {type: string}}
+        - {name: expiring, in: query, description: Only the standing waivers that end within seven days, schema: {type: boolean}}
+        - {name: grouped, in: query, description: One for all that a request became, schema: {type: boolean}}
         - {$ref: "#/components/parameters/limit"}
         - {$ref: "#/components/parameters/cursor"}
       responses:
@@ -584,6 +590,18 @@ paths:
         "200":
           description: Up to 500 of each
           content: {application/json: {schema: {$ref: "#/components/schemas/Owners"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/decisions/plan:
+    post:
+      summary: What a decision would reach, without recording it
+      x-scope: decide
+      requestBody:
+        required: true
+        content: {application/json: {schema: {$ref: "#/components/schemas/DecisionRequest"}}}
+      responses:
+        "200":
+          description: Nothing was changed
+          content: {application/json: {schema: {$ref: "#/components/schemas/DecisionPlan"}}}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/waivers:
     get:
@@ -661,10 +679,11 @@ paths:
         - {$ref: "#/components/parameters/since"}
         - {$ref: "#/components/parameters/until"}
         - {$ref: "#/components/parameters/gpu_hour_cost"}
+        - {name: format, in: query, schema: {enum: [json, markdown]}}
       responses:
         "200":
           description: The verdict, whatever it is
-          content: {application/json: {schema: {$ref: "#/components/schemas/CompareReport"}}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/CompareReport"}}, text/markdown: {schema: {type: string}}}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/gate:
     post:
@@ -826,8 +845,8 @@ paths:
       description: >-
         The first event is `ready`, or `reset` when `Last-Event-ID` cannot be resumed from and the
         lists must be loaded again. Then come `window` (Window), `run` (Run), `verdict` (Verdict with
-        cluster and model) and `incident` (Incident with `change`). `job` (Job) and `worker`
-        (Worker) come too, but like windows are not replayed. Each filter may be repeated.
+        cluster and model) and `incident` (Incident with `change`). `job` (Job), `worker`
+        (Worker) and `decision` (the `id` of the first that a request became) come too, but like windows are not replayed. Each filter may be repeated.
         A comment is sent every 10 seconds. A reader that falls 4,096 events behind is cut off.
       x-scope: read
       parameters:
@@ -859,7 +878,8 @@ components:
     verdict: {name: verdict, in: query, schema: {type: array, items: {$ref: "#/components/schemas/Ruling"}}}
     validity: {name: validity, in: query, schema: {type: array, items: {$ref: "#/components/schemas/Validity"}}}
     state: {name: state, in: query, schema: {type: array, items: {$ref: "#/components/schemas/State"}}}
-    label: {name: label, in: query, description: KEY=VALUE; all must match, schema: {type: array, items: {type: string}}}
+    count: {name: count, in: query, description: "Also gives `total`, which reads the whole list", schema: {type: boolean}}
+    label: {name: label, in: query, description: "KEY=VALUE; every key must match, with any of its values", schema: {type: array, items: {type: string}}}
     since: {name: since, in: query, description: A date or time; included, schema: {type: string}}
     until: {name: until, in: query, description: A date or time; not included, schema: {type: string}}
     commit: {name: commit, in: query, description: Of the first bad run; may be abbreviated, schema: {type: string}}
@@ -1036,6 +1056,7 @@ components:
       type: object
       required: [runs, next]
       properties:
+        total: {type: integer}
         runs: {type: array, items: {$ref: "#/components/schemas/Run"}}
         next: {type: [string, "null"]}
     Profile:
@@ -1087,6 +1108,7 @@ components:
         last_10s: {oneOf: [{$ref: "#/components/schemas/Activity"}, {type: "null"}]}
         last_60s: {oneOf: [{$ref: "#/components/schemas/Activity"}, {type: "null"}]}
         so_far: {oneOf: [{$ref: "#/components/schemas/Activity"}, {type: "null"}]}
+        known_until: {type: [string, "null"], format: date-time, description: Where the spans end for `in_flight` and `token_rate`; null while those are unknown}
         last: {type: boolean}
         stalled:
           type: boolean
@@ -1180,6 +1202,7 @@ components:
       type: object
       required: [rejections, next]
       properties:
+        total: {type: integer}
         rejections: {type: array, items: {$ref: "#/components/schemas/Rejection"}}
         next: {type: [string, "null"]}
     Comparison:
@@ -1472,6 +1495,7 @@ components:
       required: [time, activity]
       properties:
         time: {type: string, format: date-time}
+        known_until: {type: [string, "null"], format: date-time}
         activity: {$ref: "#/components/schemas/Activity"}
     Health: {enum: [regressed, unsound, suspect, silent, waived, learning, steady, retired]}
     Fleet:
@@ -2074,6 +2098,7 @@ components:
         clues: {type: array, items: {$ref: "#/components/schemas/Clue"}}
         slices: {type: array, items: {$ref: "#/components/schemas/SliceLoss"}}
         links: {type: array, items: {$ref: "#/components/schemas/Link"}}
+        recovering: {type: integer, description: How many of its series that are still regressed passed in their latest run}
         largest_percent: {type: [number, "null"], description: "The largest active loss in any figure, which a waiver must cover"}
         cost: {oneOf: [{$ref: "#/components/schemas/ProblemCost"}, {type: "null"}]}
         bisections: {type: array, items: {$ref: "#/components/schemas/BisectResult"}, description: The latest first}
@@ -2183,6 +2208,39 @@ components:
         action: {$ref: "#/components/schemas/Action"}
         revoked: {type: boolean}
         others: {type: integer, description: How many more that stand were made with it}
+        alongside: {type: integer, description: "In a grouped list, how many more it stands for"}
+        subject: {$ref: "#/components/schemas/Named"}
+        outcome: {$ref: "#/components/schemas/Named", description: The problem that a merge kept or a split made}
+        published_with: {type: object, additionalProperties: {type: string}, description: What one relabelled run had of the changed labels}
+        revokes: {oneOf: [{$ref: "#/components/schemas/Decision"}, {type: "null"}]}
+    Named:
+      type: object
+      required: [list, id, name]
+      properties:
+        list: {enum: [runs, series, incidents, problems]}
+        id: {type: string}
+        name: {type: string}
+    DecisionPlan:
+      type: object
+      required: [refusal, decisions, runs, series, problems, levels, figures]
+      properties:
+        refusal: {type: [string, "null"], description: Why it would be refused; the counts then mean nothing}
+        decisions: {type: integer}
+        runs: {type: integer}
+        series: {type: integer}
+        problems: {type: array, items: {$ref: "#/components/schemas/Named"}, description: The first three that its losses are in}
+        levels:
+          type: array
+          description: Its three worst losses
+          items:
+            type: object
+            properties: {series: {type: string}, worst: {$ref: "#/components/schemas/Comparison"}}
+        figures:
+          type: array
+          description: Each figure's largest loss
+          items:
+            type: object
+            properties: {metric: {type: string}, percent: {type: number}, nature: {enum: [speed, errors, other]}}
     Recorded:
       description: The first of the decisions that a request became
       allOf: [{$ref: "#/components/schemas/Decision"}]

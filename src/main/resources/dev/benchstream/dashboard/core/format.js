@@ -39,6 +39,10 @@ const TITLES = new Map([
   ["osl_mismatch_diff_pct", "Output length against the request's"],
   ["benchmark_duration", "Duration"],
 ]);
+const HEADINGS = [
+  ["output_token_throughput_per_user", "Tokens/s/user"],
+  ["output_token_throughput", "Tokens/s"],
+];
 
 export function number(value) {
   if (value == null) return UNKNOWN;
@@ -87,10 +91,12 @@ export function figureTitle(figure) {
   return [title, stat].filter(Boolean).join(" ");
 }
 
-/** The reverse of `figureTitle`, in any case. Other text is left as it is. */
+/** The reverse of `figureTitle`, in any case, and of a table's heading. Other text is left as it is. */
 export function figureNamed(title) {
-  const [, name, stat] = /^(.*?)(?:\s+(avg|min|max|std|p\d+))?$/s.exec(title.trim().toLowerCase());
-  const [metric] = [...TITLES].find(([, known]) => known.toLowerCase() === name) ?? [
+  const [, name, stat] = /^(.*?)(?:\s+(avg|min|max|std|p\d+))?(?:\s*\(.*\))?$/s.exec(
+    title.trim().toLowerCase(),
+  );
+  const [metric] = [...TITLES, ...HEADINGS].find(([, known]) => known.toLowerCase() === name) ?? [
     name.replaceAll(" ", "_"),
   ];
   return stat ? `${metric}.${stat}` : metric;

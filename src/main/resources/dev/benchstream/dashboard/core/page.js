@@ -4,17 +4,20 @@
 // `title(data)`; and `concerns(type, event, data)`, which says whether an event calls for a reload.
 // `load` also gets what it returned last. A view may have `awaits(window, data, route)`, which says
 // the same of a live run's window, and `follows`, the further types of event that call for a reload.
+// Its `implied(data)` gives the parameters for what it chose by itself, which then join the address.
 
 import { notice } from "../ui/parts.js";
 import { h, present } from "./dom.js";
+import { currentRoute } from "./route.js";
 
 const LEAST_PAUSE_MILLIS = 1000;
 const RETRY_MILLIS = 3000;
-// Silence, expiry and others' decisions come with no event.
+// Silence and expiry come with no event.
 const IDLE_MILLIS = 60_000;
 
 // What a decision does shows only once the judge has seen it, which need not make an event.
 const LOADS_AFTER_DECISION = 4;
+const PAUSE_AFTER_DECISION_MILLIS = 400;
 
 /** What lets the keyboard find its place again after a redraw. */
 function focusKey(element) {
@@ -62,11 +65,14 @@ export class Page {
   }
 
   notify(type, event) {
-    const always = type === "ready" || type === "reset" || type === "decided";
+    const always = type === "ready" || type === "reset" || type === "decision";
     const news = ["run", "verdict", "incident", "problem"].includes(type);
     const followed = this.#view.follows?.includes(type);
     const awaited = type === "window" && this.#view.awaits?.(event, this.#data, this.route);
-    if (type === "decided") this.#followUps = LOADS_AFTER_DECISION;
+    if (type === "decision") {
+      this.#followUps = LOADS_AFTER_DECISION;
+      this.#restsUntil = 0;
+    }
     if (
       always ||
       awaited ||
@@ -109,7 +115,10 @@ export class Page {
     await released;
     this.#loading = false;
     if (this.#closed) return;
-    const pause = Math.max(LEAST_PAUSE_MILLIS, 3 * (Date.now() - began));
+    const pause =
+      this.#followUps >= 0
+        ? PAUSE_AFTER_DECISION_MILLIS
+        : Math.max(LEAST_PAUSE_MILLIS, 3 * (Date.now() - began));
     const passing = outcome.fault && !(outcome.fault.status >= 400 && outcome.fault.status < 500);
     this.#restsUntil = Date.now() + pause;
     this.#loadIn(this.#outdated ? pause : passing ? RETRY_MILLIS : IDLE_MILLIS);
@@ -124,12 +133,20 @@ export class Page {
     if (fingerprint === this.#fingerprint) return;
     this.#data = data;
     this.#fingerprint = fingerprint;
+    this.#settle(this.#view.implied?.(data));
     try {
       this.draw();
     } catch (fault) {
       reportError(fault);
       this.#fail(fault, false);
     }
+  }
+
+  // Or a run that arrives would change what is shown, under a form that names something else.
+  #settle(parameters) {
+    if (!parameters || !this.route.isCurrent()) return;
+    history.replaceState(null, "", this.route.with(parameters));
+    this.route = currentRoute();
   }
 
   #fail(fault, passing) {
@@ -157,6 +174,7 @@ export class Page {
     const rank = focused && this.#alike(focused).indexOf(focused);
     const old = [...main.children];
     const scrolled = [...main.querySelectorAll(".scroll")].map((each) => each.scrollLeft);
+    const unfolded = [...main.querySelectorAll("details")].map((each) => each.open);
     // A form in which someone is typing stays as it is.
     const kept = !this.#fresh && focused && focused.closest("main > form");
     const place = sections.findIndex((section) => section.matches("form"));
@@ -172,6 +190,8 @@ export class Page {
     }
     for (const [i, each] of main.querySelectorAll(".scroll").entries())
       each.scrollLeft = scrolled[i] ?? 0;
+    for (const [i, each] of main.querySelectorAll("details").entries())
+      each.open = unfolded[i] ?? false;
     requestAnimationFrame(() => (main.style.minHeight = ""));
     this.#fresh = false;
   }

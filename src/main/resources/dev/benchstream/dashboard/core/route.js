@@ -34,6 +34,8 @@ export function currentRoute() {
   const [name, id] = path.split("/").map(decoded);
   const query = new URLSearchParams(search);
   const all = Object.fromEntries([...query.keys()].map((key) => [key, query.getAll(key)]));
+  const changed = (changes) =>
+    `#/${path}${queryString({ ...all, cursor: null, earlier: null, ...changes })}`;
   return {
     path,
     name,
@@ -42,6 +44,8 @@ export function currentRoute() {
     /** The values of these parameters, for the API. */
     pick: (...names) => Object.fromEntries(names.map((key) => [key, query.getAll(key)])),
     /** This address with other parameters, on its first page unless they say otherwise. */
-    with: (changes) => `#/${path}${queryString({ ...all, cursor: null, ...changes })}`,
+    with: changed,
+    /** Whether the address still has this view and these filters. */
+    isCurrent: () => currentRoute().with({}) === changed({}),
   };
 }

@@ -21,10 +21,11 @@ const UNJUDGED = ["invalid", "incomplete", "no_baseline"];
 // The form has a field for it.
 const FLAG_HINT = / \(--ignore [^)]*\)/;
 
-export function sideDetails({ baseline, candidate, links = [] }) {
+export function sideDetails({ baseline, candidate, missing, links = [] }) {
   const side = ({ runs, from, to }) =>
     `${count(runs, "run")} of ${[...new Set([date(from), date(to)])].join(" to ")}`;
   return [
+    missing.length > 0 && h("strong", `The candidate lacks ${count(missing.length, "workload")}`),
     `${side(candidate)}, against ${side(baseline)}`,
     ...["range", "job"]
       .map((kind) => linksOf(links, kind))
@@ -90,7 +91,10 @@ function means({ figures }) {
 const WORKLOAD = {
   title: "Workload",
   kind: "text",
-  cell: ({ series }) => link("series", series.id, h("bdi", series.name), ` on ${series.cluster}`),
+  cell: ({ series }) => [
+    link("series", series.id, h("bdi", series.name), ` on ${series.cluster}`),
+    h("span.muted", ` ${series.tool}`),
+  ],
 };
 
 function listed(title, columns, rows) {
@@ -144,6 +148,7 @@ export function comparison({ points, missing, overall, notes }) {
       counted("Gains", gains, "good"),
       counted("Missing or not judged", [...missing, ...those(...UNJUDGED)], "warn"),
     ),
+    listed("Missing from the candidate", [], missing),
     overall && means(overall),
     measured("Losses", losses),
     measured("Possible losses, which more runs would settle", doubts),
@@ -180,7 +185,6 @@ export function comparison({ points, missing, overall, notes }) {
       ],
       points.filter((point) => point.cost_per_million_tokens),
     ),
-    listed("Missing from the candidate", [], missing),
     listed(
       "Not judged",
       [

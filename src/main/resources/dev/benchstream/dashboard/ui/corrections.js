@@ -71,15 +71,16 @@ function reach({ series, cluster, run }) {
   return choice("Which runs", "scope", null, options.filter(Boolean));
 }
 
-function listOf(text) {
+function listOf(text, separator = ",") {
   return text
-    .split(",")
+    .split(separator)
     .map((each) => each.trim())
     .filter(Boolean);
 }
 
 function labelsOf(text) {
-  const pairs = listOf(text).map((pair) => {
+  // A comma that no name and equals sign follow belongs to the value.
+  const pairs = listOf(text, /,(?=\s*(?:[\w.-]+\s*=|$))/).map((pair) => {
     const [, name, value] = /^([^=]+)=(.+)$/.exec(pair) ?? [];
     if (!name) throw new Error(`"${pair}" is not a label such as gpu=H100.`);
     return [name.trim(), value.trim()];

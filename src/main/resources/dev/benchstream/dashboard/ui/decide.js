@@ -1,12 +1,14 @@
 // Buttons that record a decision, each through a dialog that asks why.
 import { post } from "../core/api.js";
-import { h } from "../core/dom.js";
+import { h, present } from "../core/dom.js";
 import { sentence } from "../core/format.js";
 import { session } from "../core/session.js";
 import { field } from "./filters.js";
+import { planOf } from "./plan.js";
 
 // More would not fit a request.
 const MOST_NAMED = 2000;
+const TYPING_PAUSE_MILLIS = 250;
 const KINDS = {
   acknowledge: ["Acknowledge", "Tells others that someone is looking into it. It stays active."],
   assign: ["Assign", "Says who works on it, and where. It stays as it is otherwise."],
@@ -56,7 +58,7 @@ export function seen(losses) {
 
 export function waiverFields(lossPercent) {
   return [
-    input("Largest loss covered (%)", "bound_percent", {
+    input("Bound (%): at first, a quarter over the largest loss below", "bound_percent", {
       type: "number",
       min: 0.1,
       max: 1000,
@@ -85,27 +87,62 @@ function warn(dialog, warnings) {
   dialog.querySelector("button").focus();
 }
 
+async function plan(requestOf) {
+  try {
+    const request = requestOf();
+    if (["merge", "split"].includes(request.kind) && !request.into && !request.incidents)
+      return h("p.muted", "Nothing is chosen yet.");
+    // A waiver's ticket may be typed last, and changes nothing of its reach.
+    return planOf(request, await post("decisions/plan", { ...request, ticket: "?" }));
+  } catch (fault) {
+    return h("p.muted", fault.message);
+  }
+}
+
 function ask(kind, target, { title, subject, shape = (request) => request, onward }, extraFields) {
   const fault = h("p.fault", { role: "alert", hidden: true });
   const confirm = h("button.primary", KINDS[kind][0]);
   const cancel = h("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
   // Sent again after a lost answer, it is recorded once.
   const key = { "Idempotency-Key": crypto.getRandomValues(new Uint32Array(4)).join("-") };
-  const submit = async (event) => {
-    event.preventDefault();
-    const form = new FormData(event.target);
+  const requestOf = () => {
+    const form = new FormData(dialog.firstChild);
     const values = Object.fromEntries(form);
     if (values.incidents) values.incidents = form.getAll("incidents");
     if (values.bound_percent) values.bound_percent = Number(values.bound_percent);
+    return shape({ kind, ...target, ...values });
+  };
+  const about = h("p", h("bdi", subject));
+  const foresight = h("div.plan", { role: "status" });
+  let asked = 0;
+  let timer = null;
+  const foresee = async () => {
+    const turn = ++asked;
+    const content = await plan(requestOf);
+    if (turn !== asked) return;
+    foresight.replaceChildren(...present([content]));
+    confirm.disabled = cancel.disabled;
+  };
+  const edited = ({ target: { name, value } }) => {
+    if (name === "reason" || name === "author") return;
+    // Nobody is to withdraw a cluster under the name, or the count, of one run.
+    if (name === "scope") {
+      about.hidden = value !== "";
+      confirm.disabled = true;
+      asked++;
+    }
+    clearTimeout(timer);
+    timer = setTimeout(foresee, TYPING_PAUSE_MILLIS);
+  };
+  const foreseen = !JOB_ROUTES[kind] && kind !== "assign";
+  const submit = async (event) => {
+    event.preventDefault();
     // What has been sent cannot be taken back, so nothing may offer to.
     confirm.disabled = cancel.disabled = true;
     try {
-      const { warnings = [] } = await post(
-        JOB_ROUTES[kind]?.(target) ?? "decisions",
-        shape({ kind, ...target, ...values }),
-        key,
-      );
-      if (values.author) session.author = values.author;
+      const request = requestOf();
+      const { warnings = [] } = await post(JOB_ROUTES[kind]?.(target) ?? "decisions", request, key);
+      if (request.author) session.author = request.author;
       if (warnings.length) warn(dialog, warnings);
       else dialog.close();
       if (onward) location.hash = onward;
@@ -124,12 +161,13 @@ function ask(kind, target, { title, subject, shape = (request) => request, onwar
     },
     h(
       "form.stack",
-      { onsubmit: submit },
+      { onsubmit: submit, ...(foreseen && { oninput: edited }) },
       h("h1", title),
-      h("p", h("bdi", subject)),
+      about,
       h("p.muted", KINDS[kind][1]),
       !JOB_ROUTES[kind] && input("Reason", "reason"),
       extraFields,
+      foreseen && foresight,
       input(session.grant.name ? "Your name (optional)" : "Your name", "author", {
         value: session.author,
         required: !session.grant.name,
@@ -140,6 +178,7 @@ function ask(kind, target, { title, subject, shape = (request) => request, onwar
   );
   document.body.append(dialog);
   dialog.showModal();
+  if (foreseen) foresee();
 }
 
 /**

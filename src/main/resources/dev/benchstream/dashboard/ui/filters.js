@@ -1,25 +1,48 @@
 // Filters are forms whose only effect is to change the address.
 import { h } from "../core/dom.js";
+import { currentRoute } from "../core/route.js";
+
+// A closed menu changes with every key, so it counts once the keys pause.
+const TYPING_PAUSE_MILLIS = 700;
 
 /** `adjust(changes, name)` may drop parameters that the changed field makes meaningless. */
 export function filters(route, fields, adjust = () => {}) {
-  const apply = (event) => {
-    event.preventDefault();
-    // A date changes with every digit of its year.
-    if (!form.checkValidity()) return;
+  let own = route;
+  let typed = false;
+  let waiting = null;
+  const apply = (changed) => {
+    clearTimeout(waiting?.timer);
+    waiting = null;
+    // Going back takes the form away, which counts as leaving its field. And a date changes with
+    // every digit of its year.
+    if (!own.isCurrent() || !form.checkValidity()) return;
     const values = new FormData(form);
     const changes = Object.fromEntries(
       [...values.keys()].map((name) => [name, values.getAll(name).map((value) => value.trim())]),
     );
-    adjust(changes, event.target.name);
+    adjust(changes, changed);
     location.hash = route.with(changes);
+    own = currentRoute();
   };
-  const form = h(
-    "form.filters",
-    { onchange: apply, onsubmit: apply },
-    fields,
-    h("button", { hidden: true }),
-  );
+  const listeners = {
+    onkeydown: ({ key }) => {
+      typed = key !== "Enter";
+    },
+    onpointerdown: () => {
+      typed = false;
+    },
+    onchange: ({ target }) => {
+      if (!typed || !target.matches("select")) return apply(target.name);
+      clearTimeout(waiting?.timer);
+      waiting = { name: target.name, timer: setTimeout(apply, TYPING_PAUSE_MILLIS, target.name) };
+    },
+    onfocusout: () => waiting && apply(waiting.name),
+    onsubmit: (event) => {
+      event.preventDefault();
+      apply(waiting?.name);
+    },
+  };
+  const form = h("form.filters", listeners, fields, h("button", { hidden: true }));
   return form;
 }
 

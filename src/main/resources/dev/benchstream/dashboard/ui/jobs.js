@@ -5,7 +5,7 @@ import { amount, count, figureTitle, shortUnit } from "../core/format.js";
 import { decisionButton } from "./decide.js";
 import { commitCode } from "./leads.js";
 import { ago, badge, empty, link } from "./parts.js";
-import { seriesTitle } from "./subjects.js";
+import { seriesTitle } from "./titles.js";
 
 const RUN = { text: "A run", colour: "accent", sign: "●" };
 const CULPRIT = { text: "A run of the culprit", colour: "bad", sign: "▼" };

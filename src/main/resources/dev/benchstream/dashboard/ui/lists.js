@@ -1,8 +1,7 @@
 // Tables of the API's records, shared by the views.
-import { h, joined } from "../core/dom.js";
+import { h } from "../core/dom.js";
 import {
   amount,
-  count,
   date,
   figureTitle,
   load,
@@ -12,12 +11,9 @@ import {
   shortUnit,
   signedPercent,
   UNKNOWN,
-  words,
 } from "../core/format.js";
-import { now } from "../core/live.js";
 import { listHref } from "../core/route.js";
-import { decisionButton } from "./decide.js";
-import { ago, badge, chips, empty, link, outward, verdictBadge } from "./parts.js";
+import { ago, badge, empty, link, verdictBadge } from "./parts.js";
 import { table } from "./table.js";
 
 const COMMIT_LENGTH = 10;
@@ -43,7 +39,7 @@ export function runTable(runs, whenEmpty) {
         cell: (run) =>
           link("runs", run.id, h("bdi", run.model ?? "unknown model"), `, ${load(run)}`),
       },
-      { title: "Cluster", cell: (run) => run.cluster },
+      { title: "Cluster", kind: "text.short", cell: (run) => run.cluster },
       figure("Tokens/s", "output_token_throughput", "avg"),
       figure("TTFT p50 (ms)", "time_to_first_token", "p50"),
       figure("ITL p50 (ms)", "inter_token_latency", "p50"),
@@ -122,112 +118,4 @@ export function comparisonTable(comparisons, whenEmpty) {
     comparisons,
     whenEmpty,
   );
-}
-
-function correctedRuns({
-  kind,
-  run_count: howMany,
-  runs,
-  scope,
-  cluster,
-  labels,
-  remove_labels: removed,
-}) {
-  const one = kind === "relabel" ? link("runs", runs[0], "a run") : ["run ", h("code", runs[0])];
-  return [
-    scope || howMany > 1 ? count(howMany, "run") : one,
-    scope && [" with ", chips(scope)],
-    cluster && [" to the cluster ", h("bdi", cluster)],
-    labels && [" setting ", chips(labels)],
-    removed && [" removing ", h("bdi", removed.join(", "))],
-  ];
-}
-
-function assignment({ problem, assignee, ticket }, links) {
-  return [
-    link("problems", problem, "a problem"),
-    assignee != null && [" to ", assignee ? h("bdi", assignee) : "nobody"],
-    ticket != null &&
-      (ticket ? [", ticket ", outward(links, "ticket", ticket)] : ", without a ticket"),
-  ];
-}
-
-export function subjectOf({ action, subject, links, alongside = [], others: standing }) {
-  const howMany = Math.max(alongside.length, standing);
-  const others = howMany > 0 && ` and ${number(howMany)} more`;
-  const named = (fallback) => h("bdi", subject ?? fallback);
-  if (action.kind === "waive") {
-    const { series, ...terms } = action.scope;
-    const scope = [series && link("series", series, named("one series")), chips(terms)];
-    return [
-      joined(scope, " "),
-      others,
-      ` up to ${number(action.bound_percent)}%, ticket `,
-      outward(links, "ticket", action.ticket),
-      action.file && [", from ", h("bdi", action.file)],
-    ];
-  }
-  if (action.kind === "assign") return assignment(action, links);
-  if (action.run_count != null) return correctedRuns(action);
-  if (action.node) return [h("bdi", action.node), " on ", h("bdi", action.cluster)];
-  if (action.incident) return [link("incidents", action.incident, named("an incident")), others];
-  if (action.run) return [link("runs", action.run, named("a run")), others];
-  if (action.kind === "merge")
-    return ["into ", link("problems", action.problem, named("a problem"))];
-  if (action.kind === "split") {
-    const incidents = new Set(action.losses.map((loss) => loss.split(".")[0]));
-    return [
-      count(incidents.size, "incident"),
-      " from ",
-      link("problems", action.problem, named("a problem")),
-    ];
-  }
-  return action.series
-    ? [link("series", action.series, named("a series")), others]
-    : ["an earlier decision", subject && [" about ", named()], others];
-}
-
-export function isExpired({ action }) {
-  return Date.parse(action.expires) <= now();
-}
-
-export function decisionList(decisions, whenEmpty) {
-  if (!decisions.length) return empty(whenEmpty);
-  const item = (decision) => {
-    const { kind, expires } = decision.action;
-    // Also those that this list does not show, such as the rest of a problem's.
-    const { others } = decision;
-    const standing = !decision.revoked && kind !== "revoke" && !isExpired(decision);
-    const expiry = expires && [isExpired(decision) ? "expired " : "expires ", ago(expires)];
-    return h(
-      "li.decision",
-      h(
-        "div",
-        h(
-          "p",
-          h("span", h("strong", words(kind)), " ", subjectOf(decision)),
-          decision.revoked && badge("revoked"),
-        ),
-        h("p", h("bdi", decision.reason)),
-        h(
-          "p.muted",
-          h("bdi", decision.author),
-          " · ",
-          ago(decision.time),
-          expiry && [" · ", expiry],
-        ),
-      ),
-      standing &&
-        decisionButton(
-          "revoke",
-          { decision: decision.id, all: others ? true : undefined },
-          {
-            subject: [words(kind), decision.subject, others && `and ${others} more`]
-              .filter(Boolean)
-              .join(" "),
-          },
-        ),
-    );
-  };
-  return h("ul.items", decisions.map(item));
 }

@@ -24,6 +24,7 @@ function tiles({ last_10s: recent, so_far: whole }) {
   return h(
     "div.tiles",
     figure("Output throughput", "tokens/s", (activity) => activity.token_rate),
+    figure("In flight", "requests", (activity) => activity.in_flight),
     ["time_to_first_token", "inter_token_latency", "request_latency"].map(latency),
     figure("Error rate", "%", (activity) => activity.error_rate),
   );
@@ -37,26 +38,33 @@ function status(window) {
     ? h("p", badge("stalled"), " No request has come for longer than usual. ", age)
     : h(
         "p.muted",
-        "Figures cover the last 10 seconds. A request is reported only when it ends, so throughput and requests in flight are estimates. ",
+        "Figures cover 10 seconds. A request is reported only when it ends, so throughput and requests in flight ",
+        window.known_until
+          ? ["are those of ", ago(window.known_until), ". "]
+          : "are not known yet. ",
         age,
       );
   return [h("div", progress(window), note), tiles(window)];
 }
 
 export function liveRun({ window: first, trail }) {
-  const stepOf = ({ time, activity }) => ({ x: Date.parse(time) / 1000, activity });
+  const stepOf = ({ time, known_until: known, activity }) => ({
+    x: Date.parse(time) / 1000,
+    known: Date.parse(known) / 1000,
+    activity,
+  });
   const kept = shown.run === first.run ? shown.steps : [];
   let steps = [...kept, ...trail.map(stepOf).filter((step) => step.x > (kept.at(-1)?.x ?? 0))];
   shown = { run: first.run, steps };
   const charts = activityCharts(steps, {
-    time: true,
+    arriving: true,
     xText: (second) => new Date(1000 * second).toLocaleTimeString("en-GB"),
   });
   const figures = mount((host) =>
     stream.listen((type, window) => {
       if (type !== "window" || window.run !== first.run) return;
       host.replaceChildren(...status(window));
-      const step = stepOf({ time: window.event_time, activity: window.last_10s });
+      const step = stepOf({ ...window, time: window.event_time, activity: window.last_10s });
       if (step.activity && step.x > (steps.at(-1)?.x ?? 0)) {
         steps = shown.steps = [...steps, step].slice(-MOST_STEPS);
         charts.update(steps);

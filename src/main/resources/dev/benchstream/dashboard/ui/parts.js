@@ -3,6 +3,7 @@ import { h, joined, present } from "../core/dom.js";
 import { dateTime, number, relative, shortUnit, UNKNOWN, words } from "../core/format.js";
 import { now } from "../core/live.js";
 import { itemHref } from "../core/route.js";
+import { session } from "../core/session.js";
 
 // Every state has a word and a sign, so that colour only repeats them.
 const TONES = [
@@ -61,8 +62,8 @@ export function outward(links, kind, text, content = h("bdi", text)) {
 }
 
 /** The end of a list that was cut. `href` leads to all of it. */
-export function more(howMany, href, { atLeast = false, suffix = "" } = {}) {
-  const text = `and ${atLeast ? "at least " : ""}${number(howMany)} more${suffix}`;
+export function more(howMany, href, { suffix = "" } = {}) {
+  const text = `and ${number(howMany)} more${suffix}`;
   return howMany > 0 && h("p.more.muted", href ? h("a", { href }, text) : text);
 }
 
@@ -121,6 +122,12 @@ export function tile({ title, value, unit, note, href, tone }) {
     h("strong", number(value), unit && value != null && h("small", shortUnit(unit))),
     note && h("span.muted", note),
   );
+}
+
+/** A command that calls this server. The page's own token is not shown. */
+export function command(text, scope) {
+  const token = session.token && `# Needs a token with the scope ${scope} in BENCHSTREAM_TOKEN\n`;
+  return h("pre.command", token, text);
 }
 
 export function findings(list) {

@@ -1,4 +1,4 @@
-// The labels and days by which the list of runs is narrowed.
+// The labels and days by which runs are chosen.
 import { h } from "../core/dom.js";
 import { field, search } from "./filters.js";
 
@@ -28,19 +28,20 @@ function bound(route, { name, title, days }) {
   return field(title, h("input", { type: "date", name, value, min: "1970-01-01" }));
 }
 
+export function dayFields(route) {
+  return BOUNDS.map((each) => bound(route, each));
+}
+
 /** A field for each label in the address, and one for another. */
-export function labelsAndDays(route) {
-  return [
-    [...route.query.getAll("label"), ""].map((label, i) =>
-      search(i ? "And label" : "Label or commit", "label", label, "commit=3f9c2ab"),
-    ),
-    BOUNDS.map((each) => bound(route, each)),
-  ];
+export function labelFields(route) {
+  return [...route.query.getAll("label"), ""].map((label, i) =>
+    search(i ? "Another label" : "Label or commit", "label", label, "commit=3f9c2ab"),
+  );
 }
 
 /** Turns what the fields hold into the API's parameters. */
 export function asParameters(changes) {
-  changes.label = changes.label.map((text) =>
+  changes.label = changes.label?.map((text) =>
     text === "" || text.includes("=") ? text : `commit=${text}`,
   );
   for (const { name, days } of BOUNDS) {

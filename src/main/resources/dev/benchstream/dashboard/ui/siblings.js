@@ -3,6 +3,8 @@ import { MOST_OVERLAID } from "../chart/overlay.js";
 import { h } from "../core/dom.js";
 import { empty, link } from "./parts.js";
 
+const NEAREST = 20;
+
 /** The ids in the address. */
 export function overlaid(route) {
   return [...new Set(route.query.getAll("with"))]
@@ -43,5 +45,16 @@ export function siblingList(series, route) {
     });
     return h("li", box, link("series", other.id, h("bdi", name)));
   };
-  return h("ul.links.siblings", series.siblings.map(item));
+  const isNear = ({ series: other }, i) => i < NEAREST || chosen.includes(other.id);
+  const near = series.siblings.filter(isNear);
+  const far = series.siblings.filter((each) => !near.includes(each));
+  return [
+    h("ul.links.siblings", near.map(item)),
+    far.length > 0 &&
+      h(
+        "details",
+        h("summary.more.muted", `${far.length} more`),
+        h("ul.links.siblings", far.map(item)),
+      ),
+  ];
 }

@@ -2,6 +2,7 @@
 import { h, joined } from "../core/dom.js";
 import { figureTitle, UNKNOWN } from "../core/format.js";
 import { itemHref } from "../core/route.js";
+import { choice, filters } from "./filters.js";
 import { change } from "./lists.js";
 import { badge, more, toneOf } from "./parts.js";
 import { table } from "./table.js";
@@ -30,7 +31,18 @@ function placeOf(series) {
   return { ...Object.fromEntries(fields), cluster: series.cluster, tool: series.tool };
 }
 
-function cell(point) {
+/** The worst figure comes first, as it alone is held against the level just before the loss. */
+function figuresOf(loss) {
+  return [loss.worst, ...loss.figures];
+}
+
+function sizeIn(figure, loss) {
+  const own = figuresOf(loss).find((each) => each.metric === figure);
+  if (own) return h("strong", change(own));
+  return loss.figures.length ? "not in this figure" : "not kept for this figure";
+}
+
+function cell(point, figure) {
   if (!point) return h("span.muted", { title: "Not known to have run or passed" }, UNKNOWN);
   const { series, loss } = point;
   const state = !loss ? "steady" : loss.waiver ? "waived" : loss.state;
@@ -39,12 +51,7 @@ function cell(point) {
     { href: loss ? itemHref("incidents", loss.incident) : itemHref("series", series.id) },
     h("span.cluster", loadOf(series).title),
     badge(state),
-    h(
-      "span",
-      loss
-        ? [h("strong", change(loss.worst)), ` ${figureTitle(loss.worst.metric)}`]
-        : "did not move",
-    ),
+    h("span", loss ? sizeIn(figure, loss) : "did not move"),
   );
 }
 
@@ -66,7 +73,17 @@ function rowTitle({ place }, rows) {
   ];
 }
 
-export function spread({ members, unmoved }) {
+/** Those in which the most members show come first, and among them that of the worst. */
+function figuresAmong(members) {
+  const named = members.flatMap((loss) => [...new Set(figuresOf(loss).map((each) => each.metric))]);
+  return [...Map.groupBy(named, (figure) => figure).values()]
+    .sort((one, other) => other.length - one.length)
+    .map(([figure]) => figure);
+}
+
+export function spread({ members, unmoved }, route) {
+  const figures = figuresAmong(members);
+  const figure = route.query.get("figure") ?? figures[0];
   const points = [...members.map((loss) => ({ series: loss.series, loss })), ...unmoved];
   const rows = [...Map.groupBy(points, ({ series }) => JSON.stringify(placeOf(series))).values()]
     .map((own) => ({ place: placeOf(own[0].series), own, moved: own.some((each) => each.loss) }))
@@ -87,11 +104,19 @@ export function spread({ members, unmoved }) {
     kind: "matrix",
     cell: (row) => {
       const here = row.own.filter(({ series }) => loadOf(series).title === title);
-      return here.length ? here.map(cell) : cell(null);
+      return here.length ? here.map((point) => cell(point, figure)) : cell(null);
     },
   });
   return h(
     "div.fleet.spread",
+    filters(route, [
+      choice(
+        "Change in",
+        "figure",
+        figure,
+        figures.map((each) => [each, figureTitle(each)]),
+      ),
+    ]),
     table(
       [
         { title: "Model and cluster", kind: "text", cell: (row) => rowTitle(row, shown) },

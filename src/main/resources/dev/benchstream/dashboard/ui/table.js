@@ -1,9 +1,8 @@
 import { h } from "../core/dom.js";
-import { currentRoute } from "../core/route.js";
 import { empty } from "./parts.js";
 
 /**
- * A column is `{title, cell(row), kind}`. Its kind is `number`, `text` (may wrap),
+ * A column is `{title, cell(row), kind}`. Its kind is `number`, `text` (may wrap), `short` (may be narrow)
  * or `minor` (dropped on a narrow screen); several are separated by dots.
  */
 export function table(columns, rows, whenEmpty) {
@@ -33,20 +32,31 @@ export function table(columns, rows, whenEmpty) {
   );
 }
 
+/** A cursor leads only onward, so the address keeps those of the pages before. */
 export function pager(route, next) {
-  const later = route.query.has("cursor");
+  const trail = [...route.query.getAll("earlier"), ...route.query.getAll("cursor")];
   // Leaving a field to click here may have set a filter, whose first page then comes instead.
   const turn = (click) => {
-    if (currentRoute().with({}) !== route.with({})) click.preventDefault();
+    if (!route.isCurrent()) click.preventDefault();
     scrollTo(0, 0);
   };
+  const page = (title, cursors) =>
+    h(
+      "a.button",
+      {
+        href: route.with({ earlier: cursors.slice(0, -1), cursor: cursors.at(-1) }),
+        onclick: turn,
+      },
+      title,
+    );
   return (
-    (later || next) &&
+    (trail.length > 0 || next) &&
     h(
       "nav.pager",
       { "aria-label": "Pages" },
-      later && h("a.button", { href: route.with({}) }, "First page"),
-      next && h("a.button", { href: route.with({ cursor: next }), onclick: turn }, "Next page"),
+      trail.length > 1 && page("First page", []),
+      trail.length > 0 && page("Previous page", trail.slice(0, -1)),
+      next && page("Next page", [...trail, next]),
     )
   );
 }

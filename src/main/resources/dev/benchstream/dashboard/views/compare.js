@@ -2,12 +2,17 @@
 import { get } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { words } from "../core/format.js";
+import { queryString } from "../core/route.js";
 import { comparison, sideDetails } from "../ui/comparison.js";
+import { copyButton, downloadButton } from "../ui/export.js";
 import { choice, filters, modelAndCluster, search } from "../ui/filters.js";
 import { badge, empty, heading } from "../ui/parts.js";
+import { asParameters, dayFields } from "../ui/runfilters.js";
 
 const USUAL_LABELS = ["release", "build", "commit"];
 const NO_SIDES = new Set(["commit_time", "sample"]);
+
+const term = (name, value) => `${name}=${value.replaceAll(",", "\\,")}`;
 
 /** The field that the sides differ in, and the selectors that it offers, the latest first. */
 async function offer(route, fleet) {
@@ -21,10 +26,7 @@ async function offer(route, fleet) {
     by === "cluster"
       ? fleet.clusters.map((cluster) => cluster.name).reverse()
       : (await get("labels", { name: by })).values;
-  // A comma would end the selector's term.
-  const sides = values
-    .filter((value) => !value.includes(","))
-    .map((value) => [`${by}=${value}`, value]);
+  const sides = values.map((value) => [term(by, value), value]);
   return { names: [...new Set(["cluster", ...names])], by, sides };
 }
 
@@ -44,30 +46,39 @@ function form({ fleet, names, by, sides, baseline, candidate }, route) {
       model,
       by !== "cluster" && cluster,
       search("Workloads may differ in", "ignore", route.query.get("ignore"), "gpu, gpus"),
+      dayFields(route),
     ],
     (changes, changed) => {
+      asParameters(changes);
       if (changed === "by") changes.baseline = changes.candidate = null;
       if (changes.by[0] === "cluster") changes.cluster = null;
     },
   );
 }
 
+function question({ baseline, candidate }, route) {
+  const scope = ["model", "cluster"]
+    .filter((name) => route.query.get(name))
+    .map((name) => term(name, route.query.get(name)))
+    .join(",");
+  return { baseline, candidate, scope, ...route.pick("ignore", "since", "until") };
+}
+
+function actions(data, route) {
+  const markdown = () => `compare${queryString({ ...question(data, route), format: "markdown" })}`;
+  const swapped = route.with({ baseline: data.candidate, candidate: data.baseline });
+  return [
+    h("a.button", { href: swapped }, "Swap sides"),
+    copyButton("Copy as Markdown", markdown),
+    downloadButton("Download", "comparison.md", markdown),
+  ];
+}
+
 // Sides that match nothing must not take the form away.
 async function judged(baseline, candidate, route) {
   if (!baseline || !candidate) return {};
-  const scope = ["model", "cluster"]
-    .filter((name) => route.query.get(name))
-    .map((name) => `${name}=${route.query.get(name)}`)
-    .join(",");
   try {
-    return {
-      report: await get("compare", {
-        baseline,
-        candidate,
-        scope,
-        ...route.pick("ignore", "since", "until"),
-      }),
-    };
+    return { report: await get("compare", question({ baseline, candidate }, route)) };
   } catch (fault) {
     if (fault.status !== 400) throw fault;
     return { refusal: fault.message };
@@ -95,6 +106,7 @@ export default {
   },
 
   title: () => "Compare",
+  implied: ({ baseline, candidate }) => baseline && candidate && { baseline, candidate },
   concerns: (type) => type === "verdict",
 
   draw(data, route) {
@@ -107,6 +119,7 @@ export default {
               title: `${candidate} against ${baseline}`,
               badges: badge(report.verdict),
               details: sideDetails(report),
+              actions: actions(data, route),
             }
           : {
               title: "Compare",

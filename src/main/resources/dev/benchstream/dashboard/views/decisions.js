@@ -1,24 +1,13 @@
-import { getAll } from "../core/api.js";
+import { get } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { decisionList } from "../ui/lists.js";
+import { decisionList } from "../ui/decisions.js";
 import { heading } from "../ui/parts.js";
-import { batched, withSubjects } from "../ui/subjects.js";
 import { pager } from "../ui/table.js";
 
 const ROWS = 50;
 
 export default {
-  async load(route) {
-    // A page of the API could end in the middle of a batch.
-    const all = await getAll("decisions");
-    const batches = batched(all);
-    const from = batches.findIndex((each) => each.id === route.query.get("cursor")) + 1;
-    const shown = batches.slice(from, from + ROWS);
-    return {
-      decisions: await withSubjects(shown, all),
-      next: from + ROWS < batches.length && shown.at(-1).id,
-    };
-  },
+  load: (route) => get("decisions", { ...route.pick("cursor"), grouped: true, limit: ROWS }),
   title: () => "Decisions",
   concerns: (type) => type !== "run",
 

@@ -66,7 +66,11 @@ export default {
 
   draw(fleet, route) {
     const used = new Set(fleet.rows.flatMap((row) => row.cells.map((each) => each.cluster)));
-    const columns = fleet.columns.filter((cluster) => used.has(cluster.name)).map(column);
+    const columns = fleet.columns
+      .filter((cluster) => used.has(cluster.name))
+      // So that a bad cluster is in sight, however many there are.
+      .sort((one, other) => other.regressed / other.series - one.regressed / one.series)
+      .map(column);
     return [
       heading({
         title: "Fleet",

@@ -5,10 +5,10 @@ import { h } from "../core/dom.js";
 import { sentence, words } from "../core/format.js";
 import { itemHref } from "../core/route.js";
 import { decisionButton, seen, waiverFields } from "../ui/decide.js";
+import { decisionList } from "../ui/decisions.js";
 import { onsetChart, rangeFacts, runAt, surroundings, symptoms } from "../ui/leads.js";
-import { comparisonTable, decisionList, incidentBadges, incidentList } from "../ui/lists.js";
+import { comparisonTable, incidentBadges, incidentList } from "../ui/lists.js";
 import { ago, facts, heading, more, panel } from "../ui/parts.js";
-import { withSubjects } from "../ui/subjects.js";
 import { table } from "../ui/table.js";
 
 const MOST_RELATED = 10;
@@ -122,14 +122,13 @@ function course(events) {
 export default {
   async load(route) {
     const incident = await getOne("incidents", route.id);
-    const [before, after, points, others, decisions] = await Promise.all([
+    const [before, after, points, others] = await Promise.all([
       incident.last_good && find("runs", incident.last_good.run),
       find("runs", incident.first_bad.run),
       surroundings(incident),
       successors(incident),
-      withSubjects(incident.decisions),
     ]);
-    return { incident: { ...incident, decisions }, before, after, points, others };
+    return { incident, before, after, points, others };
   },
 
   title: ({ incident }) => `Incident: ${incident.series_name}`,

@@ -5,15 +5,13 @@ import { count, load } from "../core/format.js";
 import { now } from "../core/live.js";
 import { listHref, serverAddress } from "../core/route.js";
 import { arrivingList } from "../ui/arriving.js";
-import { isExpired, runTable, subjectOf } from "../ui/lists.js";
-import { ago, badge, empty, link, more, panel, panelWith, tile } from "../ui/parts.js";
+import { subjectOf } from "../ui/decisions.js";
+import { runTable } from "../ui/lists.js";
+import { ago, badge, command, empty, link, more, panel, panelWith, tile } from "../ui/parts.js";
 import { mostUrgentFirst, problemList } from "../ui/problems.js";
-import { batched, withSubjects } from "../ui/subjects.js";
 
 const SHOWN = 5;
 const PROBLEMS_SHOWN = 10;
-// Lists that the API does not count are counted this far.
-const COUNTED = 50;
 const WEEK_MILLIS = 7 * 86_400_000;
 const ACTIVE = "open,acknowledged";
 const UNSOUND = "invalid,incomplete";
@@ -21,10 +19,10 @@ const UNSOUND = "invalid,incomplete";
 const sum = (clusters, name) => clusters.reduce((total, cluster) => total + cluster[name], 0);
 const all = (name, query) => h("a", { href: listHref(name, query) }, "See all");
 
-function list(items, whenEmpty, { total = items.length, atLeast } = {}) {
+function list(items, whenEmpty, { total = items.length } = {}) {
   if (!items.length) return empty(whenEmpty);
   const shown = items.slice(0, SHOWN);
-  return [h("ul.items", shown), more(total - shown.length, null, { atLeast })];
+  return [h("ul.items", shown), more(total - shown.length)];
 }
 
 function welcome() {
@@ -35,9 +33,9 @@ function welcome() {
       "p",
       "Publish the results of aiperf, genai-perf or another supported tool, and they appear here at once:",
     ),
-    h(
-      "pre",
+    command(
       `benchstream publish artifacts/ --cluster my-cluster \\\n  --server ${serverAddress()}`,
+      "publish:my-cluster",
     ),
     h("p.muted", "To look around first, ", h("code", "benchstream demo"), " serves sample data."),
   );
@@ -140,34 +138,28 @@ function channelItem({ name, reason, since, refused }) {
 
 export default {
   async load() {
-    const [problems, { runs }, unsound, fleet, decisions, rejected, { channels }] =
-      await Promise.all([
+    const [problems, { runs }, unsound, fleet, waivers, rejected, { channels }] = await Promise.all(
+      [
         getAll("problems", { state: ACTIVE }),
         get("runs", { limit: 10 }),
         get("runs", {
           validity: UNSOUND,
           since: new Date(now() - WEEK_MILLIS).toISOString(),
-          limit: COUNTED,
+          limit: SHOWN,
+          count: true,
         }),
         get("fleet", { health: "silent", limit: SHOWN }),
-        getAll("decisions"),
-        get("rejections", { limit: COUNTED }),
+        getAll("decisions", { expiring: true, grouped: true }),
+        get("rejections", { limit: SHOWN, count: true }),
         get("channels"),
-      ]);
-    const waivers = batched(decisions)
-      .filter(
-        (each) =>
-          !each.revoked &&
-          !isExpired(each) &&
-          Date.parse(each.action.expires) < now() + WEEK_MILLIS,
-      )
-      .sort((one, other) => one.action.expires.localeCompare(other.action.expires));
+      ],
+    );
     return {
       problems: problems.sort(mostUrgentFirst),
       runs,
       unsound,
       fleet,
-      waivers: await withSubjects(waivers),
+      waivers: waivers.sort((one, other) => one.action.expires.localeCompare(other.action.expires)),
       rejected,
       failing: channels.filter((channel) => channel.failing),
     };
@@ -182,7 +174,7 @@ export default {
       data.rejected.rejections.length > 0 &&
       panel(
         "Latest rejected records",
-        list(data.rejected.rejections.map(rejectionItem), "", { atLeast: data.rejected.next }),
+        list(data.rejected.rejections.map(rejectionItem), "", { total: data.rejected.total }),
       );
     if (!data.runs.length) return [welcome(), inProgress, rejected];
     return [
@@ -209,7 +201,7 @@ export default {
             "Unsound runs",
             all("runs", { validity: UNSOUND }),
             list(data.unsound.runs.map(unsoundItem), "None in the last 7 days.", {
-              atLeast: data.unsound.next,
+              total: data.unsound.total,
             }),
           ),
           panelWith(

@@ -4,15 +4,15 @@ import { h, joined } from "../core/dom.js";
 import { count, sentence } from "../core/format.js";
 import { listHref, serverAddress } from "../core/route.js";
 import { decisionButton, seen, waiverFields } from "../ui/decide.js";
-import { choice } from "../ui/filters.js";
+import { decisionList } from "../ui/decisions.js";
 import { isUnfinished, jobButtons, jobList } from "../ui/jobs.js";
 import { commitAt, onsetChart, rangeFacts, runAt, surroundings, symptoms } from "../ui/leads.js";
-import { decisionList } from "../ui/lists.js";
 import { assignButton, ownership } from "../ui/owners.js";
-import { ago, empty, facts, heading, link, more, panel, panelWith } from "../ui/parts.js";
+import { ago, command, empty, facts, heading, link, more, panel, panelWith } from "../ui/parts.js";
 import { isActive, problemBadges } from "../ui/problems.js";
+import { mergeFields, splitFields } from "../ui/regroup.js";
 import { spread } from "../ui/spread.js";
-import { batched, seriesTitle, withSubjects } from "../ui/subjects.js";
+import { seriesTitle } from "../ui/titles.js";
 
 const MOST_RERUNS = 10;
 const SAME_NIGHT_MILLIS = 12 * 3_600_000;
@@ -25,28 +25,11 @@ const SUSPECTS = {
   unknown: "Code or machines",
 };
 
-function splitFields({ members }) {
-  const distinct = [...Map.groupBy(members, (loss) => loss.incident).values()].map(
-    ([first]) => first,
-  );
-  const option = (loss) =>
-    h(
-      "li",
-      h(
-        "label",
-        h("input", { type: "checkbox", name: "incidents", value: loss.incident }),
-        h("bdi", seriesTitle(loss.series)),
-      ),
-    );
-  return h("ul.choices", { "aria-label": "Series that leave" }, distinct.map(option));
-}
-
 function actions(problem, others, assignees) {
   if (!isActive(problem)) return null;
   const button = (kind, options, named) =>
     decisionButton(kind, { problem: problem.id, ...named }, { subject: problem.scope, ...options });
   const shown = seen(problem.members);
-  const into = others.map((other) => [other.id, `${other.scope}: ${other.summary}`]);
   return [
     problem.state === "open" && button("acknowledge", { primary: true }, shown),
     assignButton(problem, assignees),
@@ -63,7 +46,7 @@ function actions(problem, others, assignees) {
       title: "Exclude its runs",
       subject: `Every run since the onset of ${problem.scope}`,
     }),
-    into.length > 0 && button("merge", { fields: () => choice("Into", "into", null, into) }),
+    others.length > 0 && button("merge", { fields: () => mergeFields(problem, others) }),
     problem.incidents.length > 1 && button("split", { fields: () => splitFields(problem) }),
   ];
 }
@@ -82,7 +65,24 @@ function ending(problem) {
   );
 }
 
-function explanation(problem) {
+function recovery({ recovering, members }) {
+  const active = new Set(members.filter(isActive).map((loss) => loss.series.id));
+  return (
+    recovering > 0 && [
+      h("strong", "It has begun. "),
+      `The latest run is good again in ${recovering} of ${count(active.size, "series", "series")}. The problem ends once later runs confirm that.`,
+    ]
+  );
+}
+
+function splitOff(problem, decisions) {
+  return decisions
+    .filter(({ action, revoked }) => action.kind === "split" && !revoked)
+    .filter(({ outcome }) => outcome && outcome.id !== problem.id)
+    .map(({ outcome }) => h("p", link("problems", outcome.id, h("bdi", outcome.name))));
+}
+
+function explanation(problem, decisions) {
   const value = (text) => (text == null ? h("span.muted", "not set") : h("code", text));
   const changes = problem.changes
     .filter(({ field }) => !NAMING.includes(field))
@@ -100,6 +100,8 @@ function explanation(problem) {
       h("p.body.muted", "In ", h("bdi", seriesTitle(problem.worst.series)), "."),
     ending(problem),
     facts([
+      ["Recovery", recovery(problem)],
+      ["Split off", splitOff(problem, decisions)],
       ["Points to", [h("strong", SUSPECTS[problem.points_to]), `: ${problem.why}`]],
       [
         "Node",
@@ -176,9 +178,9 @@ function bisection(problem) {
       ? [
           h(
             "div.body",
-            h(
-              "pre.command",
+            command(
               `benchstream bisect --problem ${id} \\\n  --server ${serverAddress()} --git . -- /path/to/measure.sh`,
+              "decide",
             ),
           ),
           h(
@@ -228,40 +230,13 @@ function mayBelong(rerun, { first_bad: onset, clusters, models }) {
   );
 }
 
-function isAbout({ id, action, time }, problem) {
-  if (action.kind === "assign") return action.problem === problem.id;
-  // A merge or a split lists ids, and other decisions what was seen of each loss.
-  if (action.losses?.length)
-    return (
-      action.problem === problem.id ||
-      action.losses.some((loss) => problem.losses.includes(loss.id ?? loss))
-    );
-  return problem.members.some(
-    (loss) =>
-      loss.incident === action.incident ||
-      loss.waiver === id ||
-      loss.first_bad.run === action.run ||
-      (loss.series.id === action.scope?.series &&
-        Date.parse(time) >= Date.parse(loss.first_bad.time) &&
-        !(Date.parse(time) > Date.parse(loss.ended))),
-  );
-}
-
-function decisionsOn(problem, all) {
-  return withSubjects(
-    batched(all).filter((batch) =>
-      [batch, ...batch.alongside].some((each) => isAbout(each, problem)),
-    ),
-  );
-}
-
 export default {
   async load({ id }) {
     const [problem, active, { reruns }, decisions, { assignees }] = await Promise.all([
       getOne("problems", id),
       getAll("problems", { state: "open,acknowledged" }),
       get("reruns"),
-      getAll("decisions"),
+      getAll("decisions", { problem: id, grouped: true }),
       get("owners"),
     ]);
     const worst = await find("incidents", problem.worst.incident);
@@ -272,7 +247,7 @@ export default {
       points: worst ? await surroundings(worst) : [],
       others: active.filter((other) => other.id !== id),
       reruns: reruns.filter((rerun) => mayBelong(rerun, problem)),
-      decisions: await decisionsOn(problem, decisions),
+      decisions,
     };
   },
 
@@ -280,7 +255,7 @@ export default {
   concerns: (type) => type !== "run",
   follows: ["job"],
 
-  draw: ({ problem, worst, points, others, reruns, decisions, assignees }) => [
+  draw: ({ problem, worst, points, others, reruns, decisions, assignees }, route) => [
     heading({
       kind: "Problem",
       title: problem.scope,
@@ -293,11 +268,11 @@ export default {
       ],
       actions: actions(problem, others, assignees),
     }),
-    h("div.grid.halves", explanation(problem), h("div.stack.filled", symptoms(problem))),
+    h("div.grid.halves", explanation(problem, decisions), h("div.stack.filled", symptoms(problem))),
     panelWith(
       "What moved",
       "And what passed with the same commit or on the same night",
-      spread(problem),
+      spread(problem, route),
     ),
     h(
       "div.grid.halves.ragged",

@@ -3,17 +3,26 @@ import { activityCharts } from "../chart/activity.js";
 import { distributions } from "../chart/distribution.js";
 import { find, get, getOne } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { amount, byProminence, dateTime, figureTitle, number, shortUnit } from "../core/format.js";
+import {
+  amount,
+  byProminence,
+  dateTime,
+  figureTitle,
+  number,
+  sentence,
+  shortUnit,
+} from "../core/format.js";
 import { itemHref } from "../core/route.js";
 import { correctionButtons, pinRun } from "../ui/corrections.js";
 import { decisionButton } from "../ui/decide.js";
+import { decisionList } from "../ui/decisions.js";
 import { commitAt, linksOf } from "../ui/leads.js";
-import { comparisonTable, decisionList } from "../ui/lists.js";
+import { comparisonTable } from "../ui/lists.js";
 import { liveRun } from "../ui/liverun.js";
 import { chips, empty, facts, findings, heading, panel, tile, verdictBadge } from "../ui/parts.js";
 import { slicePanel, telemetryPanel } from "../ui/readings.js";
-import { runTitle, withSubjects } from "../ui/subjects.js";
 import { table } from "../ui/table.js";
+import { runTitle } from "../ui/titles.js";
 
 // After a restart, a server knows an arriving run only from its next window, within a minute.
 const ABSENCE_MILLIS = 120_000;
@@ -151,7 +160,26 @@ function ended(run, exclusions) {
 async function exclusionsOf(run) {
   if (!run.excluded) return [];
   const { decisions } = await getOne("series", run.series);
-  return withSubjects(decisions.filter((each) => each.action.run === run.id && !each.revoked));
+  return decisions.filter((each) => each.action.run === run.id && !each.revoked);
+}
+
+/** The run, or else the decisions that took it away. */
+async function stored(id) {
+  try {
+    const run = await getOne("runs", id);
+    return { run, exclusions: await exclusionsOf(run) };
+  } catch (fault) {
+    const { decisions = [] } = fault.status === 404 ? await get("decisions", { run: id }) : {};
+    if (!decisions.length) throw fault;
+    return { removals: decisions, why: fault.message };
+  }
+}
+
+function gone({ removals, why }) {
+  return [
+    heading({ kind: "Run", title: "This run is no longer listed", details: [sentence(why)] }),
+    panel("Decisions", decisionList(removals)),
+  ];
 }
 
 export default {
@@ -162,20 +190,22 @@ export default {
     if (live) return { live };
     const absentSince = earlier?.absentSince ?? Date.now();
     const expected = earlier?.live && Date.now() - absentSince < ABSENCE_MILLIS;
-    const run = await (expected ? find : getOne)("runs", id);
-    return run ? { run, exclusions: await exclusionsOf(run) } : { ...earlier, absentSince };
+    return expected && !(await find("runs", id)) ? { ...earlier, absentSince } : stored(id);
   },
 
   awaits: (window, data, { id }) =>
     window.run === id && !window.last && (!data?.live || data.absentSince != null),
 
-  title: ({ run, live }) => `Run: ${(run ?? live.window).model ?? "unknown model"}`,
+  title: ({ run, live }) => `Run: ${(run ?? live?.window)?.model ?? "unknown model"}`,
 
   // A run may end under another id than it arrived with, so any of its cluster could be this one.
   concerns: (_type, event, { run, live }) =>
     run
       ? event.series === run.series || event.id === run.id
-      : event.cluster === live.window.cluster,
+      : event.cluster === live?.window.cluster,
 
-  draw: ({ run, live, exclusions }) => (run ? ended(run, exclusions) : liveRun(live)),
+  draw(data) {
+    if (data.run) return ended(data.run, data.exclusions);
+    return data.live ? liveRun(data.live) : gone(data);
+  },
 };

@@ -1,11 +1,12 @@
-import { get, request } from "../core/api.js";
+import { get } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { words } from "../core/format.js";
+import { count, words } from "../core/format.js";
 import { currentRoute, queryString } from "../core/route.js";
+import { downloadButton } from "../ui/export.js";
 import { filters, modelAndCluster, narrowing } from "../ui/filters.js";
 import { runTable } from "../ui/lists.js";
 import { heading, link } from "../ui/parts.js";
-import { asParameters, labelsAndDays } from "../ui/runfilters.js";
+import { asParameters, dayFields, labelFields } from "../ui/runfilters.js";
 import { pager } from "../ui/table.js";
 
 const FILTERS = ["model", "cluster", "series", "verdict", "validity", "label", "since", "until"];
@@ -24,30 +25,16 @@ const SOUNDNESS = [
   ["invalid,incomplete", "Unsound"],
 ];
 
-// A plain link could not carry the token.
-async function download(button) {
-  button.disabled = true;
-  try {
-    const response = await request(`runs.csv${queryString(currentRoute().pick(...FILTERS))}`, {
-      signal: null,
-    });
-    const href = URL.createObjectURL(await response.blob());
-    h("a", { href, download: "runs.csv" }).click();
-    URL.revokeObjectURL(href);
-  } catch (fault) {
-    button.textContent = `Download failed: ${fault.message}`;
-  }
-  button.disabled = false;
-}
-
 export default {
   async load(route) {
     const [page, { models, clusters }] = await Promise.all([
       // A mistyped filter must not take the form away.
-      get("runs", { ...route.pick(...FILTERS, "cursor"), limit: 50 }).catch((fault) => {
-        if (fault.status !== 400) throw fault;
-        return { runs: [], fault: fault.message };
-      }),
+      get("runs", { ...route.pick(...FILTERS, "cursor"), limit: 50, count: true }).catch(
+        (fault) => {
+          if (fault.status !== 400) throw fault;
+          return { runs: [], fault: fault.message };
+        },
+      ),
       get("fleet", { limit: 1 }),
     ]);
     return { ...page, models, clusters };
@@ -62,14 +49,14 @@ export default {
       heading({
         title: "Runs",
         details: [
-          "The latest first",
+          data.total != null && `${count(data.total, "run")}, the latest first`,
           series && h("span", "of ", link("series", series, "one series")),
           series && h("a", { href: route.with({ series: null }) }, "show all series"),
         ],
-        actions: h(
-          "button",
-          { type: "button", onclick: (event) => download(event.target) },
+        actions: downloadButton(
           "Download CSV",
+          "runs.csv",
+          () => `runs.csv${queryString(currentRoute().pick(...FILTERS))}`,
         ),
       }),
       filters(
@@ -83,7 +70,8 @@ export default {
             VERDICTS.map((verdict) => [verdict, words(verdict)]),
           ),
           narrowing(route, "Soundness", "validity", SOUNDNESS),
-          labelsAndDays(route),
+          labelFields(route),
+          dayFields(route),
         ],
         asParameters,
       ),

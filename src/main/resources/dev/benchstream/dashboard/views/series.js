@@ -14,8 +14,9 @@ import { now } from "../core/live.js";
 import { listHref } from "../core/route.js";
 import { correctionButtons, pinSeries } from "../ui/corrections.js";
 import { decisionButton } from "../ui/decide.js";
+import { decisionList } from "../ui/decisions.js";
 import { choice, filters } from "../ui/filters.js";
-import { decisionList, incidentList } from "../ui/lists.js";
+import { incidentList } from "../ui/lists.js";
 import {
   ago,
   badge,
@@ -29,8 +30,8 @@ import {
   verdictBadge,
 } from "../ui/parts.js";
 import { distinctions, overlaid, siblingList } from "../ui/siblings.js";
-import { seriesTitle, withSubjects } from "../ui/subjects.js";
 import { table } from "../ui/table.js";
+import { seriesTitle } from "../ui/titles.js";
 
 const MOST_RUNS = 1000;
 const LISTED = 10;
@@ -153,7 +154,6 @@ export default {
       getOne("series", route.id),
       ...overlaid(route).map((id) => find("series", id)),
     ]);
-    series.decisions = await withSubjects(series.decisions);
     const [own, ...others] = await Promise.all(
       [series, ...siblings.filter(Boolean)].map((each) => withHistory(each, since)),
     );

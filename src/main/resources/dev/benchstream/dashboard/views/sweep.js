@@ -110,6 +110,8 @@ function curvePanel(curve, sweep) {
           kind: "number",
           cell: (point) => link("runs", point.runs[0], number(point.load)),
         },
+        // Before the figures, of which there may be more than fit.
+        ...(sweep.slos.length ? [outcome] : []),
         {
           title: "Tokens/s/user",
           kind: sweep.slos.length ? "number.minor" : "number",
@@ -119,7 +121,7 @@ function curvePanel(curve, sweep) {
         ...(cost && sweep.slos.length ? [] : [work]),
         ...(cost ? [cost] : []),
         ...(sweep.slos.length
-          ? [...sweep.slos.map(sloColumn), goodput, outcome].filter(Boolean)
+          ? [...sweep.slos.map(sloColumn), goodput].filter(Boolean)
           : [frontier]),
       ],
       curve.points,
@@ -186,6 +188,7 @@ export default {
   },
 
   title: () => "Sweep",
+  implied: ({ model }) => model && { model },
   concerns: (_type, event, { model }) => !model || event.model === model,
 
   draw(data, route) {
@@ -217,7 +220,7 @@ export default {
           `${curves.length} of ${sweep.curves.length} curves are shown, with all that lead. Search by name to see others.`,
         ),
       panelWith(
-        "Pareto frontier",
+        ["Pareto frontier of ", h("bdi", data.model)],
         note,
         curves.length
           ? paretoChart(curves, DIVISORS[sweep.divisor])

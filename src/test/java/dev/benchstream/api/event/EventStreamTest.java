@@ -137,8 +137,8 @@ class EventStreamTest {
                 null,
                 null,
                 null,
-                null,
-                true);
+                                null,
+                true, null);
         CompletableFuture<Long> unused =
             server.sender().send(Codec.WINDOWS, window.run(), window, Map.of());
       }

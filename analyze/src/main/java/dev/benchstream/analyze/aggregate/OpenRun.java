@@ -105,13 +105,14 @@ final class OpenRun {
     RequestTimeline timeline = statistics.timeline();
     boolean failures = description.recordsFailures();
     boolean timed = !timeline.isEmpty();
-    Activity soFar = timed ? timeline.soFar(failures, !last) : null;
+        Instant knownUntil = !timed ? null : last ? timeline.end() : timeline.knownUntil();
+    Activity soFar = timed ? timeline.soFar(failures, knownUntil) : null;
     boolean stalled = !last && stall.observe(received(), soFar, now);
     Function<Duration, @Nullable Activity> trailing =
         span ->
             stalled
                 ? Activity.silence(span)
-                : timed ? timeline.trailing(span, failures, !last) : null;
+                : timed ? timeline.trailing(span, failures, knownUntil) : null;
     return new Window(
         id,
         description.cluster(),
@@ -123,8 +124,9 @@ final class OpenRun {
         description.plan().requests(),
         trailing.apply(Duration.ofSeconds(10)),
         trailing.apply(Duration.ofSeconds(60)),
-        soFar,
-        last);
+                soFar,
+        last,
+        knownUntil);
   }
 
   /** Whether a window is due although nothing has come. */

@@ -1,4 +1,5 @@
 package dev.benchstream.analyze.stats;
+import java.time.temporal.ChronoUnit;
 
 import dev.benchstream.schemas.event.Request;
 import dev.benchstream.schemas.run.Activity;
@@ -20,6 +21,10 @@ public final class RequestTimeline {
   private static final int LEAST_REQUESTS_PER_STEP = 5;
   private static final long RECENT_NANOS = Duration.ofMinutes(1).toNanos();
   private static final long SHORTEST_SPAN_NANOS = Duration.ofSeconds(1).toNanos();
+  
+  /** A request that is still in flight may be older than any that has ended. */
+  private static final double LONGEST_OVER_SEEN = 1.2;
+
   private static final int FIGURES = 4;
   private static final int BYTES_PER_ROW = 2 * Long.BYTES + FIGURES * Float.BYTES + 1;
   private static final byte OK = 0;
@@ -37,8 +42,8 @@ public final class RequestTimeline {
   private final WindowAccumulator whole = new WindowAccumulator();
   private final SpanTotals wholeWork = new SpanTotals();
   private int countedRows;
-  private long completeUntil;
-  private int completeRows;
+    private boolean lasting;
+
 
   void add(Request request, long start, long end) {
     if (size == starts.length) {
@@ -62,7 +67,9 @@ public final class RequestTimeline {
         };
     first = Math.min(first, start);
     last = Math.max(last, ends[size]);
+        lasting |= end > start;
     size++;
+
   }
 
   /** True when no measured request has timestamps; the other methods then have nothing to say. */
@@ -78,10 +85,25 @@ public final class RequestTimeline {
     return Instant.EPOCH.plusNanos(last);
   }
 
-  /** While a run is {@code arriving}, its load and token rate are estimates. */
-  public Activity trailing(Duration span, boolean failuresRecorded, boolean arriving) {
+    /**
+   * A request is reported only when it ends, so the latest stretch of an arriving run lacks those
+   * still in flight. This is where that stretch begins; null while it is all of the run.
+   */
+  public @Nullable Instant knownUntil() {
+    long longest = 0;
+    for (int row = 0; row < size; row++) {
+      if (last - ends[row] <= RECENT_NANOS) {
+        longest = Math.max(longest, ends[row] - starts[row]);
+      }
+    }
+    long until = last - (long) (LONGEST_OVER_SEEN * longest);
+    return until - first < SHORTEST_SPAN_NANOS ? null : Instant.EPOCH.plusNanos(until);
+  }
+
+  /** Its load and token rate are those of a span as long that ends at {@code knownUntil}. */
+  public Activity trailing(Duration span, boolean failuresRecorded, @Nullable Instant knownUntil) {
     if (span.toNanos() >= last - first) {
-      return soFar(failuresRecorded, arriving);
+      return soFar(failuresRecorded, knownUntil);
     }
     long from = last - span.toNanos();
     WindowAccumulator ended = new WindowAccumulator();
@@ -90,47 +112,24 @@ public final class RequestTimeline {
         count(row, ended);
       }
     }
-    SpanTotals.Rates rates = work(from, last).over(last - from);
-    if (arriving) {
-      long to = completeUntil();
-      long earlier = Math.max(first, to - span.toNanos());
-      rates = rates.atLeast(work(earlier, to).over(to - earlier));
-    }
-    return ended.over(last - from, rates, failuresRecorded);
+    long to = nanosOf(knownUntil);
+    long earlier = Math.max(first, to - span.toNanos());
+    return ended.over(last - from, work(earlier, to).over(to - earlier, lasting), failuresRecorded);
   }
 
-  /** While a run is {@code arriving}, its load and token rate are estimates. */
-  public Activity soFar(boolean failuresRecorded, boolean arriving) {
+  /** Its load and token rate are those up to {@code knownUntil}. */
+  public Activity soFar(boolean failuresRecorded, @Nullable Instant knownUntil) {
     for (; countedRows < size; countedRows++) {
       count(countedRows, whole);
       addWork(countedRows, Long.MIN_VALUE, Long.MAX_VALUE, wholeWork);
     }
-    SpanTotals.Rates rates = wholeWork.over(last - first);
-    if (arriving) {
-      long to = completeUntil();
-      rates = rates.atLeast(wholeWork.less(work(to, last)).over(to - first));
-    }
-    return whole.over(last - first, rates, failuresRecorded);
+    long to = nanosOf(knownUntil);
+    return whole.over(
+        last - first, wholeWork.less(work(to, last)).over(to - first, lasting), failuresRecorded);
   }
 
-  /**
-   * A request is reported only when it ends, so the latest stretch of a run lacks those still in
-   * flight, and reads low. One long latency earlier, nearly all are known. The rates up to then
-   * stand in for it, unless it already shows more.
-   */
-  private long completeUntil() {
-    if (completeRows != size) {
-      Sample durations = Sample.quick();
-      for (int row = 0; row < size; row++) {
-        if (last - ends[row] <= RECENT_NANOS) {
-          durations.add((double) (ends[row] - starts[row]));
-        }
-      }
-      long until = last - (long) durations.quantiles().at(99);
-      completeUntil = until - first < SHORTEST_SPAN_NANOS ? first : until;
-      completeRows = size;
-    }
-    return completeUntil;
+  private long nanosOf(@Nullable Instant knownUntil) {
+    return knownUntil == null ? first : ChronoUnit.NANOS.between(Instant.EPOCH, knownUntil);
   }
 
   private SpanTotals work(long from, long to) {
@@ -184,7 +183,7 @@ public final class RequestTimeline {
             step ->
                 new Profile.Step(
                     (step + 1) * width / 1e9,
-                    ended.get(step).over(width, work.get(step).over(width), failuresRecorded)))
+                    ended.get(step).over(width, work.get(step).over(width, lasting),  failuresRecorded)))
         .toList();
   }
 

@@ -32,23 +32,16 @@ final class SpanTotals {
     return rest;
   }
 
-  Rates over(long spanNanos) {
+    /** {@code lasting} is false if the run's requests give no durations. */
+  Rates over(long spanNanos, boolean lasting) {
     double seconds = spanNanos / 1e9;
     return spanNanos <= 0
         ? new Rates(null, null)
         : new Rates(
-            busyMicros / 1e6 / seconds,
+                        lasting ? busyMicros / 1e6 / seconds : null,
             withoutTokens > 0 ? null : tokenParts / PARTS_PER_TOKEN / seconds);
   }
 
   /** The mean number of requests in flight, and output tokens per second. */
-  record Rates(@Nullable Double inFlight, @Nullable Double tokens) {
-    Rates atLeast(Rates other) {
-      return new Rates(larger(inFlight, other.inFlight), larger(tokens, other.tokens));
-    }
-
-    private static @Nullable Double larger(@Nullable Double own, @Nullable Double other) {
-      return own == null || other == null ? own : Double.valueOf(Math.max(own, other));
-    }
-  }
+  record Rates(@Nullable Double inFlight, @Nullable Double tokens) {}
 }

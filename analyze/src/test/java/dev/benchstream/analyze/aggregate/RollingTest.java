@@ -55,8 +55,9 @@ class RollingTest {
   }
 
   /** Against all requests, whether they had ended or not. */
-  private static void assertTrue(Activity actual, List<Request> all, long to, double percent) {
-    long from = to - Math.round(actual.seconds() * 1e9);
+  private static void assertTrue(Activity actual, List<Request> all, long since, long to, double percent) {
+    long from = Math.max(Events.START, since);
+    double seconds = (to - from) / 1e9;
     double tokens = 0;
     double busy = 0;
     for (Request request : all) {
@@ -69,10 +70,10 @@ class RollingTest {
         tokens += at > 0 && at <= to - from ? 1 : 0;
       }
     }
-    assertThat(actual.inFlight()).isCloseTo(busy / actual.seconds(), withinPercentage(percent));
+    assertThat(actual.inFlight()).isCloseTo(busy / seconds, withinPercentage(percent));
     assertThat(actual.tokenRate())
         .isCloseTo(
-            tokens / actual.seconds(), within(2 + percent / 100 * tokens / actual.seconds()));
+            tokens / seconds, within(2 + percent / 100 * tokens / seconds));
   }
 
   @Property(seed = "1", tries = 40)
@@ -81,12 +82,47 @@ class RollingTest {
         busyUsers(() -> inStep ? random.nextInt(24_900, 25_100) : random.nextInt(10_000, 30_000));
     Collections.shuffle(requests, random);
     Window window = endedBy(random.nextInt(60, 300), requests).window(NOW, false);
-    long end = Duration.between(Instant.EPOCH, window.eventTime()).toNanos();
+        long known = Duration.between(Instant.EPOCH, window.knownUntil()).toNanos();
 
-    for (Activity span : List.of(window.last10s(), window.last60s(), window.soFar())) {
-      assertTrue(span, requests, end, 5);
+    assertTrue(window.last10s(), requests, known - 10 * Events.SECOND, known, 2);
+    assertTrue(window.last60s(), requests, known - 60 * Events.SECOND, known, 2);
+    assertTrue(window.soFar(), requests, Events.START, known, 2);
+  }
+
+  @Test
+  void aSlowdownShowsNoSpikeAndARunBeginsWithNoRamp() {
+    Random random = new Random(3);
+    List<Request> requests = new ArrayList<>();
+    for (int user = 0; user < USERS; user++) {
+      for (double sent = 0; sent < 200_000; ) {
+        double latency = random.nextInt(4_000, 6_000) * (sent < 60_000 ? 1 : 4);
+        requests.add(
+            Events.request(requests.size(), sent, latency)
+                .set(Metric.TIME_TO_FIRST_TOKEN, 200)
+                .set(Metric.OUTPUT_SEQUENCE_LENGTH, 480)
+                .build());
+        sent += latency;
+      }
+    }
+
+    assertThat(endedBy(6, requests).window(NOW, false).last10s().inFlight()).isNull();
+    for (int second = 10; second < 200; second++) {
+      Window window = endedBy(second, requests).window(NOW, false);
+      long known = Duration.between(Instant.EPOCH, window.knownUntil()).toNanos();
+      assertTrue(window.last10s(), requests, known - 10 * Events.SECOND, known, 3);
     }
   }
+
+  @Test
+  void requestsWithoutDurationsGiveNoLoad() {
+    List<Request> instants = new ArrayList<>();
+    for (int i = 0; i < 100; i++) {
+      instants.add(Events.request(i, 1000 * i, 0).build());
+    }
+
+    assertThat(endedBy(100, instants).window(NOW, false).last10s().inFlight()).isNull();
+  }
+
 
   @Property(seed = "2", tries = 10)
   void aTimelineCountsTokensWhenTheyWereMade(@ForAll Random random) {
@@ -96,7 +132,8 @@ class RollingTest {
 
     assertThat(profile.timeline()).hasSize(60);
     for (Profile.Step step : profile.timeline()) {
-      assertTrue(step.activity(), requests, Events.START + Math.round(step.second() * 1e9), 0.5);
+            long to = Events.START + Math.round(step.second() * 1e9);
+      assertTrue(step.activity(), requests, to - Math.round(step.activity().seconds() * 1e9), to, 0.5);
     }
     assertThat(endedBy(1000, requests).close(NOW, true).profile()).isEqualTo(profile);
   }

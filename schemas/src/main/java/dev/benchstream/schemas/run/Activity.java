@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param requests successes and failures
  * @param requestRate successes per second
- * @param tokenRate output tokens per second; an estimate while the run arrives
+ * @param tokenRate output tokens per second
  * @param errorRate percent of {@code requests}
- * @param inFlight the mean over the span; an estimate while the run arrives
+ * @param inFlight the mean over the span
  */
 public record Activity(
     double seconds,

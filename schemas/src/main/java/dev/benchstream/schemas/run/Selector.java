@@ -9,7 +9,8 @@ import java.util.stream.Collectors;
 
 /**
  * Picks runs or series by their fields, as in {@code cluster=east,model=Qwen*}. Every term must
- * match, {@code *} stands for any text, and no terms match everything.
+ * match, {@code *} stands for any text, and no terms match everything. A comma in a value has a
+ * backslash before it.
  */
 public record Selector(@JsonValue Map<String, String> terms) {
   public static final Selector ALL = new Selector(Map.of());
@@ -30,7 +31,7 @@ public record Selector(@JsonValue Map<String, String> terms) {
   public static Selector parse(String text) {
     return text.isBlank()
         ? ALL
-        : new Selector(Labels.parse(Arrays.stream(text.split(",")).map(String::strip).toList()));
+        : new Selector(Labels.parse(Arrays.stream(text.split("(?<!\\\\),")).map(term -> term.strip().replace("\\,", ",")).toList()));
   }
 
   /** Takes the map of {@link Run#fields} or {@link Series#fields}. */
@@ -68,6 +69,6 @@ public record Selector(@JsonValue Map<String, String> terms) {
 
   @Override
   public String toString() {
-    return terms.entrySet().stream().map(Object::toString).collect(Collectors.joining(","));
+    return terms.entrySet().stream().map(term -> term.toString().replace(",", "\\,")).collect(Collectors.joining(","));
   }
 }
