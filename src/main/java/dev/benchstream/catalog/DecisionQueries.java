@@ -1,10 +1,7 @@
 package dev.benchstream.catalog;
 
-import dev.benchstream.limit.Page;
 import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.decision.Decision;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,8 +17,6 @@ public final class DecisionQueries {
   public List<Decision> all() {
     return where("true");
   }
-
-  
 
   public Optional<Decision> get(String id) {
     return where("id = ?", id).stream().findFirst();

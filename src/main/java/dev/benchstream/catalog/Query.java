@@ -52,7 +52,7 @@ final class Query {
     return sql.list(reader, before + text + after, values.toArray());
   }
 
-    long count(Sql sql) {
+  long count(Sql sql) {
     return within("SELECT count(*) FROM (", ")", sql, row -> row.getLong(1)).get(0);
   }
 

@@ -1,5 +1,4 @@
 package dev.benchstream.catalog;
-import dev.benchstream.schemas.text.Json;
 
 import dev.benchstream.analyze.aggregate.OffsetRange;
 import dev.benchstream.analyze.series.SeriesKeys;
@@ -9,6 +8,7 @@ import dev.benchstream.schemas.decision.Decision;
 import dev.benchstream.schemas.run.Commits;
 import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.run.Validity;
+import dev.benchstream.schemas.text.Json;
 import dev.benchstream.schemas.verdict.Verdict;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -55,7 +55,7 @@ public final class RunQueries {
     return filtered(SELECT, filter).newestFirst(sql, page, RunQueries::stored);
   }
 
-    public long count(RunFilter filter) {
+  public long count(RunFilter filter) {
     return filtered("SELECT r.id" + JUDGED_RUNS, filter).count(sql);
   }
 
@@ -69,7 +69,8 @@ public final class RunQueries {
 
   /** As it was before any withdrawal or relabelling. */
   public Optional<Run> asPublished(String id) {
-    return sql.first(Sql.body(Codec.RUNS), "SELECT body FROM originals WHERE id = ?", publishedId(id))
+    return sql.first(
+            Sql.body(Codec.RUNS), "SELECT body FROM originals WHERE id = ?", publishedId(id))
         .or(() -> withoutProfile(id).map(StoredRun::run));
   }
 
@@ -100,7 +101,7 @@ public final class RunQueries {
     filter
         .labels()
         .forEach(
-                        (key, values) -> {
+            (key, values) -> {
               if (key.equals("commit")) {
                 query.where(
                     "r.commit_key IN (SELECT value FROM json_each(?))"
@@ -139,8 +140,7 @@ public final class RunQueries {
 
   /** With its profile. It is found by the id of any of its forms. */
   public Optional<StoredRun> get(String id) {
-        return present(id)
-
+    return present(id)
         .map(found -> new StoredRun(withProfile(found.run()), found.series(), found.verdict()));
   }
 

@@ -135,7 +135,7 @@ public final class Snapshot {
   /** A rejection, and when it happened. */
   public record TimedRejection(Instant time, @JsonUnwrapped Rejection rejection) {}
 
-    public long rejectionCount(@Nullable String cluster, @Nullable String run) {
+  public long rejectionCount(@Nullable String cluster, @Nullable String run) {
     return rejected(cluster, run).count(sql);
   }
 
@@ -148,7 +148,6 @@ public final class Snapshot {
   public Page<TimedRejection> rejections(
       @Nullable String cluster, @Nullable String run, Page.Request page) {
     return rejected(cluster, run)
-
         .newestFirst(
             sql,
             page,

@@ -150,7 +150,6 @@ public final class Call {
     request.withConnection(connection -> connection.channel().close().addListener(closed -> {}));
   }
 
-
   /** Absent is false, and the bare name true. */
   public boolean flag(String name) {
     String value = Objects.requireNonNullElse(query(name), "false");
@@ -159,5 +158,4 @@ public final class Call {
     }
     return !value.equals("false");
   }
-
 }

@@ -46,7 +46,9 @@ public final class SignOff {
         overall == null ? "No workload's speed could be compared." : Cells.overall(overall));
     if (!report.missing().isEmpty()) {
       document.line(
-          "The candidate lacks " + Text.count(report.missing().size(), "workload") + " of the baseline.");
+          "The candidate lacks "
+              + Text.count(report.missing().size(), "workload")
+              + " of the baseline.");
     }
 
     document.table(

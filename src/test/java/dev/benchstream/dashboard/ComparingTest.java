@@ -88,7 +88,7 @@ class ComparingTest {
             "Overall speed",
             "+4.",
             "95% interval",
-                        "Missing from the candidate (1)",
+            "Missing from the candidate (1)",
             "on west aiperf",
             "Losses (1)",
             "<b>m, concurrency 2",
@@ -111,7 +111,7 @@ class ComparingTest {
         "main", "cluster=west against cluster=east", "Gains (1)", "Missing from the candidate (1)");
   }
 
-    @Test
+  @Test
   void aRerunOfAnOldReleaseLeavesTheSidesAloneAndTheAddressNamesThem() {
     server.store(
         IntStream.range(0, 9)
@@ -130,7 +130,9 @@ class ComparingTest {
     browser.script("navigator.clipboard.writeText = async (text) => window.copied = text");
     browser.click("Copy as Markdown");
     Browser.patiently().until(() -> browser.script("return window.copied") != null);
-    assertThat((String) browser.script("return copied")).startsWith("## ").contains("Verdict: pass");
+    assertThat((String) browser.script("return copied"))
+        .startsWith("## ")
+        .contains("Verdict: pass");
 
     browser.click("Swap sides");
     browser.awaitText("h1", "against image=new");
@@ -205,7 +207,7 @@ class ComparingTest {
     browser.type("labels", "H100");
     confirm();
     browser.awaitText("dialog .fault", "not a label");
-        browser.type("labels", "gpu=H100, release=2,3", Keys.ENTER);
+    browser.type("labels", "gpu=H100, release=2,3", Keys.ENTER);
     browser.awaitText(
         "main",
         "typo, concurrency 8 on lab",
@@ -214,14 +216,14 @@ class ComparingTest {
 
     browser.open(server.url(), "runs/typo-eats-1-8");
     browser.click("Withdraw");
-        browser.awaitText(".plan", "withdraws 1 run of 1 series");
+    browser.awaitText(".plan", "withdraws 1 run of 1 series");
     choose("scope", "cluster=eats");
     browser.awaitText(".plan", "withdraws 2 runs of 1 series");
     confirm();
     browser.awaitText(".decision", "Withdraw 2 runs with cluster=eats");
     assertThat(server.get("/api/v1/runs?cluster=eats").get("runs")).isEmpty();
 
-            assertThat(browser.problems()).allMatch(line -> line.contains("runs/typo-eats-1-8"));
+    assertThat(browser.problems()).allMatch(line -> line.contains("runs/typo-eats-1-8"));
 
     browser.open(server.url(), "runs/typo-eats-2-8");
     browser.awaitText("main", "no longer listed", "Withdraw 2 runs");

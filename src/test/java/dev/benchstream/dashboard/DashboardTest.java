@@ -186,7 +186,7 @@ class DashboardTest {
       browser.awaitText("main", "That token is not known here");
       browser.type("token", secret, Keys.ENTER);
       browser.awaitText("main", "No run has been published yet");
-            browser.click("Overview");
+      browser.click("Overview");
       browser.awaitText("pre", "BENCHSTREAM_TOKEN");
       browser.awaitText("#connection", "Live");
 

@@ -124,12 +124,12 @@ class ProblemPageTest {
     assertThat(browser.count("a[href='https://git.example.com/compare/east11...east12']")).isOne();
     assertThat(browser.text("pre")).contains("bisect --problem " + id, "--server " + server.url());
 
-        assertThat(browser.text(".spread .cell.bad strong").lines()).allMatch(one -> one.startsWith("+42."));
+    assertThat(browser.text(".spread .cell.bad strong").lines())
+        .allMatch(one -> one.startsWith("+42."));
     browser.open(server.url(), "problems/" + id + "?figure=output_token_throughput");
     browser.awaitText(".spread .cell.bad strong", "−29.8%");
 
-    decide(
-        "Acknowledge", () -> browser.awaitText(".plan", "marks 4 series, now in “4 series of"));
+    decide("Acknowledge", () -> browser.awaitText(".plan", "marks 4 series, now in “4 series of"));
     browser.awaitText("h1", "Acknowledged");
     browser.awaitText(".decision", "and 3 more");
     browser.leave();
@@ -147,10 +147,9 @@ class ProblemPageTest {
         "Waive",
         () -> {
           browser.type("ticket", "T-1");
-                    browser.type("bound_percent", "35");
+          browser.type("bound_percent", "35");
           browser.awaitText(".plan tbody tr:first-child", "TTFT p50", "42.", "35%", "Open");
           browser.awaitText(".plan tbody tr:last-child", "Output throughput", "Waived");
-
         });
     browser.awaitText("dialog", "does not cover", "past its bound");
     browser.click("Close");
@@ -164,7 +163,7 @@ class ProblemPageTest {
         "POST",
         "/api/v1/problems/" + id + "/bisections",
         answer.replace('\'', '"').getBytes(UTF_8));
-        browser.awaitText("main", "The culprit is bbbbbbb Tidy up");
+    browser.awaitText("main", "The culprit is bbbbbbb Tidy up");
     decide("Accept", () -> browser.awaitText(".plan", "lowers the bar of 4 series", "from 80"));
     browser.awaitText("h1", "Accepted");
     assertThat(browser.problems()).isEmpty();
@@ -187,9 +186,14 @@ class ProblemPageTest {
 
     decide(
         "Split", () -> browser.script("document.querySelector('dialog [type=checkbox]').click()"));
-        browser.awaitText(".facts", "Split off");
+    browser.awaitText(".facts", "Split off");
     browser.script("document.querySelector('.facts a[href^=\"#/problems/\"]').click()");
-    Browser.patiently().until(() -> browser.count(".spread .cell.bad") == 1 && !browser.address().endsWith(id) && !browser.text(".facts").contains("Split off"));
+    Browser.patiently()
+        .until(
+            () ->
+                browser.count(".spread .cell.bad") == 1
+                    && !browser.address().endsWith(id)
+                    && !browser.text(".facts").contains("Split off"));
     decide(
         "Merge",
         () -> {
@@ -204,7 +208,8 @@ class ProblemPageTest {
     assertThat(browser.address()).endsWith(id);
     browser.leave();
     browser.open(server.url(), "decisions");
-        browser.awaitText("main", "Merge B, concurrency", "into 2 series of B on west", "from 2 series of B");
+    browser.awaitText(
+        "main", "Merge B, concurrency", "into 2 series of B on west", "from 2 series of B");
   }
 
   @Test
@@ -223,7 +228,6 @@ class ProblemPageTest {
     browser.awaitText(".facts", "It has begun", "1 of 1 series");
     server.command("accept", "--scope", "cluster=mended", "--reason", "out of the others' way");
   }
-
 
   @Test
   void aLossThatArrivesWhileTheDialogIsOpenIsNotAccepted() {

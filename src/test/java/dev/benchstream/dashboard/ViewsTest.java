@@ -1,5 +1,4 @@
 package dev.benchstream.dashboard;
-import java.util.Map;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -107,7 +107,7 @@ class ViewsTest {
         .isEqualTo("Against");
   }
 
-    @Test
+  @Test
   void aSweepKeepsItsModelWhileOthersReportAndPartsBuildsThatHaveNoCommit() {
     Instant now = Instant.now();
     List<Run> runs = new ArrayList<>();
@@ -299,7 +299,7 @@ class ViewsTest {
     assertThat(browser.address()).contains("team%3Da", "commit%3Dc3", "since=2026-01-02T00%3A01");
 
     open("runs?cluster=days");
-        browser.awaitText("main", "60 runs");
+    browser.awaitText("main", "60 runs");
     browser.click("Next page");
     Browser.patiently().until(() -> browser.count("tbody tr") == 10);
     browser.click("Previous page");
@@ -310,7 +310,7 @@ class ViewsTest {
     Browser.patiently().until(() -> browser.count("tbody tr") == 1);
     assertThat(browser.address()).endsWith("label=commit%3Dc59");
 
-        open("runs?cluster=days&label=commit%3Dc1&label=commit%3Dc2");
+    open("runs?cluster=days&label=commit%3Dc1&label=commit%3Dc2");
     browser.awaitText(".heading", "2 runs");
     server.command("withdraw", "days-1", "--reason", "by someone else");
     // Well before the page would load again by itself.

@@ -166,8 +166,9 @@ class PipelineTest {
                 null,
                 null,
                 null,
-                                null,
-                true, null));
+                null,
+                true,
+                null));
     try (TestServer server = start()) {
       for (Topic topic : Topic.inUse()) {
         for (byte[] value :

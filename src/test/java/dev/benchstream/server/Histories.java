@@ -96,7 +96,8 @@ public final class Histories {
             activity,
             activity,
             activity,
-            last, TestRuns.DAY_ZERO.plusSeconds(second - 3));
+            last,
+            TestRuns.DAY_ZERO.plusSeconds(second - 3));
     server.sender().send(Codec.WINDOWS, run, window, Map.of()).join();
   }
 }

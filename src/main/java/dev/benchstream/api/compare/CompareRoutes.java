@@ -1,7 +1,5 @@
 package dev.benchstream.api.compare;
-import dev.benchstream.schemas.text.Json;
-import java.util.Objects;
-import dev.benchstream.report.SignOff;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -10,7 +8,6 @@ import dev.benchstream.analyze.compare.Compare;
 import dev.benchstream.analyze.compare.ComparisonReport;
 import dev.benchstream.analyze.link.Links;
 import dev.benchstream.analyze.policy.Policy;
-import dev.benchstream.api.publish.Publishing;
 import dev.benchstream.api.view.LearnedHistory;
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.catalog.ReaderPool;
@@ -19,12 +16,15 @@ import dev.benchstream.http.Call;
 import dev.benchstream.http.Lane;
 import dev.benchstream.http.Reply;
 import dev.benchstream.http.Route;
+import dev.benchstream.report.SignOff;
 import dev.benchstream.schemas.run.Selector;
+import dev.benchstream.schemas.text.Json;
 import dev.benchstream.schemas.text.UserError;
 import dev.benchstream.schemas.verdict.Difference;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -75,7 +75,7 @@ public final class CompareRoutes {
         "since",
         "until",
         "allow_missing",
-                "gpu_hour_cost",
+        "gpu_hour_cost",
         "format");
     String format = Objects.requireNonNullElse(call.query("format"), "json");
     if (!format.matches("json|markdown")) {

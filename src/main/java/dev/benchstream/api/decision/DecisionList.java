@@ -1,26 +1,27 @@
 package dev.benchstream.api.decision;
-import java.util.LinkedHashMap;
-import java.util.stream.IntStream;
-import dev.benchstream.limit.Page;
-import dev.benchstream.http.HttpError;
-import dev.benchstream.http.Call;
-import java.util.function.Predicate;
-import dev.benchstream.schemas.text.UserError;
-import dev.benchstream.schemas.problem.Loss;
-import dev.benchstream.analyze.link.Links;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.benchstream.analyze.link.Links;
 import dev.benchstream.api.view.DecisionView;
-import dev.benchstream.schemas.problem.Problem;
-import java.time.Duration;
-import java.util.regex.Pattern;
-import java.util.List;
-import java.util.function.Function;
-import dev.benchstream.schemas.decision.Decision;
-import java.util.Set;
-import java.time.Instant;
 import dev.benchstream.catalog.Snapshot;
+import dev.benchstream.http.Call;
+import dev.benchstream.http.HttpError;
+import dev.benchstream.limit.Page;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.problem.Loss;
+import dev.benchstream.schemas.problem.Problem;
+import dev.benchstream.schemas.text.UserError;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Chooses the decisions that a request for a list asks for, the newest first. */
 final class DecisionList {
@@ -44,9 +45,7 @@ final class DecisionList {
     boolean grouped = call.flag("grouped");
     Function<Decision, Object> row =
         one ->
-            grouped
-                ? List.of(DecisionView.Request.of(one), standing.contains(one.id()))
-                : one.id();
+            grouped ? List.of(DecisionView.Request.of(one), standing.contains(one.id())) : one.id();
     Predicate<Decision> wanted = wanted(call, catalog, standing, now);
     List<List<Decision>> rows =
         all.stream()

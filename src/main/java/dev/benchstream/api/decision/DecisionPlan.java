@@ -1,22 +1,23 @@
 package dev.benchstream.api.decision;
-import dev.benchstream.schemas.text.Faults;
+
 import dev.benchstream.analyze.detect.Wording;
-import dev.benchstream.schemas.text.UserError;
-import dev.benchstream.schemas.problem.Loss;
-import java.util.List;
-import java.util.HashSet;
-import dev.benchstream.schemas.decision.Decision;
-import java.util.Set;
-import java.util.Comparator;
-import dev.benchstream.api.view.Subjects;
-import java.time.Instant;
-import dev.benchstream.catalog.Snapshot;
-import dev.benchstream.schemas.verdict.Comparison;
-import dev.benchstream.schemas.metric.Figure;
 import dev.benchstream.analyze.problem.Diagnosis;
+import dev.benchstream.api.view.Subjects;
+import dev.benchstream.catalog.Snapshot;
+import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.metric.Figure;
+import dev.benchstream.schemas.problem.Loss;
+import dev.benchstream.schemas.text.Faults;
+import dev.benchstream.schemas.text.UserError;
+import dev.benchstream.schemas.verdict.Comparison;
 import dev.benchstream.schemas.verdict.Series;
-import org.jspecify.annotations.Nullable;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a request would reach if it were sent now.
@@ -104,7 +105,10 @@ record DecisionPlan(
         .collect(Collectors.toMap(Comparison::metric, Wording::sizePercent, Math::max))
         .entrySet()
         .stream()
-        .map(largest -> new FigureLoss(largest.getKey(), largest.getValue(), Loss.Nature.of(largest.getKey())))
+        .map(
+            largest ->
+                new FigureLoss(
+                    largest.getKey(), largest.getValue(), Loss.Nature.of(largest.getKey())))
         .sorted(Comparator.comparingDouble(FigureLoss::percent).reversed())
         .toList();
   }

@@ -49,7 +49,7 @@ public final class DecisionRoutes {
     return List.of(
         Route.get("/api/v1/decisions", Grant.Need.READ, this::list),
         Route.post("/api/v1/decisions", Grant.Need.DECIDE, MOST_BYTES, this::record),
-                Route.post("/api/v1/decisions/plan", Grant.Need.DECIDE, MOST_BYTES, this::preview),
+        Route.post("/api/v1/decisions/plan", Grant.Need.DECIDE, MOST_BYTES, this::preview),
         Route.get("/api/v1/waivers", Grant.Need.READ, Lane.SLOW, this::waivers),
         Route.post("/api/v1/waivers", Grant.Need.DECIDE, MOST_BYTES_OF_WAIVERS, this::apply),
         Route.post(
@@ -63,13 +63,12 @@ public final class DecisionRoutes {
   }
 
   private Reply list(Call call) {
-        return wiring
+    return wiring
         .catalog()
         .read(
             catalog ->
                 Reply.page(
-                    "decisions",
-                    DecisionList.of(call, catalog, links, wiring.clock().instant())));
+                    "decisions", DecisionList.of(call, catalog, links, wiring.clock().instant())));
   }
 
   private Reply preview(Call call, byte[] body) {
@@ -80,7 +79,6 @@ public final class DecisionRoutes {
             .catalog()
             .read(catalog -> DecisionPlan.of(request, catalog, wiring.clock().instant())));
   }
-
 
   private Reply record(Call call, byte[] body) {
     DecisionRequest request = Bodies.parse(body, DecisionRequest.class);
@@ -95,18 +93,14 @@ public final class DecisionRoutes {
         wiring.catalog().read(catalog -> Recording.of(request, key, call.grant(), catalog, now));
     List<Decision> decisions = recording.decisions();
     List<String> warnings = wiring.catalog().read(catalog -> Shortfalls.of(decisions, catalog));
-        DecisionView first =
+    DecisionView first =
         wiring
             .catalog()
             .read(
                 catalog ->
                     DecisionView.of(decisions.get(0), false, decisions.size() - 1, catalog, links));
     send(Codec.DECISIONS, recording.unsent(), Decision::id);
-    return Reply.json(
-            new Recorded(
-                first,
-                decisions.stream().map(Decision::id).toList(),
-                warnings))
+    return Reply.json(new Recorded(first, decisions.stream().map(Decision::id).toList(), warnings))
         .withStatus(201);
   }
 

@@ -1,5 +1,4 @@
 package dev.benchstream.api.event;
-import java.time.Instant;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -18,6 +17,7 @@ import dev.benchstream.schemas.avro.Topic;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,11 +48,10 @@ public final class EventRoutes {
   /** Every subscriber takes all at once, into its own queue, so none is ever skipped. */
   private final Sinks.Many<StreamEvent> events = Sinks.many().multicast().directBestEffort();
 
-    private final Counter dropped;
+  private final Counter dropped;
 
   /** The decisions of one request share their time. */
   private volatile Instant lastDecided = Instant.MIN;
-
 
   /**
    * How a stream begins: its first event, where the subscriber stands, and where the catalog does.

@@ -1,12 +1,11 @@
 package dev.benchstream.api.event;
-import dev.benchstream.schemas.decision.Decision;
-import java.util.Map;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.benchstream.api.view.RunView;
 import dev.benchstream.catalog.CatalogChange;
 import dev.benchstream.catalog.StoredRun;
 import dev.benchstream.schemas.avro.Topic;
+import dev.benchstream.schemas.decision.Decision;
 import dev.benchstream.schemas.event.Window;
 import dev.benchstream.schemas.job.Job;
 import dev.benchstream.schemas.job.Worker;
@@ -20,6 +19,7 @@ import dev.benchstream.schemas.verdict.Verdict;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -89,7 +89,7 @@ record StreamEvent(
     return new StreamEvent(null, 0, worker.cluster(), null, Set.of(), text("worker", worker));
   }
 
-    /** Only a sign that lists have changed, since a request may become thousands of decisions. */
+  /** Only a sign that lists have changed, since a request may become thousands of decisions. */
   static StreamEvent of(Decision first) {
     return new StreamEvent(
         null, 0, List.of(), List.of(), Set.of(), text("decision", Map.of("id", first.id())));

@@ -1,6 +1,4 @@
 package dev.benchstream.api.problem;
-import dev.benchstream.catalog.SeriesQueries;
-import dev.benchstream.schemas.verdict.Ruling;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.benchstream.access.Grant;
@@ -15,6 +13,7 @@ import dev.benchstream.api.view.JobView;
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.catalog.OwnerQueries;
 import dev.benchstream.catalog.ProblemQueries;
+import dev.benchstream.catalog.SeriesQueries;
 import dev.benchstream.catalog.Snapshot;
 import dev.benchstream.http.Call;
 import dev.benchstream.http.HttpError;
@@ -28,6 +27,7 @@ import dev.benchstream.schemas.metric.Figure;
 import dev.benchstream.schemas.problem.Loss;
 import dev.benchstream.schemas.problem.Problem;
 import dev.benchstream.schemas.problem.ProblemEvent;
+import dev.benchstream.schemas.verdict.Ruling;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Collections;
@@ -61,9 +61,8 @@ public final class ProblemRoutes {
 
   private record Detail(
       @JsonUnwrapped ProblemReport report,
-            @Nullable Double largestPercent,
+      @Nullable Double largestPercent,
       long recovering,
-
       @Nullable BisectPlan bisect,
       List<JobView> jobs,
       List<Message> messages,
@@ -176,7 +175,7 @@ public final class ProblemRoutes {
         ticket);
   }
 
-    // With a slow node, a slow mode or more noise, good runs are no sign of an end.
+  // With a slow node, a slow mode or more noise, good runs are no sign of an end.
   private static boolean isRecovering(Loss loss, Snapshot snapshot) {
     return loss.state().active()
         && loss.cause() == null
@@ -206,7 +205,7 @@ public final class ProblemRoutes {
                 .map(Wording::sizePercent)
                 .max(Comparator.naturalOrder())
                 .orElse(null),
-                        report.members().stream()
+            report.members().stream()
                 .filter(loss -> isRecovering(loss, snapshot))
                 .map(loss -> loss.series().id())
                 .distinct()

@@ -22,7 +22,6 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -79,8 +78,6 @@ public final class Publishing {
   }
 
   /** A parameter without a value is true. */
-  
-
   private static Source source(String parameter) {
     return new Source(Source.Kind.FLAG, "parameter " + parameter);
   }

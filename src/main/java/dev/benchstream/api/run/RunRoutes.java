@@ -1,5 +1,4 @@
 package dev.benchstream.api.run;
-import java.util.stream.Collectors;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.benchstream.access.Grant;
@@ -24,6 +23,7 @@ import dev.benchstream.schemas.verdict.Verdict;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
@@ -87,13 +87,16 @@ public final class RunRoutes {
         call.words("validity", Validity.class),
         call.queries("label").stream()
             .flatMap(pair -> Labels.parse(List.of(pair)).entrySet().stream())
-            .collect(Collectors.groupingBy(Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList()))),
+            .collect(
+                Collectors.groupingBy(
+                    Map.Entry::getKey,
+                    Collectors.mapping(Map.Entry::getValue, Collectors.toList()))),
         call.time("since"),
         call.time("until"));
   }
 
   private Reply list(Call call) {
-        RunFilter filter = filter(call, "count");
+    RunFilter filter = filter(call, "count");
     return catalog.read(
         snapshot ->
             Reply.page(
@@ -158,7 +161,7 @@ public final class RunRoutes {
   }
 
   private Reply rejections(Call call) {
-        String cluster = call.allowing("cluster", "run", "count", "limit", "cursor").query("cluster");
+    String cluster = call.allowing("cluster", "run", "count", "limit", "cursor").query("cluster");
     String run = call.query("run");
     return catalog.read(
         snapshot ->

@@ -1,5 +1,4 @@
 package dev.benchstream.api.run;
-import org.jspecify.annotations.Nullable;
 
 import dev.benchstream.access.Grant;
 import dev.benchstream.http.HttpError;
@@ -15,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The recent windows of runs that are arriving, so that a live chart does not open empty. */
 public final class TrailRoutes {

@@ -87,7 +87,7 @@ public final class FleetRoutes {
     // By position: rows change places as their health does, so none can mark where a page ended.
     int from = page.after(POSITION).map(last -> Integer.parseInt(last.group())).orElse(0);
     List<SeriesStanding> all = standings(snapshot);
-        Predicate<SeriesStanding> named = named(call);
+    Predicate<SeriesStanding> named = named(call);
     List<List<SeriesStanding>> rows = rows(all, named.and(inState(call)));
     int to = from + page.limit();
     return Reply.json(
@@ -104,7 +104,7 @@ public final class FleetRoutes {
             to < rows.size() ? Integer.toString(to) : null));
   }
 
-    private static Predicate<SeriesStanding> inState(Call call) {
+  private static Predicate<SeriesStanding> inState(Call call) {
     List<Health> healths = call.words("health", Health.class);
     return each ->
         healths.isEmpty()
@@ -124,12 +124,12 @@ public final class FleetRoutes {
                   series.tool(),
                   Objects.requireNonNullElse(series.branch(), ""))
               .toLowerCase(Locale.ROOT);
-            return (cluster == null || cluster.equals(series.cluster()))
+      return (cluster == null || cluster.equals(series.cluster()))
           && words.stream().allMatch(word -> word.matcher(text).find());
     };
   }
 
-    /** A number is matched whole, and after "concurrency" only there: 8 is neither 8B nor 128. */
+  /** A number is matched whole, and after "concurrency" only there: 8 is neither 8B nor 128. */
   private static List<Pattern> words(String query) {
     return WORD.matcher(query.toLowerCase(Locale.ROOT))
         .results()

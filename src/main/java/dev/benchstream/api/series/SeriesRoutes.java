@@ -97,7 +97,8 @@ public final class SeriesRoutes {
                 .incidents()
                 .list(List.of(), null, null, series.id(), OnsetFilter.ANY, RECENT_INCIDENTS)
                 .items(),
-            DecisionView.of(DecisionView.newestFirst(DecisionReach.about(series, snapshot)), snapshot, links)));
+            DecisionView.of(
+                DecisionView.newestFirst(DecisionReach.about(series, snapshot)), snapshot, links)));
   }
 
   private static Reply history(Call call, Snapshot snapshot) {

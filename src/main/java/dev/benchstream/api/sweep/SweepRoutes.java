@@ -15,7 +15,6 @@ import dev.benchstream.analyze.compare.PresentLevel;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.policy.Slo;
 import dev.benchstream.analyze.series.SeriesKeys;
-import dev.benchstream.api.publish.Publishing;
 import dev.benchstream.api.view.LearnedHistory;
 import dev.benchstream.api.view.RunView;
 import dev.benchstream.catalog.Catalog;
@@ -51,7 +50,7 @@ public final class SweepRoutes {
   private static final int OFFERED_BUILDS = 50;
   private static final Page.Request MANY = new Page.Request(1_000, null);
   private static final String COMMIT = "commit";
-  
+
   /** The first that the runs have tells their builds apart. */
   private static final List<String> BUILD_LABELS = List.of(COMMIT, "build", "release");
 
@@ -254,9 +253,10 @@ public final class SweepRoutes {
     Map<String, Run> runs = new LinkedHashMap<>();
     latest(scope).forEach(run -> runs.put(run.id(), run));
     SweepCurves plain = scope.sweep(List.copyOf(runs.values()), question);
-        String label =
+    String label =
         BUILD_LABELS.stream()
-            .filter(name -> runs.values().stream().anyMatch(run -> SeriesKeys.label(run, name) != null))
+            .filter(
+                name -> runs.values().stream().anyMatch(run -> SeriesKeys.label(run, name) != null))
             .findFirst()
             .orElse(COMMIT);
     boolean mixed = false;
@@ -267,7 +267,7 @@ public final class SweepRoutes {
               .flatMap(point -> point.runs().stream())
               .map(id -> Objects.requireNonNull(runs.get(id)))
               .toList();
-            Stream<String> values =
+      Stream<String> values =
           drawn.stream().flatMap(run -> Stream.ofNullable(SeriesKeys.label(run, label)));
       List<String> builds =
           label.equals(COMMIT) ? Commits.distinct(values) : values.distinct().toList();

@@ -1,7 +1,6 @@
 package dev.benchstream.api.view;
-import org.jspecify.annotations.Nullable;
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.analyze.link.Link;
 import dev.benchstream.analyze.link.Links;
@@ -16,13 +15,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A decision as the API shows it.
  *
-  * @param others how many more that stand were made with it, for a problem or a scope
+ * @param others how many more that stand were made with it, for a problem or a scope
  * @param revokes for a revocation, the decision that it takes back
-
  */
 public record DecisionView(
     String id,
@@ -32,10 +31,9 @@ public record DecisionView(
     JsonNode action,
     boolean revoked,
     int others,
-        List<Link> links,
+    List<Link> links,
     @JsonUnwrapped Subjects subjects,
     @Nullable DecisionView revokes) {
-
 
   /** What the decisions of one request have in common. */
   public record Request(Instant time, String author, String reason) {
@@ -44,7 +42,7 @@ public record DecisionView(
     }
   }
 
-    /** Takes decisions in the order of the log. */
+  /** Takes decisions in the order of the log. */
   public static List<Decision> newestFirst(List<Decision> decisions) {
     List<Decision> sorted = new ArrayList<>(decisions);
     Collections.reverse(sorted);
@@ -68,13 +66,15 @@ public record DecisionView(
               decision,
               !stands && !(decision.action() instanceof Decision.Revoke),
               sizes.getOrDefault(Request.of(decision), 0L).intValue() - (stands ? 1 : 0),
-                            catalog, templates));
+              catalog,
+              templates));
     }
 
     return views;
   }
 
-  public static DecisionView of(Decision decision, boolean revoked, int others, Snapshot catalog, Links templates) {
+  public static DecisionView of(
+      Decision decision, boolean revoked, int others, Snapshot catalog, Links templates) {
     return new DecisionView(
         decision.id(),
         decision.author(),

@@ -1,18 +1,19 @@
 package dev.benchstream.api.view;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
-import java.util.List;
-import dev.benchstream.catalog.Snapshot;
-import dev.benchstream.analyze.series.SeriesKeys;
-import java.util.function.Predicate;
-import dev.benchstream.schemas.problem.Loss;
 import dev.benchstream.analyze.problem.Diagnosis;
-import dev.benchstream.schemas.verdict.Series;
+import dev.benchstream.analyze.series.SeriesKeys;
+import dev.benchstream.catalog.Snapshot;
 import dev.benchstream.schemas.decision.Decision;
-import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.problem.Loss;
 import dev.benchstream.schemas.problem.Problem;
+import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.verdict.Series;
+import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a decision is about, by name. It holds only ids, which tell people nothing.

@@ -53,7 +53,7 @@ function bounds({ figures }, bound) {
       [
         { title: "Figure", kind: "text", cell: (each) => figureTitle(each.metric) },
         { title: "Largest loss", kind: "number", cell: (each) => `${number(each.percent)}%` },
-        { title: "Bound", kind: "number", cell: () => `${number(bound)}%` },
+        { title: "Bound", kind: "number.minor", cell: () => `${number(bound)}%` },
         { title: "", cell: (each) => badge(covered(each) ? "waived" : "open") },
       ],
       figures,

@@ -137,8 +137,9 @@ class EventStreamTest {
                 null,
                 null,
                 null,
-                                null,
-                true, null);
+                null,
+                true,
+                null);
         CompletableFuture<Long> unused =
             server.sender().send(Codec.WINDOWS, window.run(), window, Map.of());
       }

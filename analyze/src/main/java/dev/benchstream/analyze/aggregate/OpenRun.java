@@ -105,7 +105,7 @@ final class OpenRun {
     RequestTimeline timeline = statistics.timeline();
     boolean failures = description.recordsFailures();
     boolean timed = !timeline.isEmpty();
-        Instant knownUntil = !timed ? null : last ? timeline.end() : timeline.knownUntil();
+    Instant knownUntil = !timed ? null : last ? timeline.end() : timeline.knownUntil();
     Activity soFar = timed ? timeline.soFar(failures, knownUntil) : null;
     boolean stalled = !last && stall.observe(received(), soFar, now);
     Function<Duration, @Nullable Activity> trailing =
@@ -124,7 +124,7 @@ final class OpenRun {
         description.plan().requests(),
         trailing.apply(Duration.ofSeconds(10)),
         trailing.apply(Duration.ofSeconds(60)),
-                soFar,
+        soFar,
         last,
         knownUntil);
   }

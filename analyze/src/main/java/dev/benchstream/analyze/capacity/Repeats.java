@@ -28,11 +28,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The sound runs of one deployment at one load, with their medians. */
 final class Repeats {
+  private static final Figure PER_USER =
+      new Figure(Metric.OUTPUT_TOKEN_THROUGHPUT_PER_USER, Stat.AVG);
   private static final Figure ERROR_RATE = new Figure(Metric.REQUEST_ERROR_RATE, Stat.AVG);
 
   private final Deployment deployment;
   private final double load;
   private final List<Run> runs;
+
   private final Question question;
   private final @Nullable Double perUser;
   private final @Nullable Double throughput;
@@ -161,7 +164,10 @@ final class Repeats {
   }
 
   private Point.Check check(Slo slo) {
-    Double value = median(run -> run.value(slo.figure()));
+    Double reported = median(run -> run.value(slo.figure()));
+    // One over the mean ITL is never above the mean of the speeds, so it errs on the safe side.
+    Double value = reported == null && slo.figure().equals(PER_USER) ? perUser : reported;
+
     return new Point.Check(
         slo, slo.figure().unit(), value, value == null ? null : slo.isMetBy(value));
   }

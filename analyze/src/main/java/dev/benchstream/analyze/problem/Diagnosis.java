@@ -284,8 +284,12 @@ public record Diagnosis(
 
   private static String some(Stream<String> names, String noun) {
     List<String> distinct = names.distinct().sorted().toList();
-    return distinct.size() > MOST_NAMED
+    int last = distinct.size() - 1;
+    if (last < 1) {
+      return String.join("", distinct);
+    }
+    return last >= MOST_NAMED
         ? Text.count(distinct.size(), noun)
-        : String.join(" and ", distinct);
+        : String.join(", ", distinct.subList(0, last)) + " and " + distinct.get(last);
   }
 }

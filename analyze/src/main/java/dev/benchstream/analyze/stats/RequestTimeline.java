@@ -1,11 +1,11 @@
 package dev.benchstream.analyze.stats;
-import java.time.temporal.ChronoUnit;
 
 import dev.benchstream.schemas.event.Request;
 import dev.benchstream.schemas.run.Activity;
 import dev.benchstream.schemas.run.Profile;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -21,7 +21,7 @@ public final class RequestTimeline {
   private static final int LEAST_REQUESTS_PER_STEP = 5;
   private static final long RECENT_NANOS = Duration.ofMinutes(1).toNanos();
   private static final long SHORTEST_SPAN_NANOS = Duration.ofSeconds(1).toNanos();
-  
+
   /** A request that is still in flight may be older than any that has ended. */
   private static final double LONGEST_OVER_SEEN = 1.2;
 
@@ -42,8 +42,7 @@ public final class RequestTimeline {
   private final WindowAccumulator whole = new WindowAccumulator();
   private final SpanTotals wholeWork = new SpanTotals();
   private int countedRows;
-    private boolean lasting;
-
+  private boolean lasting;
 
   void add(Request request, long start, long end) {
     if (size == starts.length) {
@@ -67,9 +66,8 @@ public final class RequestTimeline {
         };
     first = Math.min(first, start);
     last = Math.max(last, ends[size]);
-        lasting |= end > start;
+    lasting |= end > start;
     size++;
-
   }
 
   /** True when no measured request has timestamps; the other methods then have nothing to say. */
@@ -85,7 +83,7 @@ public final class RequestTimeline {
     return Instant.EPOCH.plusNanos(last);
   }
 
-    /**
+  /**
    * A request is reported only when it ends, so the latest stretch of an arriving run lacks those
    * still in flight. This is where that stretch begins; null while it is all of the run.
    */
@@ -183,7 +181,9 @@ public final class RequestTimeline {
             step ->
                 new Profile.Step(
                     (step + 1) * width / 1e9,
-                    ended.get(step).over(width, work.get(step).over(width, lasting),  failuresRecorded)))
+                    ended
+                        .get(step)
+                        .over(width, work.get(step).over(width, lasting), failuresRecorded)))
         .toList();
   }
 

@@ -32,13 +32,13 @@ final class SpanTotals {
     return rest;
   }
 
-    /** {@code lasting} is false if the run's requests give no durations. */
+  /** {@code lasting} is false if the run's requests give no durations. */
   Rates over(long spanNanos, boolean lasting) {
     double seconds = spanNanos / 1e9;
     return spanNanos <= 0
         ? new Rates(null, null)
         : new Rates(
-                        lasting ? busyMicros / 1e6 / seconds : null,
+            lasting ? busyMicros / 1e6 / seconds : null,
             withoutTokens > 0 ? null : tokenParts / PARTS_PER_TOKEN / seconds);
   }
 

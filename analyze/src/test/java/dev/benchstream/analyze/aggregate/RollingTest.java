@@ -55,7 +55,8 @@ class RollingTest {
   }
 
   /** Against all requests, whether they had ended or not. */
-  private static void assertTrue(Activity actual, List<Request> all, long since, long to, double percent) {
+  private static void assertTrue(
+      Activity actual, List<Request> all, long since, long to, double percent) {
     long from = Math.max(Events.START, since);
     double seconds = (to - from) / 1e9;
     double tokens = 0;
@@ -72,8 +73,7 @@ class RollingTest {
     }
     assertThat(actual.inFlight()).isCloseTo(busy / seconds, withinPercentage(percent));
     assertThat(actual.tokenRate())
-        .isCloseTo(
-            tokens / seconds, within(2 + percent / 100 * tokens / seconds));
+        .isCloseTo(tokens / seconds, within(2 + percent / 100 * tokens / seconds));
   }
 
   @Property(seed = "1", tries = 40)
@@ -82,7 +82,7 @@ class RollingTest {
         busyUsers(() -> inStep ? random.nextInt(24_900, 25_100) : random.nextInt(10_000, 30_000));
     Collections.shuffle(requests, random);
     Window window = endedBy(random.nextInt(60, 300), requests).window(NOW, false);
-        long known = Duration.between(Instant.EPOCH, window.knownUntil()).toNanos();
+    long known = Duration.between(Instant.EPOCH, window.knownUntil()).toNanos();
 
     assertTrue(window.last10s(), requests, known - 10 * Events.SECOND, known, 2);
     assertTrue(window.last60s(), requests, known - 60 * Events.SECOND, known, 2);
@@ -123,7 +123,6 @@ class RollingTest {
     assertThat(endedBy(100, instants).window(NOW, false).last10s().inFlight()).isNull();
   }
 
-
   @Property(seed = "2", tries = 10)
   void aTimelineCountsTokensWhenTheyWereMade(@ForAll Random random) {
     List<Request> requests = busyUsers(() -> random.nextInt(10_000, 30_000));
@@ -132,8 +131,9 @@ class RollingTest {
 
     assertThat(profile.timeline()).hasSize(60);
     for (Profile.Step step : profile.timeline()) {
-            long to = Events.START + Math.round(step.second() * 1e9);
-      assertTrue(step.activity(), requests, to - Math.round(step.activity().seconds() * 1e9), to, 0.5);
+      long to = Events.START + Math.round(step.second() * 1e9);
+      assertTrue(
+          step.activity(), requests, to - Math.round(step.activity().seconds() * 1e9), to, 0.5);
     }
     assertThat(endedBy(1000, requests).close(NOW, true).profile()).isEqualTo(profile);
   }

@@ -214,7 +214,7 @@ class SweepCurvesTest {
   void oneDefinitionOfUserSpeedServesTheWholeAxis() {
     SweepCurves sweep =
         sweep(
-            asking(),
+            asking("output_token_throughput_per_user>60"),
             at(8, 800, 105).figure("inter_token_latency", 10),
             TestRuns.run("other")
                 .concurrency(16)
@@ -224,6 +224,7 @@ class SweepCurvesTest {
 
     assertThat(sweep.perUserFrom()).isEqualTo(UserSpeed.INTER_TOKEN_LATENCY);
     assertThat(points(sweep)).extracting(Point::tokensPerUser).containsExactly(100.0, 50.0);
+    assertThat(points(sweep).get(1).checks().get(0).met()).isFalse();
   }
 
   private static Run paced(double asked, double served, String finding, String position) {

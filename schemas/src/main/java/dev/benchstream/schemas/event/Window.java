@@ -13,10 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param eventTime the latest request's end, by the runner's clock
  * @param publishedAt when these figures were computed, by the server's clock
  * @param plannedRequests how many measured requests the run is to have
-  * @param last no more windows will follow
+ * @param last no more windows will follow
  * @param knownUntil where the spans end for requests in flight and the token rate, since requests
  *     that have not ended are missing after it; null while those two are unknown
-
  */
 public record Window(
     String run,
@@ -30,7 +29,8 @@ public record Window(
     @JsonProperty("last_10s") @Nullable Activity last10s,
     @JsonProperty("last_60s") @Nullable Activity last60s,
     @Nullable Activity soFar,
-    boolean last, @Nullable Instant knownUntil) {
+    boolean last,
+    @Nullable Instant knownUntil) {
 
   /** No request has come for longer than the run's pace explains, so its recent spans are empty. */
   @JsonProperty(access = JsonProperty.Access.READ_ONLY)

@@ -31,7 +31,11 @@ public record Selector(@JsonValue Map<String, String> terms) {
   public static Selector parse(String text) {
     return text.isBlank()
         ? ALL
-        : new Selector(Labels.parse(Arrays.stream(text.split("(?<!\\\\),")).map(term -> term.strip().replace("\\,", ",")).toList()));
+        : new Selector(
+            Labels.parse(
+                Arrays.stream(text.split("(?<!\\\\),"))
+                    .map(term -> term.strip().replace("\\,", ","))
+                    .toList()));
   }
 
   /** Takes the map of {@link Run#fields} or {@link Series#fields}. */
@@ -69,6 +73,8 @@ public record Selector(@JsonValue Map<String, String> terms) {
 
   @Override
   public String toString() {
-    return terms.entrySet().stream().map(term -> term.toString().replace(",", "\\,")).collect(Collectors.joining(","));
+    return terms.entrySet().stream()
+        .map(term -> term.toString().replace(",", "\\,"))
+        .collect(Collectors.joining(","));
   }
 }
