@@ -322,6 +322,26 @@ class ViewsTest {
   }
 
   @Test
+  void aLongClusterNameLeavesTheDatesInSightAndADownloadForgetsItsFailure() {
+    String cluster = "cluster-" + "x".repeat(100);
+    server.store(List.of(Histories.day(cluster, 0, 1).build()));
+    open("runs?cluster=" + cluster);
+    assertThat(
+            browser.script(
+                "const s = document.querySelector('.scroll'); return s.scrollWidth <= s.clientWidth"))
+        .isEqualTo(true);
+
+    browser.script(
+        "const send = fetch; let once = true; HTMLAnchorElement.prototype.click = () => {};"
+            + " fetch = (url, how) => url.includes('.csv') && once && !(once = false) ? Promise.reject() : send(url, how)");
+    browser.click("Download CSV");
+    browser.awaitText(".heading", "failed");
+    browser.click("Download CSV");
+
+    Browser.patiently().until(() -> browser.text(".heading button").equals("Download CSV"));
+  }
+
+  @Test
   void aDecisionCannotBeCancelledOnceSentAndAnExcludedRunSaysWhoAndWhy() {
     server.store(Histories.stepDown("gone", 6));
     open("incidents/" + incidentOn("gone", "id"));
