@@ -141,8 +141,9 @@ class DecisionApiTest {
     }
 
     server.awaitJson("/api/v1/incidents?state=open", reply -> reply.get("incidents").size() == 1);
-    assertThat(server.get("/api/v1/decisions?limit=5").findValuesAsText("revoked"))
-        .containsExactly("false", "false", "false", "false", "true");
+    assertThat(server.get("/api/v1/decisions?limit=5").get("decisions"))
+        .extracting(decision -> decision.get("revoked").asBoolean())
+        .containsExactly(false, false, false, false, true);
   }
 
   @Test
