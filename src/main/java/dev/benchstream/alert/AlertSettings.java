@@ -1,7 +1,6 @@
 package dev.benchstream.alert;
 
 import dev.benchstream.alert.channel.ChannelSettings;
-import dev.benchstream.alert.channel.ChannelType;
 import dev.benchstream.alert.message.Urls;
 import dev.benchstream.schemas.run.Ids;
 import dev.benchstream.schemas.text.UserError;
@@ -60,9 +59,7 @@ public record AlertSettings(
   public AlertSettings withWebhook(URI url) {
     String address = Urls.parse(url.toString(), "--webhook").toString();
     String name = "webhook-" + Ids.of(address).substring(0, 8);
-    ChannelSettings added =
-        new ChannelSettings(
-            name, ChannelType.WEBHOOK, null, address, null, null, null, null, null, null);
+    ChannelSettings added = ChannelSettings.webhook(name, address, null);
     return new AlertSettings(
         Stream.concat(channels.stream(), Stream.of(added)).distinct().toList(),
         dashboardUrl,

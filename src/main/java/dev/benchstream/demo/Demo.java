@@ -2,7 +2,6 @@ package dev.benchstream.demo;
 
 import dev.benchstream.alert.AlertSettings;
 import dev.benchstream.alert.channel.ChannelSettings;
-import dev.benchstream.alert.channel.ChannelType;
 import dev.benchstream.alert.message.EventKind;
 import dev.benchstream.catalog.Catalog;
 import dev.benchstream.config.Config;
@@ -63,17 +62,7 @@ public final class Demo implements AutoCloseable {
   private static Config withChannel(Config config, URI url) {
     AlertSettings alerts = config.alerts();
     ChannelSettings own =
-        new ChannelSettings(
-            "demo",
-            ChannelType.WEBHOOK,
-            null,
-            url.toString(),
-            null,
-            null,
-            null,
-            null,
-            null,
-            List.of(EventKind.PROBLEM));
+        ChannelSettings.webhook("demo", url.toString(), List.of(EventKind.PROBLEM));
     return new Config(
         config.topics(),
         new AlertSettings(

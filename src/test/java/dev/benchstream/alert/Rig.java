@@ -55,6 +55,8 @@ final class Rig extends Clock {
         null,
         secretVariable,
         null,
+        null,
+        null,
         null);
   }
 

@@ -44,30 +44,10 @@ public record ChannelSettings(
     INFO
   }
 
-  public ChannelSettings(
-      @Nullable String name,
-      @Nullable ChannelType type,
-      @Nullable Selector match,
-      @Nullable String url,
-      @Nullable String urlFile,
-      @Nullable String urlEnv,
-      @Nullable String secretFile,
-      @Nullable String secretEnv,
-      @Nullable Severity severity,
-      @Nullable List<EventKind> events) {
-    this(
-        name,
-        type,
-        match,
-        url,
-        urlFile,
-        urlEnv,
-        secretFile,
-        secretEnv,
-        severity,
-        events,
-        null,
-        null);
+  /** One that no settings file names. With null for {@code events}, it hears of the usual ones. */
+  public static ChannelSettings webhook(String name, String url, @Nullable List<EventKind> events) {
+    return new ChannelSettings(
+        name, ChannelType.WEBHOOK, null, url, null, null, null, null, null, events, null, null);
   }
 
   public ChannelSettings(

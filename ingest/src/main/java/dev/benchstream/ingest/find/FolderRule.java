@@ -1,5 +1,6 @@
 package dev.benchstream.ingest.find;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.schemas.run.Labels;
@@ -14,6 +15,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** The keys of a {@code benchstream.yaml}, in which a {@link JobRecord} describes its runs too. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
 public record FolderRule(
     @Nullable String cluster,
     @Nullable Boolean backfill,

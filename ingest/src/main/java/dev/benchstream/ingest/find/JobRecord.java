@@ -3,9 +3,6 @@ package dev.benchstream.ingest.find;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.databind.PropertyNamingStrategies;
-import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.benchstream.ingest.file.Head;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.ingest.identity.Timestamp;
@@ -13,6 +10,7 @@ import dev.benchstream.schemas.run.Ids;
 import dev.benchstream.schemas.run.Source;
 import dev.benchstream.schemas.text.UserError;
 import dev.benchstream.schemas.text.Word;
+import dev.benchstream.schemas.text.YamlFile;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -28,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param exitCode null while the job runs, and for ever if it was killed
  * @param rules for all of its runs
  */
+@JsonInclude(JsonInclude.Include.NON_NULL)
 public record JobRecord(
     String began, @Nullable Integer exitCode, FolderRule rules, List<Entry> runs) {
   private static final String HEADER =
@@ -54,6 +53,7 @@ public record JobRecord(
    * @param evidence what shows a failure, as a clause
    * @param rules where it differs from the job's
    */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
   public record Entry(
       String path,
       Outcome outcome,
@@ -125,15 +125,6 @@ public record JobRecord(
   }
 
   public String toYaml() throws IOException {
-    return HEADER
-        + YAMLMapper.builder()
-            .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
-            .defaultPropertyInclusion(
-                JsonInclude.Value.construct(
-                    JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS))
-            .disable(
-                YAMLGenerator.Feature.WRITE_DOC_START_MARKER, YAMLGenerator.Feature.SPLIT_LINES)
-            .build()
-            .writeValueAsString(this);
+    return HEADER + YamlFile.write(this);
   }
 }
