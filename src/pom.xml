@@ -196,6 +196,33 @@
         </configuration>
       </plugin>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.0</version>
+        <executions>
+          <execution>
+            <id>list-classes</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <outputFile>${project.build.directory}/rehearsal.log</outputFile>
+              <arguments>
+                <argument>-XX:DumpLoadedClassList=${project.build.directory}/command.classlist</argument>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>-classpath</argument>
+                <classpath/>
+                <argument>dev.benchstream.cli.Rehearsal</argument>
+                <argument>${project.basedir}/../examples</argument>
+                <argument>${project.build.directory}/server.classlist</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <executions>
           <execution>
@@ -230,7 +257,6 @@
       <id>bench</id>
       <properties>
         <bench.parts>all</bench.parts>
-        <bench.nights>100</bench.nights>
         <maven.compiler.proc>full</maven.compiler.proc>
       </properties>
       <dependencies>
@@ -254,7 +280,6 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <version>3.5.0</version>
             <executions>
               <execution>
                 <phase>test</phase>
@@ -266,7 +291,6 @@
                   <classpathScope>test</classpathScope>
                   <arguments>
                     <argument>-Dproject.root=${maven.multiModuleProjectDirectory}</argument>
-                    <argument>-Dbench.nights=${bench.nights}</argument>
                     <argument>-classpath</argument>
                     <classpath/>
                     <argument>dev.benchstream.bench.Benchmarks</argument>

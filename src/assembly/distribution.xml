@@ -16,6 +16,13 @@
   </files>
   <fileSets>
     <fileSet>
+      <directory>${project.build.directory}</directory>
+      <outputDirectory>classes</outputDirectory>
+      <includes>
+        <include>*.classlist</include>
+      </includes>
+    </fileSet>
+    <fileSet>
       <directory>${project.basedir}/../docs</directory>
       <outputDirectory>docs</outputDirectory>
     </fileSet>

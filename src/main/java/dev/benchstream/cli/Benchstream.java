@@ -15,7 +15,7 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -38,15 +38,15 @@ public final class Benchstream {
             .toList();
     (named.isEmpty() ? Commands.all() : named)
         .forEach(entry -> line.addSubcommand(entry.name(), entry.type()));
-    line.getHelpSectionMap().put(SECTION_KEY_COMMAND_LIST_HEADING, help -> "");
-    line.getHelpSectionMap().put(SECTION_KEY_COMMAND_LIST, Commands::help);
+    line.getHelpSectionMap().remove(SECTION_KEY_COMMAND_LIST_HEADING);
+    line.getHelpSectionMap().put(SECTION_KEY_COMMAND_LIST, new Commands.Listing());
     line.setOut(terminal.out())
         .setErr(terminal.err())
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
-        .registerConverter(Duration.class, text -> converted(() -> Durations.parse(text)))
-        .registerConverter(Selector.class, text -> converted(() -> Selector.parse(text)))
-        .registerConverter(Figure.class, text -> converted(() -> Figure.parse(text)));
+        .registerConverter(Duration.class, new Converter<>(Durations::parse))
+        .registerConverter(Selector.class, new Converter<>(Selector::parse))
+        .registerConverter(Figure.class, new Converter<>(Figure::parse));
     try {
       return dispatch(terminal, line.parseArgs(args));
     } catch (CommandLine.ParameterException e) {
@@ -80,11 +80,15 @@ public final class Benchstream {
     return Subcommand.TROUBLE;
   }
 
-  private static <T> T converted(Supplier<T> parse) {
-    try {
-      return parse.get();
-    } catch (UserError e) {
-      throw new CommandLine.TypeConversionException(e.getMessage());
+  // A lambda for one of picocli's interfaces would keep its classes out of the class-data archive.
+  private record Converter<T>(Function<String, T> parse) implements CommandLine.ITypeConverter<T> {
+    @Override
+    public T convert(String text) {
+      try {
+        return parse.apply(text);
+      } catch (UserError e) {
+        throw new CommandLine.TypeConversionException(e.getMessage());
+      }
     }
   }
 

@@ -108,15 +108,18 @@ final class Commands {
   }
 
   /** The list of {@code --help}, under a heading for each job. */
-  static String help(CommandLine.Help help) {
-    StringBuilder text = new StringBuilder();
-    for (Group group : GROUPS) {
-      Map<String, CommandLine.Help> listed = new LinkedHashMap<>();
-      group
-          .commands()
-          .forEach(entry -> listed.put(entry.name(), help.subcommands().get(entry.name())));
-      text.append(help.createHeading("%n%s:%n", group.title())).append(help.commandList(listed));
+  static final class Listing implements CommandLine.IHelpSectionRenderer {
+    @Override
+    public String render(CommandLine.Help help) {
+      StringBuilder text = new StringBuilder();
+      for (Group group : GROUPS) {
+        Map<String, CommandLine.Help> listed = new LinkedHashMap<>();
+        group
+            .commands()
+            .forEach(entry -> listed.put(entry.name(), help.subcommands().get(entry.name())));
+        text.append(help.createHeading("%n%s:%n", group.title())).append(help.commandList(listed));
+      }
+      return text.toString();
     }
-    return text.toString();
   }
 }

@@ -86,9 +86,8 @@ public final class Streams {
   static InputStream utf8(InputStream stored) throws IOException {
     BufferedInputStream in = buffered(stored);
     try {
-      return Encodings.detect(peek(in, 4)).equals(new Encodings.Detected(UTF_8, 0))
-          ? in
-          : validUtf8(in);
+      Encodings.Detected found = Encodings.detect(peek(in, 4));
+      return found.charset().equals(UTF_8) && found.markLength() == 0 ? in : validUtf8(in);
     } catch (IOException e) {
       in.close();
       throw e;

@@ -18,12 +18,12 @@ final class KeySequence<T> {
 
   private static final class Key<T> {
     /** As it was written, up to its value. */
-    final byte[] written;
+    final Literal written;
 
     final T meaning;
     @Nullable Key<T> next;
 
-    Key(byte[] written, T meaning) {
+    Key(Literal written, T meaning) {
       this.written = written;
       this.meaning = meaning;
     }
@@ -43,7 +43,7 @@ final class KeySequence<T> {
   /** Takes a key with its colon. */
   T next() throws Unusual {
     Key<T> key = last == null ? null : last.next;
-    if (key == null || !json.takeAll(key.written)) {
+    if (key == null || !json.take(key.written)) {
       key = unexpected();
     }
     last = key;

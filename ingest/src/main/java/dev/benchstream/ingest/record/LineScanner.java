@@ -1,7 +1,5 @@
 package dev.benchstream.ingest.record;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.benchstream.ingest.record.PlainJson.Unusual;
 import dev.benchstream.schemas.metric.Metric;
 import java.util.Arrays;
@@ -16,24 +14,26 @@ import org.jspecify.annotations.Nullable;
 final class LineScanner {
   private static final Set<String> UNITS =
       Set.of("ms ns sec tokens tokens/sec tokens/sec/user requests count ratio KB %".split(" "));
-  private static final byte[] METADATA = ascii("\"metadata\":");
-  private static final byte[] METRICS_KEY = ascii("\"metrics\":");
-  private static final byte[] ERROR = ascii("\"error\":");
-  private static final byte[] VALUE = ascii("\"value\":");
-  private static final byte[] UNIT = ascii("\"unit\":");
+  private static final Literal METADATA = new Literal("\"metadata\":");
+  private static final Literal METRICS_KEY = new Literal("\"metrics\":");
+  private static final Literal ERROR = new Literal("\"error\":");
+  private static final Literal VALUE = new Literal("\"value\":");
+  private static final Literal UNIT = new Literal("\"unit\":");
 
-  private static final byte[] NULL = ascii("null");
-  private static final byte[] TRUE = ascii("true");
-  private static final byte[] FALSE = ascii("false");
+  private static final Literal NULL = new Literal("null");
+  private static final Literal TRUE = new Literal("true");
+  private static final Literal FALSE = new Literal("false");
 
   /** A key of {@code metadata}; {@code listed} if it is on the allow-list. */
   private record Metadata(MetadataField field, boolean listed) {}
 
-  /** A key of {@code metrics}, and how its unit was last written. */
+  /** A key of {@code metrics}, and what last stood before and after its value. */
   private static final class Measurement {
     final @Nullable Metric metric;
     final boolean named;
-    byte @Nullable [] unit;
+    @Nullable Literal before;
+    @Nullable Literal after;
+    boolean valueFirst;
     boolean unitListed;
 
     Measurement(@Nullable Metric metric, boolean named) {
@@ -64,10 +64,6 @@ final class LineScanner {
     metricKeys =
         new KeySequence<>(
             json, key -> new Measurement(LineParser.METRICS.get(key), json.textIsName()));
-  }
-
-  private static byte[] ascii(String text) {
-    return text.getBytes(UTF_8);
   }
 
   /** The line that starts here, or null if it is not plain. */
@@ -122,7 +118,7 @@ final class LineScanner {
     return line;
   }
 
-  private boolean takeKey(byte[] key) {
+  private boolean takeKey(Literal key) {
     if (!json.take(key)) {
       return false;
     }
@@ -190,34 +186,46 @@ final class LineScanner {
   }
 
   private void measurement(RecordLine line, Measurement key) throws Unusual {
-    json.expect('{');
-    boolean valueFirst = takeKey(VALUE);
-    if (!valueFirst) {
-      unit(key);
-      require(json.more('}') && takeKey(VALUE));
+    if (key.before == null || !json.take(key.before)) {
+      learnBefore(key);
     }
+    json.take(' ');
     value(line, key.metric);
-    if (valueFirst) {
+    if (key.after == null || !json.take(key.after)) {
+      learnAfter(key);
+    }
+    allowed &= key.named && key.unitListed;
+  }
+
+  private void learnBefore(Measurement key) throws Unusual {
+    key.before = null;
+    key.after = null;
+    int from = json.position();
+    json.expect('{');
+    key.valueFirst = json.take(VALUE);
+    if (!key.valueFirst) {
+      unit(key);
+      require(json.more('}') && json.take(VALUE));
+    }
+    key.before = json.since(from);
+  }
+
+  private void learnAfter(Measurement key) throws Unusual {
+    key.after = null;
+    int from = json.position();
+    if (key.valueFirst) {
       require(json.more('}'));
       unit(key);
     }
     json.expect('}');
-    allowed &= key.named && key.unitListed;
+    key.after = json.since(from);
   }
 
   private void unit(Measurement key) throws Unusual {
-    if (key.unit == null || !json.takeAll(key.unit)) {
-      otherUnit(key);
-    }
-  }
-
-  private void otherUnit(Measurement key) throws Unusual {
-    int from = json.position();
     require(takeKey(UNIT));
     json.text();
     String unit = json.textValue();
     require(key.metric == null || key.metric.unit().equals(unit));
-    key.unit = json.since(from);
     key.unitListed = UNITS.contains(unit);
   }
 

@@ -1,10 +1,10 @@
 package dev.benchstream.ingest.record;
 
 import com.fasterxml.jackson.core.io.NumberInput;
-import java.nio.ByteBuffer;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.stream.LongStream;
 
 /**
@@ -28,7 +28,8 @@ final class PlainJson {
   private static final byte[] CLASSES = classes();
   private static final int MAX_DIGITS = 18;
   private static final int MAX_NUMBER_LENGTH = 40;
-  private static final int LOOK_AHEAD = 40;
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long ZEROS = 0x3030303030303030L;
   private static final long[] POWERS =
       LongStream.iterate(1, power -> power * 10).limit(MAX_DIGITS + 1).toArray();
@@ -36,7 +37,7 @@ final class PlainJson {
   private static final long FLOAT_TIE = 1L << 28;
 
   private final byte[] bytes;
-  private final ByteBuffer words;
+
   private int at;
   private int textFrom;
   private int textTo;
@@ -44,7 +45,6 @@ final class PlainJson {
 
   PlainJson(byte[] bytes) {
     this.bytes = bytes;
-    words = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
   }
 
   private static byte[] classes() {
@@ -81,29 +81,36 @@ final class PlainJson {
     return true;
   }
 
-  boolean take(byte[] literal) {
-    for (int i = 0; i < literal.length; i++) {
-      if (bytes[at + i] != literal[i]) {
-        return false;
-      }
+  boolean take(Literal literal) {
+    long[] words = literal.words;
+    int last = words.length - 1;
+    long differences = (word(at + Long.BYTES * last) ^ words[last]) & literal.lastMask;
+    for (int i = 0; i < last; i++) {
+      differences |= word(at + Long.BYTES * i) ^ words[i];
+    }
+    if (differences != 0) {
+      return false;
     }
     at += literal.length;
     return true;
   }
 
-  /** As {@link #take(byte[])}, and quicker for more than a few bytes. */
-  boolean takeAll(byte[] literal) {
-    int end = at + literal.length;
-    if (end > bytes.length || !Arrays.equals(literal, 0, literal.length, bytes, at, end)) {
-      return false;
-    }
-    at = end;
-    return true;
+  /** Eight bytes, the first lowest. Past the end they are zero, which is in no token. */
+  private long word(int from) {
+    return from <= bytes.length - Long.BYTES ? (long) WORDS.get(bytes, from) : lastWord(from);
   }
 
-  /** A copy of what has been taken since a position. */
-  byte[] since(int position) {
-    return Arrays.copyOfRange(bytes, position, at);
+  private long lastWord(int from) {
+    long word = 0;
+    for (int i = bytes.length - 1; i >= from; i--) {
+      word = word << Byte.SIZE | (bytes[i] & 0xFF);
+    }
+    return word;
+  }
+
+  /** What has been taken since a position. */
+  Literal since(int position) {
+    return new Literal(bytes, position, at);
   }
 
   void expect(char c) throws Unusual {
@@ -195,21 +202,21 @@ final class PlainJson {
   }
 
   void skipNumber() throws Unusual {
-    if (at > bytes.length - LOOK_AHEAD || !skipShortDecimal()) {
+    if (!skipShortDecimal()) {
       skipAnyNumber();
     }
   }
 
   /** Nearly every number is one: up to 7 digits, a point, and up to 23 more. */
   private boolean skipShortDecimal() {
-    int point = at + leadingDigits(words.getLong(at));
+    int point = at + leadingDigits(word(at));
     if (bytes[point] != '.' || point - at == Long.BYTES || !isInteger(at, point)) {
       return false;
     }
     int end = point + 1;
     int count;
     do {
-      count = leadingDigits(words.getLong(end));
+      count = leadingDigits(word(end));
       end += count;
     } while (count == Long.BYTES && end - point <= 2 * Long.BYTES + 1);
     if (count == Long.BYTES || end == point + 1 || (bytes[end] | 0x20) == 'e') {
@@ -280,10 +287,8 @@ final class PlainJson {
    * exponent.
    */
   private double estimate() {
-    if (at > bytes.length - LOOK_AHEAD) {
-      return Double.NaN;
-    }
-    long word = words.getLong(at);
+
+    long word = word(at);
     int whole = leadingDigits(word);
     long digits = valueOf(word, whole);
     int end = at + whole;
@@ -291,7 +296,7 @@ final class PlainJson {
     if (bytes[end] == '.') {
       int count;
       do {
-        word = words.getLong(end + 1 + fraction);
+        word = word(end + 1 + fraction);
         count = leadingDigits(word);
         digits = digits * POWERS[count] + valueOf(word, count);
         fraction += count;

@@ -43,9 +43,13 @@ public final class AvroEvents {
   private static final byte[] SINGLE_OBJECT = {(byte) 0xC3, 1};
   private static final int MOST_TEXT_BYTES = 1 << 20;
   private static final int MOST_BLOCK_BYTES = 16 << 20;
-  private static final Schema PUBLISHED = published();
-  private static final long FINGERPRINT = SchemaNormalization.parsingFingerprint64(PUBLISHED);
   private static final JsonFactory JSON = new JsonFactory();
+
+  /** Apart, so that a command which only asks whether a file is Avro does not start Avro. */
+  private static final class Published {
+    static final Schema SCHEMA = published();
+    static final long FINGERPRINT = SchemaNormalization.parsingFingerprint64(SCHEMA);
+  }
 
   private final OutputStream out;
   private final ByteArrayOutputStream line = new ByteArrayOutputStream();
@@ -128,10 +132,10 @@ public final class AvroEvents {
       if (ByteBuffer.wrap(fixed(decoder, Long.BYTES, Long.BYTES))
               .order(ByteOrder.LITTLE_ENDIAN)
               .getLong()
-          != FINGERPRINT) {
+          != Published.FINGERPRINT) {
         throw new UserError("the Avro value was not written with the published event.avsc");
       }
-      event(PUBLISHED, decoder);
+      event(Published.SCHEMA, decoder);
     }
   }
 
