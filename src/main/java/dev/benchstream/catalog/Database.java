@@ -54,7 +54,7 @@ final class Database implements AutoCloseable {
       }
       try (Sql sql = new Sql(file)) {
         sql.script("PRAGMA journal_mode = WAL; BEGIN;" + TABLES);
-        sql.update("INSERT INTO stamp VALUES (?)", Ids.of(TABLES, stamp));
+        sql.update("INSERT INTO stamp (value) VALUES (?)", Ids.of(TABLES, stamp));
         sql.script("COMMIT");
       }
       return new Database(file);

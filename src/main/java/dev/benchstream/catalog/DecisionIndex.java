@@ -35,6 +35,7 @@ public final class DecisionIndex {
   private final List<Decision> bySelector = new ArrayList<>();
   private final Set<Decision.Action> standing;
   private final Map<String, Map<String, String>> fields = new HashMap<>();
+  private final Map<Optional<String>, Map<String, List<Series>>> reachedByCluster = new HashMap<>();
   private @Nullable List<Series> all;
 
   /** What a decision changes: these series, from this time of their runs on. */
@@ -212,19 +213,32 @@ public final class DecisionIndex {
     // Only a revocation can be about a series that has since got another id.
     boolean exact =
         only.isPresent() && !(log.get(requireNonNull(place)).action() instanceof Decision.Revoke);
-    Stream<Series> candidates =
-        exact
-            ? only.stream()
-            : sql
-                .list(
-                    Sql::text,
-                    "SELECT id FROM series WHERE ?1 IS NULL OR cluster = ?1",
-                    only.map(Series::cluster).orElse(null))
-                .stream()
-                .map(known::get)
-                .filter(series -> about(series).stream().anyMatch(d -> d.id().equals(decision)));
     return new Reach(
-        candidates.toList(), earliestEffect(aboutWhich(log.get(requireNonNull(place)))));
+        exact
+            ? only.stream().toList()
+            : reached(only.map(Series::cluster)).getOrDefault(decision, List.of()),
+        earliestEffect(aboutWhich(log.get(requireNonNull(place)))));
+  }
+
+  /** The series of one cluster or of all, by decision. Thousands may be revoked at once. */
+  private Map<String, List<Series>> reached(Optional<String> cluster) {
+    return reachedByCluster.computeIfAbsent(
+        cluster,
+        same -> {
+          Map<String, List<Series>> reached = new HashMap<>();
+          for (String id :
+              sql.list(
+                  Sql::text,
+                  "SELECT id FROM series WHERE ?1 IS NULL OR cluster = ?1",
+                  cluster.orElse(null))) {
+            Series series = known.get(id);
+            about(series)
+                .forEach(
+                    one ->
+                        reached.computeIfAbsent(one.id(), unused -> new ArrayList<>()).add(series));
+          }
+          return reached;
+        });
   }
 
   private Instant earliestEffect(Decision decision) {

@@ -191,6 +191,7 @@ final class Fold {
                   verdict.run())
               .orElseGet(() -> new CatalogChange.Judged(message.offset(), verdict, null, null)));
     }
+    runs.attachVerdict(verdict.run());
   }
 
   private void status(SeriesStatus status, Message message) {

@@ -10,7 +10,6 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Runs as the runs topic has them, whatever corrections have made of them since. */
@@ -44,22 +43,28 @@ final class PublishedRuns {
 
   /** Those of its cluster that are this run, in the order of their arrival. */
   List<Form> formsOf(Run run) {
-    return sql
-        .list(
-            row -> Map.entry(row.getString("run"), row.getBoolean("named")),
-            "SELECT m.run, max(m.mark = ?1) AS named FROM marks m WHERE m.mark IN (SELECT value FROM json_each(?2))"
-                + " AND ?3 = ifnull((SELECT cluster FROM originals WHERE id = m.run), (SELECT cluster FROM runs WHERE id = m.run)) GROUP BY m.run",
-            run.id(),
-            Json.write(Copies.marks(run)),
-            run.cluster())
-        .stream()
+    List<String> named = bearing(run.id());
+    return Copies.marks(run).stream()
+        .flatMap(mark -> (mark.equals(run.id()) ? named : bearing(mark)).stream())
+        .distinct()
+        .filter(id -> clusterOf(id).equals(run.cluster()))
         .flatMap(
-            found ->
-                get(found.getKey())
-                    .filter(form -> found.getValue() || Copies.same(form.run(), run))
-                    .stream())
+            id ->
+                get(id).filter(form -> named.contains(id) || Copies.same(form.run(), run)).stream())
         .sorted(Comparator.comparingLong(Form::position))
         .toList();
+  }
+
+  private List<String> bearing(String mark) {
+    return sql.list(Sql::text, "SELECT run FROM marks WHERE mark = ?", mark);
+  }
+
+  private String clusterOf(String id) {
+    return sql.list(
+            Sql::text,
+            "SELECT coalesce((SELECT cluster FROM originals WHERE id = ?1), (SELECT cluster FROM runs WHERE id = ?1), '')",
+            id)
+        .get(0);
   }
 
   /**
@@ -67,18 +72,16 @@ final class PublishedRuns {
    * them, or it.
    */
   List<Form> correctedCopiesOf(Run run) {
-    String copies =
-        "SELECT DISTINCT run FROM marks WHERE mark IN (SELECT value FROM json_each(?1))";
-    return sql
-        .list(
-            Sql::text,
-            copies
-                + " AND run <> ?2 AND EXISTS (SELECT 1 FROM corrected_runs WHERE run IN ("
-                + copies
-                + "))",
-            Json.write(Copies.marks(run)),
-            run.id())
-        .stream()
+    List<String> marks = Copies.marks(run);
+    String corrected =
+        "SELECT 1 FROM marks CROSS JOIN corrected_runs USING (run) WHERE mark = ? LIMIT 1";
+    if (marks.stream().allMatch(mark -> sql.first(row -> true, corrected, mark).isEmpty())) {
+      return List.of();
+    }
+    return marks.stream()
+        .flatMap(mark -> bearing(mark).stream())
+        .distinct()
+        .filter(id -> !id.equals(run.id()))
         .flatMap(id -> get(id).stream())
         .filter(
             form ->

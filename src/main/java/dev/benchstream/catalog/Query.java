@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 final class Query {
   private static final Pattern CURSOR = Pattern.compile("(-?\\d{1,18})_(.+)");
 
+  private static final String NEWEST_FIRST = " ORDER BY r.time DESC, r.id DESC";
+
   private final StringBuilder text;
   private final List<Object> values = new ArrayList<>();
 
@@ -56,6 +58,15 @@ final class Query {
     return within("SELECT count(*) FROM (", ")", sql, row -> row.getLong(1)).get(0);
   }
 
+  static String cursor(long time, String id) {
+    return time + "_" + id;
+  }
+
+  /** Visits the rows, the latest first, until the visitor answers false. */
+  void scanNewestFirst(Sql sql, Sql.Row<Boolean> visitor) {
+    sql.scan(visitor, text + NEWEST_FIRST, values.toArray());
+  }
+
   <T> Page<T> newestFirst(Sql sql, Page.Request page, Sql.Row<T> reader) {
     page.after(CURSOR)
         .ifPresent(
@@ -63,8 +74,8 @@ final class Query {
     values.add(page.limit() + 1);
     List<Map.Entry<String, T>> rows =
         sql.list(
-            row -> Map.entry(row.getLong("time") + "_" + row.getString("id"), reader.read(row)),
-            text + " ORDER BY r.time DESC, r.id DESC LIMIT ?",
+            row -> Map.entry(cursor(row.getLong("time"), row.getString("id")), reader.read(row)),
+            text + NEWEST_FIRST + " LIMIT ?",
             values.toArray());
     return page.of(rows, Map.Entry::getKey).map(Map.Entry::getValue);
   }

@@ -2,6 +2,7 @@ package dev.benchstream.catalog;
 
 import static dev.benchstream.analyze.detect.Tuning.NODES;
 
+import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.series.Build;
 import dev.benchstream.schemas.avro.Topic;
 import dev.benchstream.schemas.text.Json;
@@ -55,6 +56,21 @@ public final class RunChanges {
             + "moves WHERE topic = 'decisions' AND position >= ?2) GROUP BY sweep, commit_key",
         positions.getOrDefault(Topic.RUNS, 0L),
         positions.getOrDefault(Topic.DECISIONS, 0L));
+  }
+
+  /** How far back any judge has written since these offsets. Under another policy, that is all. */
+  public List<Changed> judgedSince(Map<Topic, Long> positions, Policy policy) {
+    return sql.list(
+        RunChanges::changed,
+        "SELECT '', sweep, NULL, min(time) FROM ("
+            + "SELECT sweep, time FROM verdicts v CROSS JOIN runs r ON r.id = v.run WHERE v.position >= ?1"
+            + " UNION ALL SELECT s.sweep, i.time FROM incident_events e CROSS JOIN incidents i ON i.id = e.incident"
+            + " CROSS JOIN series s ON s.id = i.series WHERE e.position >= ?2"
+            + " UNION ALL SELECT sweep, ?4 FROM statuses WHERE policy <> ?3) GROUP BY sweep",
+        positions.getOrDefault(Topic.VERDICTS, 0L),
+        positions.getOrDefault(Topic.INCIDENTS, 0L),
+        policy.fingerprint(),
+        Instant.MIN);
   }
 
   /** For a run that has been excluded, or is no longer. */

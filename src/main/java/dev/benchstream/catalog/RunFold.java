@@ -22,6 +22,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
@@ -219,9 +220,10 @@ final class RunFold {
         .forEach(
             (key, value) ->
                 sql.update(
-                    "DELETE FROM labels WHERE key = ? AND value = ? AND run = ?",
+                    "DELETE FROM labels WHERE key = ? AND value = ? AND time = ? AND id = ?",
                     key,
                     value,
+                    run.time(),
                     run.id()));
   }
 
@@ -229,7 +231,7 @@ final class RunFold {
     String model = series.identity().get("model");
     String sweep = Sweeps.idOf(series);
     sql.update(
-        "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL)",
         run.id(),
         position,
         run.time(),
@@ -244,7 +246,9 @@ final class RunFold {
         RunLabels.node(run),
         SeriesKeys.isPullRequest(run),
         run.backfill(),
-        Commits.keyOrNull(RunLabels.commit(run)));
+        Commits.keyOrNull(RunLabels.commit(run)),
+        Json.write(new TreeSet<>(run.labels().keySet())));
+    attachVerdict(run.id());
     sql.update(
         "INSERT INTO run_bodies VALUES (?, ?)", run.id(), Codec.RUNS.encode(run.withProfile(null)));
     Visit.of(series, sweep, Upgrades.dated(run, arrived))
@@ -270,7 +274,8 @@ final class RunFold {
     run.labels()
         .forEach(
             (key, value) ->
-                sql.update("INSERT INTO labels VALUES (?, ?, ?)", run.id(), key, value));
+                sql.update(
+                    "INSERT INTO labels VALUES (?, ?, ?, ?)", key, value, run.time(), run.id()));
     sql.update(
         "INSERT OR IGNORE INTO series VALUES (?, ?, ?, ?, ?)",
         series.id(),
@@ -278,5 +283,13 @@ final class RunFold {
         model,
         Json.write(series),
         sweep);
+  }
+
+  /** A run that was relabelled into another series since its verdict has none: it is new there. */
+  void attachVerdict(String run) {
+    sql.update(
+        "UPDATE runs SET (verdict, ruling) = (SELECT l.position, l.ruling FROM latest_verdicts l"
+            + " WHERE l.run = id AND (l.series = runs.series OR l.runs_read > runs.position)) WHERE id = ?",
+        run);
   }
 }

@@ -5,7 +5,6 @@ import dev.benchstream.analyze.series.SeriesKeys;
 import dev.benchstream.limit.Page;
 import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.decision.Decision;
-import dev.benchstream.schemas.run.Commits;
 import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.run.Validity;
 import dev.benchstream.schemas.text.Json;
@@ -24,17 +23,9 @@ import org.jspecify.annotations.Nullable;
  * Questions about runs and their verdicts. Runs come without a profile unless it says otherwise.
  */
 public final class RunQueries {
-  // A run that was relabelled into another series since its verdict has none: it is new there.
-  private static final String JUDGED_RUNS =
-      " FROM runs r LEFT JOIN latest_verdicts l ON l.run = r.id AND (l.series = r.series OR l.runs_read > r.position)";
-
-  // CROSS JOIN fixes the order: bodies are fetched only for the rows that pass the filter.
   private static final String SELECT =
-      "SELECT r.time, r.id, r.series, r.position, b.body, v.body AS verdict"
-          + JUDGED_RUNS
-          + " CROSS JOIN run_bodies b ON b.id = r.id"
-          + " LEFT JOIN verdicts v ON v.position = l.position";
-
+      "SELECT r.series, r.position, b.body, v.body AS verdict FROM runs r CROSS JOIN run_bodies b ON b.id = r.id"
+          + " LEFT JOIN verdicts v ON v.position = r.verdict";
   private static final int FEW = 8;
 
   private final Sql sql;
@@ -52,11 +43,12 @@ public final class RunQueries {
   }
 
   public Page<StoredRun> list(RunFilter filter, Page.Request page) {
-    return filtered(SELECT, filter).newestFirst(sql, page, RunQueries::stored);
+    return new RunSearch(sql, filter).newestFirst(page).map(id -> withoutProfile(id).orElseThrow());
   }
 
   public long count(RunFilter filter) {
-    return filtered("SELECT r.id" + JUDGED_RUNS, filter).count(sql);
+    return new RunSearch(sql, filter)
+        .queries("1").stream().mapToLong(query -> query.count(sql)).sum();
   }
 
   /** The series that these runs are in. */
@@ -81,42 +73,15 @@ public final class RunQueries {
 
   /** The names of the labels that any of these runs has, in their order. */
   public List<String> labelNames(RunFilter filter, int limit) {
-    return filtered("SELECT r.id" + JUDGED_RUNS, filter)
-        .within(
-            "SELECT DISTINCT key FROM labels WHERE +run IN (",
-            ") ORDER BY key LIMIT " + limit,
-            sql,
-            Sql::text);
-  }
-
-  private static Query filtered(String select, RunFilter filter) {
-    Query query =
-        new Query(select)
-            .is("r.cluster", filter.cluster())
-            .is("r.model", filter.model())
-            .is("r.series", filter.series())
-            .during(filter.since(), filter.until())
-            .among("l.ruling", filter.verdicts())
-            .among("r.validity", filter.validities());
-    filter
-        .labels()
-        .forEach(
-            (key, values) -> {
-              if (key.equals("commit")) {
-                query.where(
-                    "r.commit_key IN (SELECT value FROM json_each(?))"
-                        + " AND EXISTS (SELECT 1 FROM json_each(?) WHERE same_commit(r.commit_label, value))",
-                    Json.write(values.stream().map(Commits::key).toList()),
-                    Json.write(values));
-              } else {
-                // The plus keeps the scan in time order; EXISTS would be tested after the joins.
-                query.where(
-                    "+r.id IN (SELECT run FROM labels WHERE key = ? AND value IN (SELECT j.value FROM json_each(?) j))",
-                    key,
-                    Json.write(values));
-              }
-            });
-    return query;
+    String before = "SELECT DISTINCT j.value FROM (";
+    String after = "), json_each(label_names) j ORDER BY 1 LIMIT " + limit;
+    return new RunSearch(sql, filter)
+        .queries("DISTINCT label_names").stream()
+            .flatMap(query -> query.within(before, after, sql, Sql::text).stream())
+            .distinct()
+            .sorted()
+            .limit(limit)
+            .toList();
   }
 
   /** A series' valid runs that are neither excluded nor a pull request's, the latest first. */

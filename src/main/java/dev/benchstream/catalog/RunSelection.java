@@ -1,7 +1,6 @@
 package dev.benchstream.catalog;
 
 import dev.benchstream.analyze.policy.Policy;
-import dev.benchstream.schemas.run.Commits;
 import dev.benchstream.schemas.run.Selector;
 import dev.benchstream.schemas.run.Validity;
 import java.time.Instant;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the runs that a selector picks, without reading their figures. It can name a series'
@@ -40,7 +40,7 @@ public final class RunSelection {
   public List<String> labelValues(String name, int limit) {
     return sql.list(
         Sql::text,
-        "SELECT l.value FROM labels l CROSS JOIN runs r ON r.id = l.run WHERE l.key = ?1 AND (NOT r.pull_request OR ?1 = 'pr') GROUP BY l.value ORDER BY min(r.time) DESC, l.value LIMIT ?2",
+        "SELECT l.value FROM labels l CROSS JOIN runs r USING (id) WHERE l.key = ?1 AND (NOT r.pull_request OR ?1 = 'pr') GROUP BY l.value ORDER BY min(r.time) DESC, l.value LIMIT ?2",
         name,
         limit);
   }
@@ -54,51 +54,65 @@ public final class RunSelection {
 
   /** Visits them, the latest first, until the visitor answers false. */
   public void scan(Selector selector, Instant since, Instant until, Predicate<Hit> visitor) {
-    StringBuilder text =
-        new StringBuilder(
-            "SELECT id, series, commit_label, pull_request, validity FROM runs WHERE time >= ? AND time < ?");
-    List<Object> values = new ArrayList<>(List.of(since, until));
-    Map<String, String> ofSeries = new HashMap<>();
     Map<String, String> terms = new TreeMap<>(selector.terms());
-    String commit = terms.getOrDefault("commit", "*").contains("*") ? null : terms.remove("commit");
+    String run = terms.remove("run");
+    Map<String, String> ofSeries = new HashMap<>();
+    Map<String, List<String>> labels = new HashMap<>();
+    Map<String, String> patterns = new TreeMap<>();
     terms.forEach(
         (key, value) -> {
-          if (key.equals("run")) {
-            text.append(" AND id IN (SELECT run FROM marks WHERE mark = ?)");
-            values.add(value);
-          } else if (key.equals("series") && !value.contains("*")) {
-            text.append(" AND series = ?");
-            values.add(value);
-          } else if (Policy.isBuiltIn(key)) {
+          if (Policy.isBuiltIn(key)) {
             ofSeries.put(
                 key,
                 key.equals("model") ? policy.modelAliases().getOrDefault(value, value) : value);
+          } else if (value.contains("*")) {
+            patterns.put(key, value);
           } else {
-            // The plus keeps the scan in time order. Of GLOB's wildcards, a selector has only the
-            // star.
-            text.append(" AND +id IN (SELECT run FROM labels WHERE key = ? AND value GLOB ?)");
-            values.addAll(List.of(key, value.replaceAll("[\\[?]", "[$0]")));
+            labels.put(key, List.of(value));
           }
         });
+    RunFilter exact =
+        new RunFilter(
+            exact(ofSeries, "cluster"),
+            exact(ofSeries, "model"),
+            exact(ofSeries, "series"),
+            List.of(),
+            List.of(),
+            labels,
+            since,
+            until);
+    Query query =
+        new RunSearch(sql, exact)
+            .queries("r.id, series, pull_request, validity")
+            .get(0)
+            .when("r.id IN (SELECT run FROM marks WHERE mark = ?)", run);
+    // Of GLOB's wildcards, a selector has only the star.
+    patterns.forEach(
+        (key, value) ->
+            query.where(
+                "+r.id IN (SELECT l.id FROM labels l WHERE l.key = ? AND l.value GLOB ?)",
+                key,
+                value.replaceAll("[\\[?]", "[$0]")));
     Selector seriesSelector = new Selector(ofSeries);
     KnownSeries known = new KnownSeries(sql);
     Map<String, Boolean> matching = new HashMap<>();
-    sql.scan(
+    query.scanNewestFirst(
+        sql,
         row -> {
           String series = row.getString("series");
-          boolean matches =
-              (commit == null || Commits.same(commit, row.getString("commit_label")))
-                  && matching.computeIfAbsent(
-                      series, id -> seriesSelector.matches(known.get(id).fields()));
-          return !matches
+          return !matching.computeIfAbsent(
+                  series, id -> seriesSelector.matches(known.get(id).fields()))
               || visitor.test(
                   new Hit(
                       row.getString("id"),
                       series,
                       row.getBoolean("pull_request"),
                       row.getString("validity").equals(Validity.VALID.word())));
-        },
-        text + " ORDER BY time DESC, id DESC",
-        values.toArray());
+        });
+  }
+
+  private static @Nullable String exact(Map<String, String> terms, String key) {
+    String value = terms.get(key);
+    return value == null || value.contains("*") ? null : value;
   }
 }

@@ -103,6 +103,11 @@ public final class Snapshot {
     return positions;
   }
 
+  /** Tells this catalog from one that is made in its place, perhaps of a log that was cut short. */
+  public String edition() {
+    return sql.first(Sql::text, "SELECT edition FROM stamp").orElseThrow();
+  }
+
   /** The headers for a judgement made from this moment. */
   public Map<String, String> stamp() {
     Map<Topic, Long> positions = positions();

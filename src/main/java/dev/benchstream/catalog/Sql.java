@@ -23,6 +23,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.Function;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteOpenMode;
 
 /**
  * One connection, with prepared statements that are kept. Values are always bound, never pasted.
@@ -70,6 +71,8 @@ public final class Sql implements AutoCloseable {
       SQLiteConfig config = new SQLiteConfig();
       // Else the driver follows each insert with a query for its row id.
       config.setGetGeneratedKeys(false);
+      // The driver has its own lock around each call.
+      config.setOpenMode(SQLiteOpenMode.NOMUTEX);
       connection = config.createConnection("jdbc:sqlite:" + file.toAbsolutePath().toUri());
       Function.create(connection, "same_commit", new SameCommit(), 2, Function.FLAG_DETERMINISTIC);
     } catch (SQLException e) {

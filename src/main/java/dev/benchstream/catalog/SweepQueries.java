@@ -184,13 +184,11 @@ public final class SweepQueries implements Fleet, Published {
     return Decision.standing(decisions().applyingTo(series));
   }
 
-  // A run that was relabelled into another series since its verdict has none: it is new there.
   @Override
   public @Nullable Verdict verdictOf(String run) {
     return sql.first(
             Sql.body(Codec.VERDICTS),
-            "SELECT v.body FROM runs r JOIN latest_verdicts l ON l.run = r.id AND (l.series = r.series OR l.runs_read > r.position)"
-                + " JOIN verdicts v ON v.position = l.position WHERE r.id = ?",
+            "SELECT v.body FROM runs r JOIN verdicts v ON v.position = r.verdict WHERE r.id = ?",
             run)
         .orElse(null);
   }
@@ -263,6 +261,10 @@ public final class SweepQueries implements Fleet, Published {
 
   public Optional<String> sweepOf(String series) {
     return known.find(series).map(Sweeps::idOf);
+  }
+
+  public Optional<String> clusterOf(String sweep) {
+    return sql.first(Sql::text, "SELECT cluster FROM series WHERE sweep = ? LIMIT 1", sweep);
   }
 
   /** Every sweep that has runs or has ever been judged, the one that ran last first. */

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import reactor.core.publisher.FluxSink;
 
 /** Reads a member's share of a topic. Held back, it keeps its place in the group. */
@@ -23,7 +24,7 @@ final class GroupLoop implements ConsumerLoop<Batch> {
 
   @Override
   public void turn(FluxSink<Batch> sink) {
-    reader.commit(reader.topic, toCommit);
+    reader.commit(reader.topic, toCommit, "");
     if (!inFlight.admits(sink)) {
       reader.idle();
       return;
@@ -55,13 +56,16 @@ final class GroupLoop implements ConsumerLoop<Batch> {
     return message.offset()
         > (expected != null
             ? expected
-            : reader.committed(message.topic(), message.partition()).orElse(0));
+            : reader
+                .committed(message.topic(), message.partition())
+                .map(OffsetAndMetadata::offset)
+                .orElse(0L));
   }
 
   @Override
   public void close() {
     try (reader) {
-      reader.commit(reader.topic, toCommit);
+      reader.commit(reader.topic, toCommit, "");
     }
   }
 }

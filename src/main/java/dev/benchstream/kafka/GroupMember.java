@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -26,7 +27,7 @@ final class GroupMember implements AutoCloseable {
   private final String name;
   private final KafkaConsumer<byte[], byte[]> consumer;
   private final Set<Integer> lost = new HashSet<>();
-  private final Map<TopicPartition, Long> committed = new HashMap<>();
+  private final Map<TopicPartition, OffsetAndMetadata> committed = new HashMap<>();
   private final List<Message> gathered = new ArrayList<>();
   private final boolean reads;
   private boolean joined;
@@ -134,16 +135,17 @@ final class GroupMember implements AutoCloseable {
    * Records, by partition, the first offset that is still needed. It does not wait: a commit that
    * is lost only means that more is read again.
    */
-  void commit(Topic in, Map<Integer, Long> offsets) {
+  void commit(Topic in, Map<Integer, Long> offsets, String note) {
     Map<TopicPartition, OffsetAndMetadata> changed = new HashMap<>();
     offsets.forEach(
         (number, offset) -> {
           TopicPartition partition = new TopicPartition(topics.name(in), number);
+          OffsetAndMetadata next = new OffsetAndMetadata(offset, note);
           // Work on a partition may end after it has gone to another member.
           if (consumer.assignment().contains(partition)
               && !lost.contains(number)
-              && !offset.equals(committed.put(partition, offset))) {
-            changed.put(partition, new OffsetAndMetadata(offset));
+              && !next.equals(committed.put(partition, next))) {
+            changed.put(partition, next);
           }
         });
 
@@ -159,10 +161,9 @@ final class GroupMember implements AutoCloseable {
   }
 
   /** The group's offset in any partition of the subscribed topics. */
-  OptionalLong committed(Topic in, int number) {
+  Optional<OffsetAndMetadata> committed(Topic in, int number) {
     TopicPartition partition = new TopicPartition(topics.name(in), number);
-    OffsetAndMetadata offset = consumer.committed(Set.of(partition)).get(partition);
-    return offset == null ? OptionalLong.empty() : OptionalLong.of(offset.offset());
+    return Optional.ofNullable(consumer.committed(Set.of(partition)).get(partition));
   }
 
   @Override

@@ -5,6 +5,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.FluxSink;
 
@@ -32,8 +33,15 @@ final class OwnerLoop implements ConsumerLoop<Optional<PartitionLease>> {
     }
     if (lease == null && owns) {
       Map<Topic, Long> offsets = new EnumMap<>(Topic.class);
-      topics.forEach(topic -> member.committed(topic, 0).ifPresent(at -> offsets.put(topic, at)));
-      lease = new PartitionLease(Map.copyOf(offsets));
+      String note = "";
+      for (Topic topic : topics) {
+        OffsetAndMetadata at = member.committed(topic, 0).orElse(null);
+        if (at != null) {
+          offsets.put(topic, at.offset());
+          note = at.metadata();
+        }
+      }
+      lease = new PartitionLease(offsets, note);
       sink.next(Optional.of(lease));
     }
     if (lease == null && member.hasJoined()) {
@@ -43,7 +51,8 @@ final class OwnerLoop implements ConsumerLoop<Optional<PartitionLease>> {
 
   private void commit() {
     if (lease != null) {
-      lease.offsets().forEach((topic, offset) -> member.commit(topic, Map.of(0, offset)));
+      PartitionLease.Progress now = lease.progress();
+      now.offsets().forEach((topic, offset) -> member.commit(topic, Map.of(0, offset), now.note()));
     }
   }
 

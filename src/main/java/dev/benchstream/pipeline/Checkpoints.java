@@ -1,97 +1,163 @@
 package dev.benchstream.pipeline;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.benchstream.analyze.judge.Checkpoint;
-import dev.benchstream.analyze.judge.Rejudged;
-import dev.benchstream.schemas.run.Run;
+import dev.benchstream.schemas.avro.Codec;
+import dev.benchstream.schemas.avro.Topic;
 import dev.benchstream.schemas.text.Faults;
+import dev.benchstream.schemas.text.Json;
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Instant;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Optional;
 import java.util.stream.Stream;
-import java.util.zip.CRC32;
+import java.util.zip.Deflater;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Where the judge may take each sweep up again. The states wait in files, so the heap holds little
- * for each sweep. They are a cache: without one, a sweep is judged from its start.
+ * Where the judge may take each sweep up again, in files that outlive the process. They are a
+ * cache: without one, a sweep is judged from its start.
  */
 final class Checkpoints {
   private static final Logger LOG = LoggerFactory.getLogger(Checkpoints.class);
+  private static final String INDEX = "index.json";
 
   private final Path folder;
-  private final Map<String, Saved> saved = new ConcurrentHashMap<>();
+  private final String stamp;
 
-  private record Saved(Run after, List<Object> constants, long checksum) {}
+  /** By sweep, the time of its checkpoint's last run, once that has been read or written. */
+  private final Map<String, Optional<Instant>> times = new HashMap<>();
 
-  /** Empties the folder, which is this process's own. */
-  Checkpoints(Path folder) {
+  private Map<Topic, Long> heldThrough = Map.of();
+
+  /** A file that could not be deleted would be taken for good after a restart. */
+  private boolean sound = true;
+
+  record Index(String stamp, Map<Topic, Long> heldThrough) {}
+
+  /** Opens the folder. What was saved under another stamp is deleted. */
+  Checkpoints(Path folder, String stamp) {
     this.folder = folder;
-    empty();
+    this.stamp = stamp;
+    try {
+      Index found = Json.MAPPER.readValue(folder.resolve(INDEX).toFile(), Index.class);
+      heldThrough = stamp.equals(found.stamp) ? Map.copyOf(found.heldThrough) : Map.of();
+    } catch (IOException | RuntimeException e) {
+      LOG.debug("no checkpoints are kept: {}", Faults.describe(e));
+    }
+    if (heldThrough.isEmpty()) {
+      try (Stream<Path> files = Files.list(Files.createDirectories(folder))) {
+        files.forEach(file -> drop(file.getFileName().toString()));
+      } catch (IOException e) {
+        LOG.warn("{} cannot be emptied: {}", folder, Faults.describe(e));
+      }
+    }
+  }
+
+  /**
+   * Nothing before these offsets reaches back into a checkpoint. Empty for a folder that is new.
+   */
+  Map<Topic, Long> heldThrough() {
+    return heldThrough;
+  }
+
+  /** Every change before these offsets has been given to {@link #dropFrom}. */
+  void holdThrough(Map<Topic, Long> positions) {
+    if (sound && !positions.equals(heldThrough)) {
+      heldThrough = positions;
+      try {
+        Path next = Files.createDirectories(folder).resolve(INDEX + ".new");
+        Json.MAPPER.writeValue(next.toFile(), new Index(stamp, positions));
+        Files.move(next, folder.resolve(INDEX), StandardCopyOption.ATOMIC_MOVE);
+      } catch (IOException e) {
+        LOG.warn("the checkpoints' index cannot be saved: {}", Faults.describe(e));
+      }
+    }
   }
 
   @Nullable Checkpoint of(String sweep) {
-    Saved found = saved.get(sweep);
-    try {
-      if (found == null) {
-        return null;
-      }
-      byte[] state = Files.readAllBytes(folder.resolve(sweep));
-      if (checksum(state) != found.checksum) {
-        throw new IOException("it is damaged");
-      }
-      return new Checkpoint(found.after, state, found.constants);
+    Checkpoint found = Optional.empty().equals(times.get(sweep)) ? null : read(sweep);
+    times.put(sweep, Optional.ofNullable(found).map(one -> one.after().time()));
+    return found;
+  }
+
+  private @Nullable Checkpoint read(String sweep) {
+    try (DataInputStream in =
+        new DataInputStream(
+            new GZIPInputStream(
+                new ByteArrayInputStream(Files.readAllBytes(folder.resolve(sweep)))))) {
+
+      byte[] after = in.readNBytes(Math.max(0, in.readInt()));
+      // Reading to the end checks the sum, so nothing is decoded before that.
+      byte[] state = in.readAllBytes();
+      return new Checkpoint(Codec.RUNS.decode(after), state);
+    } catch (NoSuchFileException e) {
+      return null;
     } catch (IOException e) {
-      saved.remove(sweep);
       LOG.warn(
           "sweep {} is judged from its start, as its checkpoint is lost: {}",
           sweep,
           Faults.describe(e));
+      drop(sweep);
       return null;
     }
   }
 
-  /** Takes a pass over a sweep, once all that it found is published. */
-  void keep(String sweep, Rejudged pass) {
+  /** Takes a sweep's checkpoint, once all that its pass found is published. */
+  void keep(String sweep, Checkpoint checkpoint) {
+    byte[] after = Codec.RUNS.encode(checkpoint.after());
+    try (DataOutputStream out =
+        new DataOutputStream(new Checksummed(Files.createDirectories(folder).resolve(sweep)))) {
 
-    Checkpoint checkpoint = pass.checkpoint();
-    if (checkpoint != null) {
-      try {
-        Files.write(Files.createDirectories(folder).resolve(sweep), checkpoint.state());
-        saved.put(
-            sweep,
-            new Saved(checkpoint.after(), checkpoint.constants(), checksum(checkpoint.state())));
-      } catch (IOException e) {
-        saved.remove(sweep);
-        LOG.warn("the checkpoint of sweep {} cannot be saved: {}", sweep, Faults.describe(e));
-      }
+      out.writeInt(after.length);
+      out.write(after);
+      out.write(checkpoint.state());
+      times.put(sweep, Optional.of(checkpoint.after().time()));
+    } catch (IOException e) {
+      LOG.warn("the checkpoint of sweep {} cannot be saved: {}", sweep, Faults.describe(e));
+      drop(sweep);
     }
   }
 
-  private static long checksum(byte[] state) {
-    CRC32 sum = new CRC32();
-    sum.update(state);
-    return sum.getValue();
+  /** Gzip is only for its checksum. Packing would cost more than judging a run. */
+  private static final class Checksummed extends GZIPOutputStream {
+    Checksummed(Path file) throws IOException {
+      super(Files.newOutputStream(file), 1 << 16);
+      def.setLevel(Deflater.NO_COMPRESSION);
+    }
   }
 
   /** Drops the sweep's checkpoint if a change from this time on reaches back into it. */
   void dropFrom(String sweep, Instant time) {
-    saved.computeIfPresent(
-        sweep, (same, found) -> found.after.time().isBefore(time) ? found : null);
+    if (!times.containsKey(sweep)) {
+      of(sweep);
+    }
+    if (requireNonNull(times.get(sweep)).filter(last -> !last.isBefore(time)).isPresent()) {
+      drop(sweep);
+    }
   }
 
-  private void empty() {
-    try (Stream<Path> files = Files.exists(folder) ? Files.list(folder) : Stream.empty()) {
-      for (Path file : files.toList()) {
-        Files.deleteIfExists(file);
-      }
+  private void drop(String sweep) {
+    times.put(sweep, Optional.empty());
+    Path file = folder.resolve(sweep);
+    try {
+      Files.deleteIfExists(file);
     } catch (IOException e) {
-      LOG.warn("{} cannot be emptied: {}", folder, Faults.describe(e));
+      sound = false;
+      LOG.warn("{} cannot be deleted: {}", file, Faults.describe(e));
     }
   }
 }

@@ -83,7 +83,7 @@ record DeliverStep(Wiring wiring, Sending sending, Notifier notifier, Map<Topic,
     Place from = journal.place();
     Map<Topic, Long> offsets =
         Map.of(Topic.INCIDENTS, from.incidents(), Topic.PROBLEMS, from.problems());
-    lease.commit(offsets);
+    lease.commit(offsets, "");
     return Flux.interval(TICK)
         .onBackpressureDrop()
         .takeUntilOther(

@@ -24,11 +24,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /**
  * Gathers the catalog's losses into problems, for one time as the judge. It regroups only the weeks
- * around a change, and starts by reviewing them all. Only {@link #note} is called from another
- * thread.
+ * around a change. Only {@link #note} is called from another thread.
  */
 final class GroupStep {
   /** How many times over the first message waits for a pause in the runs. */
@@ -43,7 +43,7 @@ final class GroupStep {
   private final Map<String, Instant> later = new HashMap<>();
   private final Set<String> held = new HashSet<>();
 
-  private boolean reviewAll = true;
+  private boolean reviewAll;
 
   /** A new problem is announced once no run has come for {@code pause}. */
   GroupStep(Wiring wiring, Duration pause) {
@@ -67,6 +67,14 @@ final class GroupStep {
         && news.problemEvent().subject() instanceof Problem problem) {
       changedLosses.addAll(problem.losses());
     }
+  }
+
+  void reviewAll() {
+    reviewAll = true;
+  }
+
+  Stream<Instant> appointments() {
+    return later.values().stream();
   }
 
   private boolean isGathering() {

@@ -6,9 +6,7 @@ import dev.benchstream.analyze.judge.Judge;
 import dev.benchstream.analyze.judge.Rejudged;
 import dev.benchstream.analyze.loss.Hold;
 import dev.benchstream.analyze.node.Pools;
-import dev.benchstream.analyze.series.Sweeps;
 import dev.benchstream.catalog.CatalogChange;
-import dev.benchstream.catalog.DecisionIndex;
 import dev.benchstream.catalog.ReaderPool;
 import dev.benchstream.catalog.RunChanges;
 import dev.benchstream.catalog.Snapshot;
@@ -18,11 +16,11 @@ import dev.benchstream.job.JobBoard;
 import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.avro.Topic;
 import dev.benchstream.schemas.problem.Loss;
+import dev.benchstream.schemas.run.Ids;
 import dev.benchstream.schemas.verdict.Verdict;
 import io.micrometer.core.instrument.Timer;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -32,13 +30,14 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Judges sweeps from the catalog, for one time as the judge. It starts by reviewing every sweep, so
- * no offset is kept. Only {@link #note} is called from another thread, and it alone must not block.
+ * Judges sweeps from the catalog, for one time as the judge. Only {@link #note} is called from
+ * another thread, and it alone must not block.
  */
 final class JudgeStep {
   private static final Logger LOG = LoggerFactory.getLogger(JudgeStep.class);
@@ -50,12 +49,14 @@ final class JudgeStep {
   private static final int ROUND_VERDICTS = 2000;
 
   private final Wiring wiring;
+  private final String stamp;
   private final Function<Snapshot, JobBoard> boards;
   private final PipelineMetrics metrics;
   private final Pools pools = new Pools();
   private final Judge judge;
   private final Timer judging;
   private final PendingSweeps pending = new PendingSweeps(System::nanoTime);
+  private final Imports imports = new Imports(System::nanoTime);
   private final Set<String> changedSeries = ConcurrentHashMap.newKeySet();
   private final Set<String> seriesToReview = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean decided = new AtomicBoolean();
@@ -69,7 +70,9 @@ final class JudgeStep {
   /** What a round found, to be sent in this order: problems are grouped after the losses. */
   record Round(List<Outgoing> losses, List<List<Outgoing>> rest, Map<String, Rejudged> passes) {}
 
-  JudgeStep(Wiring wiring, PipelineMetrics metrics, Function<Snapshot, JobBoard> boards) {
+  JudgeStep(
+      Wiring wiring, String stamp, PipelineMetrics metrics, Function<Snapshot, JobBoard> boards) {
+    this.stamp = stamp;
     this.boards = boards;
     this.wiring = wiring;
     this.metrics = metrics;
@@ -82,7 +85,9 @@ final class JudgeStep {
 
   // A record that is not this judge's own is a former judge's late one, and may need correcting.
   void note(CatalogChange change) {
-    if (change instanceof CatalogChange.RunStored stored) {
+    if (change instanceof CatalogChange.RunStored stored && stored.run().backfill()) {
+      imports.note(stored.run().cluster());
+    } else if (change instanceof CatalogChange.RunStored stored) {
       changedSeries.addAll(stored.affected());
     } else if (change instanceof CatalogChange.Corrected corrected) {
       changedSeries.addAll(corrected.affected());
@@ -104,9 +109,14 @@ final class JudgeStep {
     pending.changed(sweep);
   }
 
+  void reviewAll() {
+    pending.review(read(catalog -> catalog.sweeps().all()));
+  }
+
   /** Takes the sweeps that have settled and are to be judged now, which may be none. */
   Set<String> due() {
-    if (checkpoints == null
+    if (imports.takeEnded()
+        || checkpoints == null
         || decided.getAndSet(false)
         || !changedSeries.isEmpty()
         || !seriesToReview.isEmpty()) {
@@ -123,8 +133,9 @@ final class JudgeStep {
                 late.forEach(sweep -> checkpoints().dropFrom(sweep, Instant.MIN));
                 return late;
               }));
+      pending.review(imports.release());
     }
-    metrics.seriesToJudge.set(pending.size());
+    metrics.seriesToJudge.set(pending.size() + imports.size());
     return pending.take(MOST_SWEEPS_PER_ROUND, wiring.clock().instant());
   }
 
@@ -139,28 +150,38 @@ final class JudgeStep {
    * Drops the checkpoints that new runs and decisions reach into, and notes whom else they concern.
    */
   private void takeInChanges(Snapshot catalog) {
-    SweepQueries sweeps = catalog.sweeps();
     if (checkpoints == null) {
-      checkpoints = new Checkpoints(wiring.catalog().scratch("checkpoints"));
-      pending.review(sweeps.all());
+      openCheckpoints(catalog);
     } else {
-      RunChanges runs = sweeps.runChanges();
-      List<RunChanges.Changed> changed = new ArrayList<>(runs.since(seen));
-      for (String decision : sweeps.decidedSince(seen.getOrDefault(Topic.DECISIONS, 0L))) {
-        DecisionIndex.Reach reach = sweeps.decisions().reachOf(decision);
-        reach.series().forEach(series -> reopen(Sweeps.idOf(series), reach.from()));
-        sweeps.decisions().excludedBy(decision).map(runs::of).ifPresent(changed::addAll);
+      Reached reached = Reached.since(seen, catalog.sweeps());
+      reached.sweeps().forEach(checkpoints::dropFrom);
+      reached.clusters().forEach(pools::forget);
+      for (String sweep : reached.sweeps().keySet()) {
+        if (!catalog
+            .sweeps()
+            .clusterOf(sweep)
+            .map(cluster -> imports.offer(cluster, sweep))
+            .orElse(false)) {
+          pending.changed(sweep);
+        }
       }
-      RunChanges.earliest(changed, RunChanges.Changed::sweep).forEach(checkpoints::dropFrom);
-      RunChanges.earliest(changed, RunChanges.Changed::cluster).forEach(pools::forget);
-      runs.dependents(changed).forEach(this::reopen);
     }
     seen = catalog.positions();
   }
 
-  private void reopen(String sweep, Instant from) {
-    checkpoints().dropFrom(sweep, from);
-    pending.changed(sweep);
+  // Another judge may have been at work since, or this one may have died halfway.
+  private void openCheckpoints(Snapshot catalog) {
+    checkpoints =
+        new Checkpoints(wiring.catalog().scratch("checkpoints"), Ids.of(stamp, catalog.edition()));
+    Map<Topic, Long> since = checkpoints.heldThrough();
+    if (!since.isEmpty()) {
+      Reached.since(since, catalog.sweeps()).sweeps().forEach(checkpoints::dropFrom);
+      for (RunChanges.Changed one :
+          catalog.sweeps().runChanges().judgedSince(since, catalog.policy())) {
+        checkpoints.dropFrom(one.sweep(), one.from());
+      }
+    }
+    checkpoints.holdThrough(catalog.positions());
   }
 
   /** Asked when nothing is due: whether nothing that was noted is waiting to settle either. */
@@ -168,7 +189,17 @@ final class JudgeStep {
     return !decided.get()
         && changedSeries.isEmpty()
         && seriesToReview.isEmpty()
-        && pending.size() == 0;
+        && pending.size() + imports.size() == 0;
+  }
+
+  /** It is idle, and has been told of everything before these positions. */
+  void settled(Map<Topic, Long> positions) {
+    checkpoints().holdThrough(positions);
+  }
+
+  /** When sweeps are to be looked at again. The next judge tries at once those that failed. */
+  Stream<Instant> appointments() {
+    return unjudgeable.isEmpty() ? pending.appointments().stream() : Stream.of(Instant.EPOCH);
   }
 
   /** The records that differ from what is stored. The catalog has all that earlier rounds sent. */
@@ -202,6 +233,7 @@ final class JudgeStep {
                 sweep, catalog, catalog, holds, checkpoints().of(sweep), wiring.clock().instant());
         passes.put(sweep, pass);
         verdicts += pass.verdicts().size();
+        metrics.judgedRuns.increment(pass.runsRead());
       } catch (Sql.Fault | Codec.Unreadable e) {
         throw e;
       } catch (RuntimeException e) {
@@ -246,7 +278,9 @@ final class JudgeStep {
   void published(Round round) {
     round.passes.forEach(
         (sweep, pass) -> {
-          checkpoints().keep(sweep, pass);
+          if (pass.checkpoint() != null) {
+            checkpoints().keep(sweep, pass.checkpoint());
+          }
           pending.recheck(sweep, pass.recheckAt());
           if (pass.more()) {
             pending.review(List.of(sweep));

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.LongSupplier;
@@ -86,5 +87,9 @@ final class PendingSweeps {
 
   synchronized int size() {
     return changed.size() + unfinished.size() + review.size();
+  }
+
+  synchronized List<Instant> appointments() {
+    return List.copyOf(appointments.values());
   }
 }

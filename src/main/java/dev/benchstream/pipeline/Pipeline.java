@@ -49,7 +49,9 @@ public final class Pipeline implements AutoCloseable {
     whileReady("normalize", this::normalize);
     whileReady("aggregate", stage -> aggregate(stage, limits));
     Duration pause = notifiers.stream().map(Notifier::settle).findFirst().orElse(Duration.ZERO);
-    whileReady("judge", stage -> judge(stage, pause));
+    // Now, since the jars may be replaced while the server runs.
+    String stamp = JudgeStamp.of(catalog);
+    whileReady("judge", stage -> judge(stage, stamp, pause));
     notifiers.forEach(
         channel -> whileReady(group(channel), stage -> deliver(stage, channel, start)));
   }
@@ -98,21 +100,21 @@ public final class Pipeline implements AutoCloseable {
         AggregateStep::close);
   }
 
-  private Flux<?> judge(Stage stage, Duration pause) {
+  private Flux<?> judge(Stage stage, String stamp, Duration pause) {
     return sources.whileOwner(
         List.of(Topic.RUNS),
         stage.name(),
         stage::idle,
         lease -> {
           Function<Snapshot, JobBoard> boards = wiring.jobBoards();
-          JudgeStep judge = new JudgeStep(wiring, metrics, boards);
+          JudgeStep judge = new JudgeStep(wiring, stamp, metrics, boards);
           GroupStep group = new GroupStep(wiring, pause);
           RemindStep remind = new RemindStep(wiring);
           PlanStep plan = new PlanStep(wiring, boards, judge::judgeAgain);
           Sending sending = sending(stage);
           Flux<?> rounds =
-              new Settling(catalog, stage)
-                  .sweeps(judge, group, remind, plan)
+              new Agenda(wiring, stage, new Review(lease, stamp), judge, group, remind, plan)
+                  .next()
                   .delayUntil(sweeps -> wiring.whenCaughtUp(Wiring.HISTORY))
                   .flatMap(sweeps -> stage.call(() -> judge.judge(sweeps)))
                   .delayUntil(round -> stored(round.losses(), sending))

@@ -11,6 +11,7 @@ final class PipelineMetrics {
   final Counter records;
   final Counter duplicates;
   final Counter rejections;
+  final Counter judgedRuns;
   final AtomicLong openRuns = new AtomicLong();
   final AtomicLong seriesToJudge = new AtomicLong();
   final AtomicLong unjudgeableSeries = new AtomicLong();
@@ -29,6 +30,10 @@ final class PipelineMetrics {
     rejections =
         Counter.builder("benchstream.rejections")
             .description("Lines and records that this server could not read")
+            .register(meters);
+    judgedRuns =
+        Counter.builder("benchstream.judged.runs")
+            .description("Runs that the judge has gone through, each time that it did")
             .register(meters);
     Gauge.builder("benchstream.open.runs", openRuns::get)
         .description("Runs that are arriving at this server")

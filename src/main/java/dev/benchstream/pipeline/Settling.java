@@ -6,42 +6,15 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Says when an owner has work: not at each change, but once changes have paused. */
+/** Says when a channel has work: not at each change, but once changes have paused. */
 record Settling(Catalog catalog, Stage stage) {
-  private static final Duration TICK = Duration.ofMillis(50);
+  static final Duration TICK = Duration.ofMillis(50);
   private static final int MOST_PAUSES = 10;
-
-  /**
-   * The sweeps to be judged next, once there is work. None, if there is only grouping, reminding or
-   * planning to do.
-   */
-  Mono<Set<String>> sweeps(JudgeStep judge, GroupStep group, RemindStep remind, PlanStep plan) {
-    return stage
-        .call(() -> due(judge, group, remind, plan))
-        .flatMap(Mono::justOrEmpty)
-        .repeatWhenEmpty(tries -> tries.delayElements(TICK));
-  }
-
-  private Optional<Set<String>> due(
-      JudgeStep judge, GroupStep group, RemindStep remind, PlanStep plan) {
-    // Read first: the judge has been told of everything before these positions.
-    long told = sum(catalog.positions(), Wiring.HISTORY);
-    Set<String> due = judge.due();
-    boolean work = !due.isEmpty() || group.isDue() || remind.isDue() || plan.isDue();
-    if (!work && judge.isIdle() && group.isIdle() && plan.isIdle()) {
-      stage.health().position((double) told);
-    }
-    stage.health().lag(told - stage.health().position());
-    stage.health().progressed();
-    return work ? Optional.of(due) : Optional.empty();
-  }
 
   /**
    * Waits for events past these offsets and then for a pause, so that one commit's go out together.

@@ -1,22 +1,30 @@
 -- Every `body` is a record in its topic's Avro form; the other columns only serve look-ups.
 -- Times are epoch milliseconds. `basis` orders judgements: see RecordHeaders.
 
-CREATE TABLE stamp (value TEXT NOT NULL);
+CREATE TABLE stamp (value TEXT NOT NULL, edition TEXT NOT NULL DEFAULT (lower(hex(randomblob(8)))));
 CREATE TABLE positions (topic TEXT PRIMARY KEY, next INTEGER NOT NULL);
 
+-- `verdict` is the position of the one that holds for the run, and `label_names` a JSON array.
 CREATE TABLE runs (
   id TEXT PRIMARY KEY, position INTEGER NOT NULL, time INTEGER NOT NULL,
   cluster TEXT NOT NULL, model TEXT, series TEXT NOT NULL, validity TEXT NOT NULL,
   arrived INTEGER NOT NULL, nanos INTEGER NOT NULL, sweep TEXT NOT NULL, commit_label TEXT, node TEXT,
-  pull_request INTEGER NOT NULL, backfill INTEGER NOT NULL, commit_key TEXT);
+  pull_request INTEGER NOT NULL, backfill INTEGER NOT NULL, commit_key TEXT, label_names TEXT NOT NULL,
+  verdict INTEGER, ruling TEXT);
 CREATE INDEX runs_by_sweep ON runs (sweep, time, nanos, id);
-CREATE INDEX runs_by_commit ON runs (commit_key, time);
 -- Where runs were before they changed, and where a correction put them: those sweeps change too.
 CREATE TABLE moves (
   topic TEXT NOT NULL, position INTEGER NOT NULL, sweep TEXT NOT NULL, time INTEGER NOT NULL,
   cluster TEXT NOT NULL, commit_key TEXT);
 CREATE INDEX moves_by_position ON moves (topic, position);
+-- One for each filter: see RunSearch.
 CREATE INDEX runs_by_time ON runs (time, id);
+CREATE INDEX runs_by_cluster ON runs (cluster, time, id);
+CREATE INDEX runs_by_model ON runs (model, time, id);
+CREATE INDEX runs_by_validity ON runs (validity, time, id);
+CREATE INDEX runs_by_ruling ON runs (ruling, time, id) WHERE ruling IS NOT NULL;
+CREATE INDEX runs_by_cluster_and_ruling ON runs (cluster, ruling, time, id) WHERE ruling IS NOT NULL;
+CREATE INDEX runs_by_commit ON runs (commit_key, time, id);
 CREATE INDEX runs_by_series ON runs (series, time, id);
 CREATE INDEX runs_by_position ON runs (position);
 CREATE INDEX runs_on_nodes ON runs (cluster, time, sweep) WHERE node IS NOT NULL;
@@ -28,7 +36,7 @@ CREATE TABLE visits (
 -- Apart from `runs`, so that a filter scans narrow rows; and the profile apart from the rest.
 CREATE TABLE run_bodies (id TEXT PRIMARY KEY, body BLOB NOT NULL);
 CREATE TABLE profiled_runs (id TEXT PRIMARY KEY, body BLOB NOT NULL);
-CREATE TABLE labels (run TEXT, key TEXT, value TEXT, PRIMARY KEY (key, value, run)) WITHOUT ROWID;
+CREATE TABLE labels (key TEXT, value TEXT, time INTEGER, id TEXT, PRIMARY KEY (key, value, time, id)) WITHOUT ROWID;
 -- The labels that describe a series: see SeriesLabels.
 CREATE TABLE series_labels (
   series TEXT, key TEXT, time INTEGER, run TEXT, value TEXT NOT NULL, PRIMARY KEY (series, key, time, run)) WITHOUT ROWID;

@@ -1,6 +1,8 @@
 package dev.benchstream.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+import static org.awaitility.pollinterval.IterativePollInterval.iterative;
 
 import dev.benchstream.chaos.Child;
 import dev.benchstream.client.ApiClient;
@@ -13,10 +15,12 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 
 /** What the benchmarks share: input files, the launcher in a 512 MB heap, and a stopwatch. */
 final class Bench {
@@ -34,6 +38,36 @@ final class Bench {
   /** {@code serve} as a process on an empty folder, which is deleted afterwards. */
   record Served(Child process, ApiClient api, KafkaSettings kafka, Path data)
       implements AutoCloseable {
+    void stop() throws IOException {
+      process.signal("TERM");
+      process.awaitExit();
+    }
+
+    void start() throws IOException {
+      process.startServing(api);
+      drain();
+    }
+
+    /**
+     * Returns once it has nothing left to do. Its metrics are costly, so they are asked for less
+     * and less often.
+     */
+    void drain() {
+      await()
+          .atMost(Duration.ofHours(1))
+          .pollInterval(
+              iterative(
+                  gap -> Collections.min(List.of(gap.plusMillis(20), Duration.ofSeconds(1))),
+                  Duration.ZERO))
+          .ignoreExceptions()
+          .until(
+              () ->
+                  Drain.metric(
+                          api, "benchstream_stage_lag_records|benchstream_judge_backlog_series")
+                      == 0);
+      Drain.await(kafka, api);
+    }
+
     @Override
     public void close() throws IOException {
       process.kill();
@@ -79,19 +113,32 @@ final class Bench {
   }
 
   Served serve() throws IOException {
-    int port = Child.freePort();
     int kafkaPort = Child.freePort();
-    Path data = emptyFolder("data");
-    ApiClient api = new ApiClient(URI.create("http://127.0.0.1:" + port), null, null);
-    Served served =
-        new Served(
-            command("serve", "--data", data, "--port", port, "--kafka-port", kafkaPort)
-                .startServing(api),
-            api,
-            new KafkaSettings("127.0.0.1:" + kafkaPort),
-            data);
-    Drain.await(served.kafka(), api);
+    Served served = start("data", "127.0.0.1:" + kafkaPort, "--kafka-port=" + kafkaPort);
+    served.drain();
     return served;
+  }
+
+  /** On a broker that is running, beside the other servers that use it. */
+  Served serve(String name, String broker, Served... others) throws IOException {
+    Served served = start(name, broker, "--kafka=" + broker);
+    Drain.await(
+        served.kafka(),
+        Stream.concat(Stream.of(served), Stream.of(others))
+            .map(Served::api)
+            .toArray(ApiClient[]::new));
+    return served;
+  }
+
+  private Served start(String name, String broker, String flag) throws IOException {
+    int port = Child.freePort();
+    Path data = emptyFolder(name);
+    ApiClient api = new ApiClient(URI.create("http://127.0.0.1:" + port), null, null);
+    return new Served(
+        command("serve", "--data", data, "--port", port, flag).startServing(api),
+        api,
+        new KafkaSettings(broker),
+        data);
   }
 
   static double seconds(Work work) throws Exception {
@@ -117,13 +164,17 @@ final class Bench {
     System.out.println(Text.format("  %-62s %8.2f %s", what, value, unit));
   }
 
+  static void compare(
+      String what, String one, double first, String other, double second, String unit) {
+    System.out.println(
+        Text.format(
+            "  %-50s %s %.2f %s, %s %.2f %s: %.2f x",
+            what, one, first, unit, other, second, unit, second / first));
+  }
+
   private static void delete(Path folder) throws IOException {
     if (Files.exists(folder)) {
-      try (Stream<Path> paths = Files.walk(folder)) {
-        for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(path);
-        }
-      }
+      PathUtils.deleteDirectory(folder);
     }
   }
 }

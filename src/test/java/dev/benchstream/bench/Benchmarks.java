@@ -25,6 +25,8 @@ public final class Benchmarks {
     parts.put("tenfold", FileBenchmarks::tenfold);
     parts.put("live", LiveBenchmark::run);
     parts.put("history", HistoryBenchmark::run);
+    parts.put("filters", FilterBenchmark::run);
+    parts.put("import", ImportBenchmark::run);
     parts.put("judge", JudgeBenchmark::run);
     parts.put(
         "stages",

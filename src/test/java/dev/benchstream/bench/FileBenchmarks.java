@@ -1,30 +1,11 @@
 package dev.benchstream.bench;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.benchstream.schemas.text.Text;
 import dev.benchstream.server.RunFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.List;
-import java.util.stream.Collectors;
 
 /** {@code check} against DuckDB, and against itself on ten times the requests. */
 final class FileBenchmarks {
-  private static final String PERCENTILES = "[0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95, 0.99]";
-  private static final List<String> SCALARS =
-      List.of(
-          "time_to_first_token",
-          "inter_token_latency",
-          "request_latency",
-          "input_sequence_length",
-          "output_sequence_length");
-
   private FileBenchmarks() {}
 
   static void check(Bench bench) throws Exception {
@@ -40,54 +21,25 @@ final class FileBenchmarks {
   private static void againstDuckDb(Bench bench, String name, Path run, int requests)
       throws Exception {
     Bench.Work ours = () -> bench.succeed("check", run);
-    Bench.Work exact = () -> duckDb(run, requests, "quantile_cont(gap, " + PERCENTILES + ")");
-    Bench.Work sketched =
-        () -> duckDb(run, requests, "approx_quantile(gap, " + PERCENTILES + "::FLOAT[])");
+    String query = DuckDb.query(run.resolve(RunFiles.RECORDS), DuckDb.EXACT);
+    String rough = DuckDb.query(run.resolve(RunFiles.RECORDS), DuckDb.SKETCHED);
+    Bench.Work process = () -> DuckDb.inProcessOfItsOwn(query, requests);
+    Bench.Work exact = () -> DuckDb.main(new String[] {query, "" + requests});
+    Bench.Work sketched = () -> DuckDb.main(new String[] {rough, "" + requests});
     // Once unmeasured: the launcher may build, and DuckDB unpacks its library.
     Bench.medians(1, ours, exact);
-    double[] seconds = Bench.medians(Bench.ROUNDS, ours, exact, sketched);
+    double[] seconds = Bench.medians(2 * Bench.ROUNDS - 1, ours, process, exact, sketched);
 
     Bench.report(name, Files.size(run.resolve(RunFiles.RECORDS)) / 1e6, "MB");
-    Bench.report("  check, whole process", seconds[0], "s");
-    Bench.report("  DuckDB, query alone", seconds[1], "s");
-    Bench.report("  DuckDB, with approximate inter-chunk percentiles", seconds[2], "s");
-    Bench.report("  check / DuckDB", seconds[0] / seconds[1], "x");
-    Bench.report("  check / approximating DuckDB", seconds[0] / seconds[2], "x");
-  }
-
-  /** Reads the file once, with its columns declared so that nothing is spent on guessing them. */
-  private static void duckDb(Path run, int requests, String gapPercentiles) throws SQLException {
-    String columns =
-        SCALARS.stream()
-            .map(name -> name + " STRUCT(value DOUBLE)")
-            .collect(Collectors.joining(", "));
-    String figures =
-        SCALARS.stream()
-            .map(
-                name ->
-                    Text.format(
-                        "avg(%1$s), stddev_pop(%1$s), quantile_cont(%1$s, %2$s)",
-                        "metrics." + name + ".value", PERCENTILES))
-            .collect(Collectors.joining(", "));
-    String query =
-        Text.format(
-            """
-        WITH requests AS MATERIALIZED (
-          SELECT metrics FROM read_json('%s', format = 'newline_delimited', columns = {
-            metadata: 'STRUCT(benchmark_phase VARCHAR)', metrics: 'STRUCT(%s, inter_chunk_latency STRUCT(value DOUBLE[]))'})
-          WHERE metadata.benchmark_phase = 'profiling')
-        SELECT * FROM (SELECT count(*), %s FROM requests),
-          (SELECT avg(gap), stddev_pop(gap), %s FROM (SELECT unnest(metrics.inter_chunk_latency.value) AS gap FROM requests))
-        """,
-            run.resolve(RunFiles.RECORDS).toString().replace("'", "''"),
-            columns,
-            figures,
-            gapPercentiles);
-    try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
-        Statement statement = duckDb.createStatement();
-        ResultSet row = statement.executeQuery(query)) {
-      assertThat(row.next() ? row.getLong(1) : 0).isEqualTo(requests);
-    }
+    Bench.compare("  whole processes", "DuckDB", seconds[1], "check", seconds[0], "s");
+    Bench.compare("  against the query alone", "DuckDB", seconds[2], "check", seconds[0], "s");
+    Bench.compare(
+        "  and with approximate inter-chunk percentiles",
+        "DuckDB",
+        seconds[3],
+        "check",
+        seconds[0],
+        "s");
   }
 
   static void tenfold(Bench bench) throws Exception {

@@ -1,100 +1,107 @@
 package dev.benchstream.bench;
 
-import static org.awaitility.Awaitility.await;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.benchstream.client.ApiClient;
+import dev.benchstream.kafka.EmbeddedBroker;
 import dev.benchstream.kafka.Sender;
-import dev.benchstream.schemas.TestRuns;
-import dev.benchstream.schemas.avro.Codec;
-import dev.benchstream.schemas.metric.Distribution;
-import dev.benchstream.schemas.metric.Metric;
-import dev.benchstream.schemas.run.Ids;
-import dev.benchstream.schemas.run.Provenance;
-import dev.benchstream.schemas.run.Run;
-import dev.benchstream.schemas.run.Validity;
-import dev.benchstream.schemas.text.Json;
 import dev.benchstream.server.Drain;
-import java.io.InputStream;
-import java.io.OutputStream;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
 import java.nio.file.Files;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
-import java.util.concurrent.CompletableFuture;
 
-/**
- * A server that holds 100 nights of 1,000 series in sweeps of ten, each run with its timeline. The
- * property {@code bench.nights} asks for more nights, whose runs then have no timeline.
- */
+/** A server that holds 10 {@link Nights} and then 100, each run with its timeline. */
 final class HistoryBenchmark {
-  private static final int SERIES = 1_000;
-  private static final int NIGHTS = Integer.getInteger("bench.nights", 100);
+  private static final int FEW = 10;
+  private static final int MANY = 100;
 
-  private HistoryBenchmark() {}
+  private final Bench bench;
+  private final Bench.Served server;
+  private final Sender sender;
+  private final Nights nights;
+  private int stored;
+
+  private HistoryBenchmark(Bench bench, Bench.Served server, Sender sender) throws Exception {
+    this.bench = bench;
+    this.server = server;
+    this.sender = sender;
+    nights = new Nights(Nights.model(bench, server), MANY + 2);
+  }
 
   static void run(Bench bench) throws Exception {
-    try (Bench.Served server = bench.serve()) {
-      ApiClient api = server.api();
-      Run model = model(bench, server);
-      Bench.report(
-          "storing and judging them", Bench.seconds(() -> fill(server, model, 0, NIGHTS)), "s");
-      Bench.report(
-          "a new build of every series",
-          Bench.seconds(() -> fill(server, model, NIGHTS, NIGHTS + 1)),
-          "s");
-      Bench.report(
-          "another, of which a twentieth is 20% slower",
-          Bench.seconds(() -> fill(server, model, NIGHTS + 1, NIGHTS + 2)), "s");
-      Bench.report("catalog", Files.size(server.data().resolve("catalog.db")) / 1e6, "MB");
-      queries(api);
-
-      server.process().signal("TERM");
-      server.process().awaitExit();
-      Bench.report(
-          "restart to ready", Bench.seconds(() -> server.process().startServing(api)), "s");
-      Bench.report(
-          "then reviewing every series, in the background",
-          Bench.seconds(() -> drain(server)),
-          "s");
-
-      server.process().kill();
-      Bench.report(
-          "restart to ready after SIGKILL",
-          Bench.seconds(() -> server.process().startServing(api)),
-          "s");
-      // Rebuilding a larger one outlasts the wait for a server to start.
-      if (NIGHTS > 100) {
-        return;
-      }
-      server.process().kill();
-      Files.delete(server.data().resolve("catalog.db"));
-      Bench.report(
-          "restart to ready with the catalog deleted",
-          Bench.seconds(() -> server.process().startServing(api)),
-          "s");
+    // Apart from the servers, so that it stays when one of them stops.
+    try (EmbeddedBroker broker = EmbeddedBroker.start(bench.emptyFolder("broker"), 0);
+        Bench.Served server = bench.serve("data", broker.bootstrap());
+        Sender sender = new Sender(server.kafka())) {
+      new HistoryBenchmark(bench, server, sender).measure();
+    } finally {
+      bench.emptyFolder("broker");
     }
   }
 
-  /** A real run, as the server stored it. */
-  static Run model(Bench bench, Bench.Served server) throws Exception {
-    new PublishBenchmark(bench, server).toVerdict(bench.run(1_000), 1_000);
-    String id = server.api().get("/api/v1/runs").at("/runs/0/id").asText();
-    return Json.MAPPER.convertValue(server.api().get("/api/v1/runs/" + id), Run.class);
+  private void measure() throws Exception {
+    double storing = Bench.seconds(() -> storeUntil(FEW));
+    Map<String, Double> few = outages();
+    storing += Bench.seconds(() -> storeUntil(MANY));
+    Bench.report("storing and judging 100,000 runs", storing, "s");
+    Bench.report("catalog", Files.size(server.data().resolve("catalog.db")) / 1e6, "MB");
+    outages()
+        .forEach(
+            (what, many) ->
+                Bench.compare(what, "10,000 runs", few.get(what), "100,000", many, "s"));
+    Bench.report("a new build of every series", Bench.seconds(() -> storeUntil(stored + 1)), "s");
+    Bench.report(
+        "another, of which a twentieth is 20% slower",
+        Bench.seconds(() -> storeUntil(stored + 1)), "s");
+    queries();
+    exports();
   }
 
-  private static void queries(ApiClient api) throws Exception {
-    String series = api.get("/api/v1/runs?cluster=c7&limit=1").at("/runs/0/series").asText();
+  private void storeUntil(int night) {
+    for (; stored < night; stored++) {
+      Nights.send(sender, nights.night(stored));
+    }
+    server.drain();
+  }
+
+  /** Each lasts until the judge has nothing left to do. The last adds a night. */
+  private Map<String, Double> outages() throws Exception {
+    Map<String, Double> seconds = new LinkedHashMap<>();
+    server.stop();
+    seconds.put("restart with nothing new", Bench.seconds(server::start));
+    long starting = System.nanoTime();
+    try (Bench.Served other = bench.serve("other", server.kafka().bootstrap(), server)) {
+      seconds.put("a new server builds its catalog", (System.nanoTime() - starting) / 1e9);
+      seconds.put(
+          "it takes over, with nothing new",
+          Bench.seconds(
+              () -> {
+                server.stop();
+                other.drain();
+              }));
+      Bench.report(
+          "runs read by a judge that takes over, of " + stored * Nights.SERIES,
+          Drain.metric(other.api(), "benchstream_judged_runs_total"),
+          "");
+      other.stop();
+    }
+    Nights.send(sender, nights.night(stored++));
+    seconds.put("restart with a new build of every series", Bench.seconds(server::start));
+    return seconds;
+  }
+
+  private void queries() throws Exception {
+    String series =
+        server.api().get("/api/v1/runs?cluster=c7&limit=1").at("/runs/0/series").asText();
     for (String query :
         List.of(
             "runs",
             "runs?limit=1000",
-            "runs?cluster=c7&verdict=suspect",
-            "runs?label=commit=none",
-            "runs?label=image=v1",
-            "runs?verdict=waived",
+            "runs?count=true",
             "series?limit=1000",
             "series/ID",
             "series/ID/history?limit=1000",
@@ -102,86 +109,28 @@ final class HistoryBenchmark {
             "problems",
             "fleet",
             "/metrics")) {
-      double[] seconds =
-          Bench.medians(
-              11,
-              () -> {
-                try (InputStream body =
-                    api.stream(
-                        (query.startsWith("/") ? "" : "/api/v1/") + query.replace("ID", series),
-                        Map.of())) {
-                  body.transferTo(OutputStream.nullOutputStream());
-                }
-              });
-      Bench.report("GET " + query, seconds[0] * 1e3, "ms");
+      String path = (query.startsWith("/") ? "" : "/api/v1/") + query.replace("ID", series);
+      Bench.report("GET " + query, Bench.medians(11, () -> linesOf(path))[0] * 1e3, "ms");
     }
   }
 
-  private static void fill(Bench.Served server, Run model, int from, int until) {
-    Random random = new Random(from);
-    Run shape = NIGHTS > 100 ? model.withProfile(null) : model;
-    try (Sender sender = new Sender(server.kafka())) {
-      for (int night = from; night < until; night++) {
-        List<CompletableFuture<Long>> sent = new ArrayList<>();
-        for (int series = 0; series < SERIES; series++) {
-          double level =
-              series / 10 % 20 == 0 && night > 70
-                  ? 0.9
-                  : series / 10 % 20 == 1 && night > NIGHTS ? 0.8 : 1;
-          Run run = variant(shape, series, night, level + random.nextGaussian() / 100);
-          sent.add(sender.send(Codec.RUNS, run.id(), run, Map.of()));
-        }
-        sent.forEach(CompletableFuture::join);
-      }
+  /** A tenth of the runs, and all of them. */
+  private void exports() throws Exception {
+    for (List<String> pair :
+        List.of(
+            List.of("cluster=c7", "label=rack=r7"),
+            List.of("model=model-7", "label=image=v1&model=model-7"))) {
+      List<String> paths = pair.stream().map(filter -> "/api/v1/runs.jsonl?" + filter).toList();
+      assertThat(linesOf(paths.get(1))).isEqualTo(linesOf(paths.get(0))).isGreaterThan(10_000);
+      double[] seconds = Bench.medians(3, () -> linesOf(paths.get(0)), () -> linesOf(paths.get(1)));
+      Bench.compare("export", pair.get(0), seconds[0], pair.get(1), seconds[1], "s");
     }
-    String last = "/api/v1/runs/" + variant(shape, SERIES - 1, until - 1, 1).id();
-    await()
-        .atMost(Duration.ofHours(1))
-        .ignoreExceptions()
-        .until(() -> server.api().get(last).get("verdict").isTextual());
-    drain(server);
   }
 
-  private static void drain(Bench.Served server) {
-    await()
-        .atMost(Duration.ofHours(1))
-        .pollInterval(Duration.ofMillis(500))
-        .ignoreExceptions()
-        .until(
-            () ->
-                Drain.metric(server.api(), "benchstream_judge_in_charge") == 1
-                    && Drain.metric(server.api(), "benchstream_judge_backlog_series") == 0);
-    Drain.await(server.kafka(), server.api());
-  }
-
-  private static Run variant(Run model, int series, int night, double speed) {
-    return variant(model, series, night, NIGHTS + 2 - night, Duration.ofDays(1), speed);
-  }
-
-  static Run variant(
-      Run model, int series, int night, int nightsAgo, Duration spacing, double speed) {
-    String id = Ids.of(series + "/" + night);
-    Map<String, Distribution> metrics = new HashMap<>(model.metrics());
-    metrics.put(
-        Metric.OUTPUT_TOKEN_THROUGHPUT.word(),
-        Distribution.scalar(Metric.OUTPUT_TOKEN_THROUGHPUT, 1000 * speed));
-    return new Run(
-        id,
-        "c" + series / 100,
-        Map.of("commit", Ids.of("" + night), "image", "v1", "node", "n" + (series + night) % 7),
-        model.tool(),
-        null,
-        model.time().minus(spacing.multipliedBy(nightsAgo)).plusSeconds(series),
-        TestRuns.workload("model-" + series / 10 % 10, 1 << (series % 10)),
-        model.requests(),
-        Map.of(),
-        Validity.VALID,
-        List.of(),
-        metrics,
-        List.of(),
-        model.sources(),
-        false,
-        new Provenance(1_000, true, id + "r", id + "s", id + "f"),
-        model.profile());
+  private long linesOf(String path) throws IOException {
+    try (BufferedReader body =
+        new BufferedReader(new InputStreamReader(server.api().stream(path, Map.of()), UTF_8))) {
+      return body.lines().count();
+    }
   }
 }

@@ -3,15 +3,12 @@ package dev.benchstream.bench;
 import dev.benchstream.analyze.detect.Robust;
 import dev.benchstream.api.gate.GateRequest;
 import dev.benchstream.kafka.Sender;
-import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.run.Run;
 import dev.benchstream.server.Drain;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
@@ -38,8 +35,7 @@ final class JudgeBenchmark {
   static void run(Bench bench) throws Exception {
     try (Bench.Served server = bench.serve();
         Sender sender = new Sender(server.kafka())) {
-      new JudgeBenchmark(server, sender, HistoryBenchmark.model(bench, server).withProfile(null))
-          .measure();
+      new JudgeBenchmark(server, sender, Nights.model(bench, server).withProfile(null)).measure();
     }
   }
 
@@ -68,16 +64,12 @@ final class JudgeBenchmark {
 
   private Run run(int which, int nth) {
     int later = HISTORIES[which] + ROUNDS + 1 - nth;
-    return HistoryBenchmark.variant(
-        model, 100 * which, nth, later, Duration.ofHours(1), 1 + random.nextGaussian() / 100);
+    return new Nights(model, 0)
+        .run(100 * which, nth, Duration.ofHours(later), 1 + random.nextGaussian() / 100);
   }
 
   private void store(int which, int from, int until) {
-    IntStream.range(from, until)
-        .mapToObj(nth -> run(which, nth))
-        .map(run -> sender.send(Codec.RUNS, run.id(), run, Map.of()))
-        .toList()
-        .forEach(CompletableFuture::join);
+    Nights.send(sender, IntStream.range(from, until).mapToObj(nth -> run(which, nth)).toList());
     Drain.await(server.kafka(), server.api());
   }
 

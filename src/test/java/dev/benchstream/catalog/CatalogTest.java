@@ -102,7 +102,7 @@ class CatalogTest {
 
   @Test
   void aRepeatedVerdictRaisesTheBasisThatALateOneMustBeat() {
-    try (Catalog catalog = emptyCatalog()) {
+    try (Catalog catalog = emptyCatalog(data)) {
       catalog.fold(
           List.of(
               verdictAt(0, Ruling.PASS, 9),
@@ -119,7 +119,7 @@ class CatalogTest {
     Instant first = Instant.parse("2026-03-01T00:00:00Z");
     Run run = Histories.day("east", 0, 1).build();
     Run changed = Histories.day("east", 0, 1).backfill().build();
-    try (Catalog catalog = emptyCatalog()) {
+    try (Catalog catalog = emptyCatalog(data)) {
       catalog.fold(
           List.of(
               new Message(Topic.RUNS, 0, 0, run.id(), Codec.RUNS.encode(run), Map.of(), first),
@@ -142,7 +142,7 @@ class CatalogTest {
     }
   }
 
-  private Catalog emptyCatalog() {
+  static Catalog emptyCatalog(Path data) {
     Catalog catalog =
         new Catalog(
             data.resolve("alone.db"),

@@ -110,13 +110,13 @@ class SourcesTest {
     StepVerifier.create(
             sources.whileOwner(
                 topics, "owners", () -> {}, tenure -> Flux.just(tenure).concatWith(Flux.never())))
-        .consumeNextWith(tenure -> tenure.commit(done))
+        .consumeNextWith(tenure -> tenure.commit(done, "a note"))
         .thenCancel()
         .verify(TestServer.PATIENCE);
 
     StepVerifier.create(
-            sources.whileOwner(topics, "owners", () -> {}, tenure -> Flux.just(tenure.offsets())))
-        .expectNext(done)
+            sources.whileOwner(topics, "owners", () -> {}, tenure -> Flux.just(tenure.progress())))
+        .expectNext(new PartitionLease.Progress(done, "a note"))
         .thenCancel()
         .verify(TestServer.PATIENCE);
   }

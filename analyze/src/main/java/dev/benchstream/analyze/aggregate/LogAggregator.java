@@ -268,7 +268,9 @@ public final class LogAggregator {
     if (recent.size() > RECENT_RESULTS) {
       recent.remove(recent.keySet().iterator().next());
     }
-    attempt(entry, () -> run.window(clock.instant(), true)).ifPresent(output::window);
+    if (entry.shown != null || !run.isImportedSummary()) {
+      attempt(entry, () -> run.window(clock.instant(), true)).ifPresent(output::window);
+    }
     attempt(entry, () -> run.close(clock.instant(), true))
         .ifPresent(result -> output.run(result, span));
     if (entry.fault != null) {

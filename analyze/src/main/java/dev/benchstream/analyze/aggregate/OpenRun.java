@@ -134,6 +134,11 @@ final class OpenRun {
     return stall.isDue(now);
   }
 
+  /** Whether it is of the past and has no requests, like a history's row: nothing to watch. */
+  boolean isImportedSummary() {
+    return description().backfill() && received() == 0;
+  }
+
   /** Whether there is anything to make a run of. */
   boolean hasContent() {
     return finished != null || starts.latest() != null || statistics.records() > 0;

@@ -71,11 +71,13 @@ public final class Gauges {
   /** How a node's speed is judged. */
   public static final Gauge PACE = PACES.get(0);
 
+  private final Rules rules;
   private final List<List<Gauge>> groups;
   private final List<Gauge> lastResort;
   private final List<Gauge> declared;
 
   public Gauges(Rules rules) {
+    this.rules = rules;
     boolean named = !rules.metrics().isEmpty();
     Function<List<Figure>, List<Gauge>> gauges =
         figures ->
@@ -85,6 +87,10 @@ public final class Gauges {
     declared =
         gauges.apply(
             rules.declared().stream().filter(figure -> !rules.metrics().contains(figure)).toList());
+  }
+
+  public Rules rules() {
+    return rules;
   }
 
   private static List<Figure> group(String... names) {

@@ -114,7 +114,8 @@ public final class Judge {
         statuses,
         verdicts.closed,
         expiries.isEmpty() ? null : Collections.min(expiries),
-        replay.checkpoint());
+        replay.checkpoint(),
+        replay.runsRead());
   }
 
   /** A rerun of a few points speaks for the rest of their job, until those run again themselves. */

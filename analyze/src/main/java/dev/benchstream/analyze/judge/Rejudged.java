@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param more there were too many verdicts to hold, so the sweep is to be judged again at once
  * @param recheckAt when the next waiver expires, which can change things without a new run
  * @param checkpoint where to begin next time, once all this is published; null for the same place
+ * @param runsRead how many runs the pass went through
  */
 public record Rejudged(
     List<Loss> losses,
@@ -23,4 +24,5 @@ public record Rejudged(
     List<SeriesStatus> statuses,
     boolean more,
     @Nullable Instant recheckAt,
-    @Nullable Checkpoint checkpoint) {}
+    @Nullable Checkpoint checkpoint,
+    int runsRead) {}

@@ -30,7 +30,7 @@ final class Replay {
   private final Map<String, Instant> settledBefore = new HashMap<>();
   private final Map<String, List<Episode>> settled = new HashMap<>();
   private @Nullable Run last;
-  private boolean advanced;
+  private int runsRead;
   private boolean marked;
   private @Nullable Checkpoint checkpoint;
 
@@ -65,7 +65,7 @@ final class Replay {
       }
       timeline.add(runs.get(i), around);
       last = runs.get(i).run();
-      advanced = true;
+      runsRead++;
     }
   }
 
@@ -84,10 +84,14 @@ final class Replay {
 
   private void mark() {
     marked = true;
-    if (advanced && last != null) {
+    if (runsRead > 0 && last != null) {
       timeline.series().forEach(each -> settled.put(each.series().id(), each.settle()));
       checkpoint = Checkpoint.of(SlimRuns.of(last), timeline);
     }
+  }
+
+  int runsRead() {
+    return runsRead;
   }
 
   SweepTimeline timeline() {

@@ -2,6 +2,7 @@ package dev.benchstream.analyze.node;
 
 import dev.benchstream.analyze.detect.Offset;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -21,13 +22,21 @@ public record Pool(Map<String, Node> nodes, double spread, double noise)
     if (node == null || time.isBefore(node.jobs().get(0).job().first().time())) {
       return null;
     }
-    for (Node.Showing then : node.jobs()) {
-      if (!then.job().end().isBefore(time)) {
-        // The build had its part in the fit, so no doubt is left in its deviation.
-        return node.known() || then.moved() ? new Offset(then.offset(), 0) : null;
+    List<Node.Showing> jobs = node.jobs();
+    // The first that had not ended before. Every reading of every series asks this in each build.
+    int first = 0;
+    for (int end = jobs.size(); first < end; ) {
+      int middle = (first + end) >>> 1;
+      if (jobs.get(middle).job().end().isBefore(time)) {
+        first = middle + 1;
+      } else {
+        end = middle;
       }
     }
-    return null;
+    // The build had its part in the fit, so no doubt is left in its deviation.
+    return first < jobs.size() && (node.known() || jobs.get(first).moved())
+        ? new Offset(jobs.get(first).offset(), 0)
+        : null;
   }
 
   /** The offset that a further job should find, if the node is known and well. */

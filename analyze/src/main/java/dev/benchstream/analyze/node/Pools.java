@@ -16,10 +16,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 
 /**
  * Each cluster's pool as of any time. Every answer follows from the weeks before that time alone,
@@ -41,9 +42,8 @@ public final class Pools {
     }
   }
 
-  private final Cache<Day, Map<String, List<Visit>>> visits =
-      cache(bySweep -> bySweep.values().stream().mapToInt(List::size).sum());
-  private final Cache<Day, List<NodeJob>> jobs = cache(List::size);
+  private final Cache<Day, Map<String, List<Visit>>> visits = cache(Pools::size);
+  private final Cache<Day, Map<String, List<NodeJob>>> jobs = cache(Pools::size);
   private final Cache<Day, Pool> pools =
       cache(pool -> pool.nodes().values().stream().mapToInt(n -> n.jobs().size()).sum() / 8);
 
@@ -53,6 +53,10 @@ public final class Pools {
         .maximumWeight(MOST_REMEMBERED)
         .weigher((Day day, T value) -> 1 + size.applyAsInt(value))
         .build();
+  }
+
+  private static int size(Map<String, ? extends List<?>> bySweep) {
+    return bySweep.values().stream().mapToInt(List::size).sum();
   }
 
   // A full cache would keep what was used most often, and so refuse the cluster whose turn it is.
@@ -101,14 +105,14 @@ public final class Pools {
   private Pool fit(Day day, List<NodeJob> today, Visits fleet) {
     List<NodeJob> window = new ArrayList<>(today);
     for (int ago = 1; ago <= NODES.days() && window.size() < MOST_JOBS; ago++) {
-      window.addAll(get(jobs, day.plus(-ago), past -> jobsOf(past, Instant.MAX, fleet)));
+      allJobsOf(day.plus(-ago), fleet).values().forEach(window::addAll);
     }
     window.sort(NodeJob.BY_TIME);
     return PoolFit.of(Robust.last(MOST_JOBS, window));
   }
 
   private List<NodeJob> jobsOf(Day day, Instant until, Visits fleet) {
-    return visitsOf(day, fleet).keySet().stream()
+    return allJobsOf(day, fleet).keySet().stream()
         .flatMap(sweep -> jobsOf(sweep, day, until, fleet).stream())
         .toList();
   }
@@ -123,14 +127,49 @@ public final class Pools {
     return jobsOf(sweep, new Day(cluster, NodeJob.dayOf(until)), until, fleet);
   }
 
+  // A job rests only on those that began before it, so only one that is under way must be cut
+  // short.
   private List<NodeJob> jobsOf(String sweep, Day day, Instant until, Visits fleet) {
+    List<NodeJob> begun =
+        allJobsOf(day, fleet).getOrDefault(sweep, List.of()).stream()
+            .filter(job -> !job.first().time().isAfter(until))
+            .toList();
+    return begun.stream().anyMatch(job -> job.end().isAfter(until))
+        ? jobsAmong(visitsNear(day, fleet), sweep, day, until)
+        : begun;
+  }
+
+  private Map<String, List<NodeJob>> allJobsOf(Day day, Visits fleet) {
+    return get(
+        jobs,
+        day,
+        same -> {
+          Set<String> sweeps = visitsOf(day, fleet).keySet();
+          List<Map<String, List<Visit>>> near =
+              sweeps.isEmpty() ? List.of() : visitsNear(day, fleet);
+          // Days are taken in their order, and the cache would rather keep this one than the next.
+          visits.invalidate(day.plus(-NODES.nearDays() - 1L));
+          return sweeps.stream()
+              .collect(
+                  Collectors.toMap(
+                      sweep -> sweep, sweep -> jobsAmong(near, sweep, day, Instant.MAX)));
+        });
+  }
+
+  private static List<NodeJob> jobsAmong(
+      List<Map<String, List<Visit>>> days, String sweep, Day day, Instant until) {
     return NodeJob.of(
         day.date,
-        Stream.iterate(day.plus(-NODES.nearDays()), next -> next.plus(1))
-            .limit(NODES.nearDays() + 1L)
-            .flatMap(near -> visitsOf(near, fleet).getOrDefault(sweep, List.of()).stream())
+        days.stream()
+            .flatMap(bySweep -> bySweep.getOrDefault(sweep, List.of()).stream())
             .filter(visit -> !visit.time().isAfter(until))
             .toList());
+  }
+
+  private List<Map<String, List<Visit>>> visitsNear(Day day, Visits fleet) {
+    return IntStream.rangeClosed(-NODES.nearDays(), 0)
+        .mapToObj(ahead -> visitsOf(day.plus(ahead), fleet))
+        .toList();
   }
 
   private Map<String, List<Visit>> visitsOf(Day day, Visits fleet) {

@@ -169,8 +169,12 @@ public record Envelope(
                     Map.of(name.substring(Settings.LABEL_PREFIX.length()), ""), source(json, name));
               }
             });
-    for (Field field : Field.values()) {
-      settings.offer(field, json.at("fields." + field.word()).text(), source(json, field.word()));
+    for (Map.Entry<String, JsonNode> given : json.at("fields").json().properties()) {
+      Word.parse(Field.class, given.getKey())
+          .ifPresent(
+              field ->
+                  settings.offer(
+                      field, DocNode.root(given.getValue()).text(), source(json, given.getKey())));
     }
     if (headers != null) {
       settings.offerAll(headers.settings());
