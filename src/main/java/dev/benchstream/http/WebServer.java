@@ -22,6 +22,7 @@ import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import reactor.core.Exceptions;
 import reactor.core.publisher.Mono;
 import reactor.netty.ChannelBindException;
 import reactor.netty.DisposableServer;
@@ -123,6 +124,9 @@ public final class WebServer implements AutoCloseable {
   private static Reply refusal(Throwable fault) {
     if (fault instanceof Unavailable) {
       return Reply.error(503, Faults.describe(fault)).withHeader("Retry-After", "1");
+    }
+    if (Exceptions.unwrap(fault) instanceof InterruptedException) {
+      return Reply.error(503, "the server is stopping").withHeader("Retry-After", "1");
     }
 
     if (fault instanceof HttpError error) {

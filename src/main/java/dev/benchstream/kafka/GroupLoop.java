@@ -1,5 +1,6 @@
 package dev.benchstream.kafka;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,12 +11,17 @@ import reactor.core.publisher.FluxSink;
 
 /** Reads a member's share of a topic. Held back, it keeps its place in the group. */
 final class GroupLoop implements ConsumerLoop<Batch> {
+  /** The broker stores each commit, which costs it as much as a batch does. */
+  private static final long COMMIT_NANOS = Duration.ofMillis(250).toNanos();
+
   private final GroupMember reader;
   private final InFlight inFlight;
   private Map<Integer, Long> toCommit = new ConcurrentHashMap<>();
 
   /** By partition, the offset that should come next. */
   private final Map<Integer, Long> next = new HashMap<>();
+
+  private long committedAt = System.nanoTime();
 
   GroupLoop(GroupMember reader, long mostBytes) {
     this.reader = reader;
@@ -24,7 +30,10 @@ final class GroupLoop implements ConsumerLoop<Batch> {
 
   @Override
   public void turn(FluxSink<Batch> sink) {
-    reader.commit(reader.topic, toCommit, "");
+    if (System.nanoTime() - committedAt > COMMIT_NANOS) {
+      committedAt = System.nanoTime();
+      reader.commit(reader.topic, toCommit, "");
+    }
     if (!inFlight.admits(sink)) {
       reader.idle();
       return;

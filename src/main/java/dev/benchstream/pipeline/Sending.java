@@ -4,6 +4,7 @@ import dev.benchstream.kafka.Sender;
 import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.avro.Topic;
 import dev.benchstream.schemas.event.Rejection;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +21,14 @@ record Sending(Sender sender, Stage stage, PipelineMetrics metrics) {
   /** Batches whose acknowledgements may be outstanding. Their source bounds them in bytes. */
   private static final int BATCHES_AHEAD = 16;
 
+  /** Batches that are handed over together share a request, and a sync of the broker's disk. */
+  private static final Duration GATHERING = Duration.ofMillis(25);
+
   /** Sends in order without waiting in between, and passes each on once it is acknowledged. */
   Flux<Output> overlapped(Flux<Output> outputs) {
     return outputs
+        .bufferTimeout(BATCHES_AHEAD, GATHERING, true)
+        .concatMapIterable(together -> together, 1)
         .concatMap(
             output -> {
               Output sent = new Output(output.batch(), List.of(), output.offsets());

@@ -14,6 +14,7 @@ import dev.benchstream.analyze.capacity.SweepCurves;
 import dev.benchstream.analyze.compare.PresentLevel;
 import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.analyze.policy.Slo;
+import dev.benchstream.analyze.series.Builds;
 import dev.benchstream.analyze.series.SeriesKeys;
 import dev.benchstream.api.view.LearnedHistory;
 import dev.benchstream.api.view.RunView;
@@ -251,14 +252,15 @@ public final class SweepRoutes {
   private static SweepCurves present(Scope scope, Question question) {
     Policy policy = scope.snapshot().policy();
     Map<String, Run> runs = new LinkedHashMap<>();
-    latest(scope).forEach(run -> runs.put(run.id(), run));
-    SweepCurves plain = scope.sweep(List.copyOf(runs.values()), question);
-    String label =
+    List<Run> latest = latest(scope);
+    Optional<String> named =
         BUILD_LABELS.stream()
-            .filter(
-                name -> runs.values().stream().anyMatch(run -> SeriesKeys.label(run, name) != null))
-            .findFirst()
-            .orElse(COMMIT);
+            .filter(name -> latest.stream().anyMatch(run -> SeriesKeys.label(run, name) != null))
+            .findFirst();
+    String label = named.orElse("build");
+    (named.isPresent() ? latest : Builds.labelledByNight(latest, policy))
+        .forEach(run -> runs.put(run.id(), run));
+    SweepCurves plain = scope.sweep(List.copyOf(runs.values()), question);
     boolean mixed = false;
 
     for (Curve curve : plain.curves()) {

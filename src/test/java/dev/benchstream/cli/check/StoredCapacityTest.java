@@ -15,9 +15,11 @@ import dev.benchstream.server.TestServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -113,6 +115,37 @@ class StoredCapacityTest {
   void theReportCountsALoadThatNoLongerMeetsTheSlosAsARiseInCost() {
     assertThat(server.command("report", "--since", "2026-01-04").out())
         .containsPattern("M, concurrency 2.* 1 +4 +\\+300.0%");
+  }
+
+  @Test
+  void nightsWithoutLabelsDoNotShareACurve() throws IOException {
+    try (TestServer other = TestServer.start(folder.resolve("unlabelled"))) {
+      // The second night's job died after two of its four loads.
+      other.store(
+          IntStream.range(0, 6)
+              .mapToObj(
+                  i ->
+                      TestRuns.run("u" + i)
+                          .model("U")
+                          .label("gpus", "1")
+                          .at(TestRuns.DAY_ZERO.plus(Duration.ofHours(24L * (i / 4) + i % 4)))
+                          .concurrency(1 << i % 4)
+                          .requests(200, 0)
+                          .throughput(100 << i % 4)
+                          .figure("inter_token_latency", 10)
+                          .build())
+              .toList());
+
+      JsonNode curves =
+          other
+              .get("/api/v1/sweep?model=U&history=true&slo=inter_token_latency%3C20ms")
+              .get("curves");
+
+      assertThat(curves.valueStream())
+          .extracting(curve -> curve.get("name").asText(), curve -> curve.get("points").size())
+          .containsExactly(
+              tuple("build=2026-01-01T04:00:00Z", 2), tuple("build=2026-01-02T02:00:00Z", 2));
+    }
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.benchstream.analyze.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.benchstream.schemas.run.Commits;
 import dev.benchstream.schemas.run.Ids;
 import dev.benchstream.schemas.run.Labels;
 import dev.benchstream.schemas.run.Provenance;
@@ -64,12 +65,19 @@ public final class Copies {
                 && (!later.sources().containsKey(name)
                     || source.kind().compareTo(requireNonNull(later.sources().get(name)).kind())
                         < 0);
+    // A pull request is that of its commit, so a run that is given another commit leaves it.
+    Source ofCommit = stored.sources().get(LABEL + "commit");
+    boolean recommitted =
+        ofCommit != null
+            && !outranks.test(LABEL + "commit", ofCommit)
+            && !Commits.same(stored.labels().get("commit"), labels.get("commit"));
     stored
         .labels()
         .forEach(
             (key, value) -> {
               Source source = stored.sources().get(LABEL + key);
               if (source != null
+                  && !(recommitted && key.equals("pr"))
                   && outranks.test(LABEL + key, source)
                   && (labels.containsKey(key) || labels.size() < Labels.MAX_COUNT)) {
                 labels.put(key, value);

@@ -1,12 +1,17 @@
 package dev.benchstream.analyze.series;
 
+import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.verdict.Series;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts one sweep's runs, taken in benchmark order, into builds, which may overlap in time. */
@@ -29,6 +34,27 @@ public final class Builds implements Serializable {
   /** The repeats of each of those builds. */
   public static List<List<Run>> repeatsOf(Series series, List<Run> runs) {
     return of(series, runs).stream().flatMap(build -> build.runs().values().stream()).toList();
+  }
+
+  /** For runs that name no build: each with the start of its sweep's night as its {@code build}. */
+  public static List<Run> labelledByNight(List<Run> runs, Policy policy) {
+    record Night(Instant start, Instant latest) {}
+    Map<String, Night> nights = new HashMap<>();
+    List<Run> labelled = new ArrayList<>();
+    for (Run run : runs.stream().sorted(Run.BY_TIME).toList()) {
+      Night night =
+          nights.merge(
+              Sweeps.idOf(SeriesKeys.of(run, policy)),
+              new Night(run.time(), run.time()),
+              (last, next) ->
+                  last.latest.plus(Build.SAME_NIGHT).isBefore(next.start)
+                      ? next
+                      : new Night(last.start, next.start));
+      Map<String, String> labels = new TreeMap<>(run.labels());
+      labels.put("build", night.start.truncatedTo(ChronoUnit.SECONDS).toString());
+      labelled.add(run.edit().labels(labels).build());
+    }
+    return labelled;
   }
 
   /** Returns the builds that neither this run nor any later one can join, by their start. */

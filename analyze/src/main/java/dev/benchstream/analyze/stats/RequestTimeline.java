@@ -190,8 +190,7 @@ public final class RequestTimeline {
   Traffic traffic() {
     long[] sent = Arrays.copyOf(starts, size);
     long[] done = Arrays.copyOf(ends, size);
-    RadixSort.sort(sent);
-    RadixSort.sort(done);
+
     return new Traffic(sent, done);
   }
 

@@ -2,7 +2,6 @@ package dev.benchstream.analyze.stats;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -32,8 +31,8 @@ public final class Traffic {
   public Traffic(long[] starts, long[] ends) {
     sent = starts;
     done = ends;
-    Arrays.sort(sent);
-    Arrays.sort(done);
+    RadixSort.sort(sent);
+    RadixSort.sort(done);
     int from = 0;
     for (int step : steps()) {
       addStretch(from, step);

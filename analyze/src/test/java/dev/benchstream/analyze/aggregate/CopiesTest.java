@@ -10,6 +10,7 @@ import dev.benchstream.schemas.run.Plan;
 import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.run.Source;
 import dev.benchstream.schemas.run.Summary;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -101,5 +102,25 @@ class CopiesTest {
     assertThat(joined.workload()).isEqualTo(TestRuns.workload("flagged", 8));
     assertThat(joined.labels()).containsEntry("commit", "abc");
     assertThat(joined.sources().get("model").kind()).isEqualTo(Source.Kind.FLAG);
+  }
+
+  @Test
+  void aRunThatIsGivenAnotherCommitLeavesItsPullRequestAndKeepsItsOtherLabels() {
+    Run stored = flagged(Map.of("commit", "3f9c2ab", "pr", "12", "gpu", "h100"));
+
+    assertThat(Copies.withWhatWasGiven(stored, flagged(Map.of("commit", "1234567"))).labels())
+        .containsOnlyKeys("commit", "gpu");
+    assertThat(Copies.withWhatWasGiven(stored, flagged(Map.of("commit", "3f9c2ab000"))).labels())
+        .containsKey("pr");
+    assertThat(Copies.withWhatWasGiven(stored, flagged(Map.of())).labels())
+        .isEqualTo(stored.labels());
+  }
+
+  private static Run flagged(Map<String, String> labels) {
+    Map<String, Source> sources = new HashMap<>();
+    labels
+        .keySet()
+        .forEach(name -> sources.put("label." + name, new Source(Source.Kind.FLAG, "--label")));
+    return TestRuns.run("r").build().edit().labels(labels).sources(sources).build();
   }
 }

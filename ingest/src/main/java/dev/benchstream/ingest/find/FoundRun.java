@@ -232,7 +232,7 @@ public final class FoundRun {
               return Normalizer.spread(
                       Flux.fromStream(chunks.paced()), chunk -> chunk.read(purpose))
                   // What follows is serial, and on a parsing thread would hold up its next chunks.
-                  .publishOn(Schedulers.boundedElastic(), 4)
+                  .publishOn(Schedulers.boundedElastic(), 2)
                   .filter(batch -> batch.lineCount() > 0)
                   .doOnComplete(() -> chunks.failure().ifPresent(failed));
             })

@@ -75,7 +75,7 @@ public final class Normalizer {
   public static <T, R> Flux<R> spread(Flux<T> items, Function<T, R> work) {
     return items.flatMapSequential(
         item -> Mono.fromSupplier(() -> work.apply(item)).subscribeOn(Schedulers.parallel()),
-        Math.min(4 * Schedulers.DEFAULT_POOL_SIZE, 12),
+        Math.min(2 * Schedulers.DEFAULT_POOL_SIZE, 6),
         1);
   }
 

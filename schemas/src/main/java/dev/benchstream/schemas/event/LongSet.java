@@ -10,14 +10,12 @@ public final class LongSet {
 
   /** False if it was there already. */
   public boolean add(long value) {
-    if (contains(value)) {
+    int slot = slotOf(slots, value);
+    if (value == 0 ? hasZero : slots[slot] == value) {
       return false;
     }
-    if (value == 0) {
-      hasZero = true;
-    } else {
-      slots[slotOf(slots, value)] = value;
-    }
+    hasZero |= value == 0;
+    slots[slot] = value;
     if (++size > slots.length / 4 * 3) {
       grow();
     }
