@@ -36,7 +36,6 @@ public final class Main {
    * Nearly every command needs these, and finding them opens every jar. A core is idle meanwhile.
    */
   private static void loadServices() {
-    ZoneId.systemDefault().getRules();
-    Ids.of(Text.format("%.1f", 0.0));
+    Ids.of(Text.format("%s %.1f", ZoneId.systemDefault(), 0.0));
   }
 }

@@ -36,6 +36,8 @@ public final class Benchmarks {
             .flatMap(arg -> Stream.of(arg.split(",")))
             .filter(name -> !name.equals("all"))
             .toList();
+    // The launcher may build first.
+    new Bench().succeed("--version");
     System.out.println(
         Runtime.getRuntime().availableProcessors() + " cores, Java " + Runtime.version());
     for (String name : asked.isEmpty() ? parts.keySet() : asked) {

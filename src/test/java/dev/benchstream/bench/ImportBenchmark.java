@@ -51,7 +51,7 @@ final class ImportBenchmark {
       double sent =
           Bench.seconds(() -> bench.succeed("publish", file, "--cluster", "pool", "--server", url));
       double judged = sent + Bench.seconds(server::drain);
-      assertThat(server.api().get("/api/v1/runs?count=true&limit=1").get("count").asInt())
+      assertThat(server.api().get("/api/v1/runs?count=true&limit=1").get("total").asInt())
           .isEqualTo(series * NIGHTS);
       seconds.put("publish", sent);
       seconds.put("publish, until all is judged", judged);
