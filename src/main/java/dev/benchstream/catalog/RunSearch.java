@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /**
@@ -154,17 +155,17 @@ final class RunSearch {
 
   Page<String> newestFirst(Page.Request page) {
     Page.Request longer = new Page.Request(page.limit() + 1, page.cursor());
-    List<Place> found =
-        queries("r.time, r.id").stream()
-            .flatMap(
-                query ->
-                    query
-                        .newestFirst(
-                            sql, longer, row -> new Place(row.getLong(1), row.getString(2)))
-                        .items()
-                        .stream())
-            .sorted(Comparator.comparingLong(Place::time).thenComparing(Place::id).reversed())
-            .toList();
-    return page.of(found, last -> Query.cursor(last.time, last.id)).map(Place::id);
+    TreeSet<Place> found =
+        new TreeSet<>(Comparator.comparingLong(Place::time).thenComparing(Place::id).reversed());
+    for (Query query : queries("r.time, r.id")) {
+      found.addAll(
+          query
+              .newestFirst(sql, longer, row -> new Place(row.getLong(1), row.getString(2)))
+              .items());
+      while (found.size() > longer.limit()) {
+        found.pollLast();
+      }
+    }
+    return page.of(List.copyOf(found), last -> Query.cursor(last.time, last.id)).map(Place::id);
   }
 }

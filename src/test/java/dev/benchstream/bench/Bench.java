@@ -62,8 +62,7 @@ final class Bench {
           .ignoreExceptions()
           .until(
               () ->
-                  Drain.metric(
-                          api, "benchstream_stage_lag_records|benchstream_judge_backlog_series")
+                  Drain.metric(api, "benchstream_lag_records|benchstream_judge_backlog_series")
                       == 0);
       Drain.await(kafka, api);
     }
