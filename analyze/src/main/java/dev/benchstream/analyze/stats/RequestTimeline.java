@@ -188,10 +188,7 @@ public final class RequestTimeline {
   }
 
   Traffic traffic() {
-    long[] sent = Arrays.copyOf(starts, size);
-    long[] done = Arrays.copyOf(ends, size);
-
-    return new Traffic(sent, done);
+    return new Traffic(Arrays.copyOf(starts, size), Arrays.copyOf(ends, size));
   }
 
   long bytes() {
