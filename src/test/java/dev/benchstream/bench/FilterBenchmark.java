@@ -57,14 +57,14 @@ final class FilterBenchmark {
         RunFilter filter = filter(query);
         Function<Catalog, Integer> found =
             catalog -> catalog.read(moment -> moment.runs().list(filter, PAGE)).items().size();
-        assertThat(found.apply(large)).as(query).isEqualTo(found.apply(small));
+        int runs = found.apply(small);
         double[] seconds =
             Bench.medians(
                 101,
-                () -> assertThat(found.apply(small)).isNotNull(),
-                () -> assertThat(found.apply(large)).isNotNull());
+                () -> assertThat(found.apply(small)).isEqualTo(runs),
+                () -> assertThat(found.apply(large)).isEqualTo(runs));
         Bench.compare(
-            query + ": " + Text.count(found.apply(large), "run"),
+            query + ": " + Text.count(runs, "run"),
             "100,000",
             1e3 * seconds[0],
             "a million",
