@@ -11,6 +11,7 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.time.Clock;
 import java.time.ZoneId;
+import org.slf4j.LoggerFactory;
 
 /** The process's entry point. */
 public final class Main {
@@ -37,5 +38,6 @@ public final class Main {
    */
   private static void loadServices() {
     Ids.of(Text.format("%s %.1f", ZoneId.systemDefault(), 0.0));
+    LoggerFactory.getILoggerFactory();
   }
 }

@@ -263,11 +263,16 @@ public final class RunStatistics {
 
   /** Roughly how much of the heap this takes. */
   public long bytes() {
-    return seen.bytes()
-        + measuredPrompts.bytes()
-        + 4 * warmupPrompts.bytes()
-        + dated.timeline().bytes()
-        + undated.timeline().bytes()
-        + samples.values().stream().mapToLong(Sample::bytes).sum();
+    long bytes =
+        seen.bytes()
+            + measuredPrompts.bytes()
+            + 4 * warmupPrompts.bytes()
+            + dated.timeline().bytes()
+            + undated.timeline().bytes();
+    // It is asked for with every batch, and a stream would take a fiftieth of a large check.
+    for (Sample sample : samples.values()) {
+      bytes += sample.bytes();
+    }
+    return bytes;
   }
 }

@@ -2,6 +2,7 @@ package dev.benchstream.analyze.aggregate;
 
 import dev.benchstream.schemas.TestRuns;
 import dev.benchstream.schemas.event.Request;
+import dev.benchstream.schemas.event.RequestBuilder;
 import dev.benchstream.schemas.event.RunEvent;
 import dev.benchstream.schemas.metric.Distribution;
 import dev.benchstream.schemas.metric.Metric;
@@ -47,9 +48,9 @@ final class Events {
   }
 
   /** A success of 32 tokens, sent this many milliseconds into the run. */
-  static Request.Builder request(long id, double sentMillis, double latencyMillis) {
+  static RequestBuilder request(long id, double sentMillis, double latencyMillis) {
     long start = START + Math.round(sentMillis * 1e6);
-    return Request.builder(id)
+    return new RequestBuilder(id)
         .span(start, start + Math.round(latencyMillis * 1e6))
         .set(Metric.REQUEST_LATENCY, latencyMillis)
         .set(Metric.TIME_TO_FIRST_TOKEN, latencyMillis / 5)
@@ -65,7 +66,7 @@ final class Events {
     List<Request> requests = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       double latency = Math.round(400e3 * Math.exp(random.nextGaussian() / 4)) / 1e3;
-      Request.Builder request =
+      RequestBuilder request =
           request(i, free[i % 8], latency).gaps(new float[] {random.nextFloat() * 20, 10});
       requests.add((i > 8 && random.nextInt(50) == 0 ? request.failed("503") : request).build());
       free[i % 8] += latency + 0.01;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.benchstream.schemas.TestRuns;
 import dev.benchstream.schemas.event.Request;
+import dev.benchstream.schemas.event.RequestBuilder;
 import dev.benchstream.schemas.metric.Distribution;
 import dev.benchstream.schemas.metric.Metric;
 import dev.benchstream.schemas.metric.Stat;
@@ -37,12 +38,12 @@ class HiddenFaultsTest {
   private static final double HOUR_MILLIS = 3_600_000;
   private static final Plan ENFORCED = new Plan(null, null, true, false);
 
-  private static List<Request> requests(int count, IntFunction<Request.Builder> request) {
+  private static List<Request> requests(int count, IntFunction<RequestBuilder> request) {
     return IntStream.range(0, count).mapToObj(i -> request.apply(i).build()).toList();
   }
 
   /** Eight users whose requests take 4 s: 2 a second, without a pause. */
-  private static Request.Builder looped(int i, double pauseMillis, double shiftMillis) {
+  private static RequestBuilder looped(int i, double pauseMillis, double shiftMillis) {
     int round = i / 8;
     return Events.request(i, round * (4000 + pauseMillis) + (i % 8) * 500 + shiftMillis, 4000);
   }

@@ -3,6 +3,7 @@ package dev.benchstream.analyze.aggregate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchstream.schemas.event.Request;
+import dev.benchstream.schemas.event.RequestBuilder;
 import dev.benchstream.schemas.metric.Metric;
 import dev.benchstream.schemas.metric.Stat;
 import dev.benchstream.schemas.run.Description;
@@ -25,7 +26,7 @@ import org.junit.jupiter.api.Test;
 class SoundnessTest {
   private static final Plan ENFORCED = new Plan(null, null, true, false);
 
-  private static List<Request> together(int count, UnaryOperator<Request.Builder> change) {
+  private static List<Request> together(int count, UnaryOperator<RequestBuilder> change) {
     return IntStream.range(0, count)
         .mapToObj(i -> change.apply(Events.request(i, 0, 1000)).build())
         .toList();
@@ -146,7 +147,7 @@ class SoundnessTest {
     List<Request> requests = new ArrayList<>();
     for (int i = 0; i < 12; i++) {
       long prompt = i < 4 ? i : i - 4;
-      Request.Builder request =
+      RequestBuilder request =
           Events.request(i, i < 4 ? -2000 : 0, 1000).warmup(i < 4).prompt(prompt, 0);
       requests.add(
           (countsCachedTokens

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.benchstream.schemas.TestRuns;
 import dev.benchstream.schemas.event.Request;
+import dev.benchstream.schemas.event.RequestBuilder;
 import dev.benchstream.schemas.event.RunEvent;
 import dev.benchstream.schemas.event.Window;
 import dev.benchstream.schemas.metric.Distribution;
@@ -159,7 +160,7 @@ class StatisticsTest {
   @Test
   void tokenThroughputIsUnknownWhenSomeLengthsAre() {
     Request uncounted =
-        Request.builder(2)
+        new RequestBuilder(2)
             .span(Events.START, Events.START + Events.SECOND)
             .set(Metric.REQUEST_LATENCY, 1000)
             .build();
@@ -180,7 +181,9 @@ class StatisticsTest {
         Stream.of(1.7e308, 1.6e308, 100.0)
             .map(
                 millis ->
-                    Request.builder(millis.hashCode()).set(Metric.REQUEST_LATENCY, millis).build())
+                    new RequestBuilder(millis.hashCode())
+                        .set(Metric.REQUEST_LATENCY, millis)
+                        .build())
             .toList();
 
     assertThat(
@@ -210,7 +213,7 @@ class StatisticsTest {
                 i ->
                     i < 90
                         ? Events.request(i, 0, 100).build()
-                        : Request.builder(i).failed("503").build())
+                        : new RequestBuilder(i).failed("503").build())
             .toList();
 
     Run run = Events.run(Events.describe(90), requests, null);

@@ -6,6 +6,7 @@ import dev.benchstream.analyze.policy.Slo;
 import dev.benchstream.analyze.stats.RunStatistics;
 import dev.benchstream.schemas.TestRuns;
 import dev.benchstream.schemas.event.Request;
+import dev.benchstream.schemas.event.RequestBuilder;
 import dev.benchstream.schemas.event.RunEvent;
 import dev.benchstream.schemas.metric.Distribution;
 import dev.benchstream.schemas.metric.Metric;
@@ -48,8 +49,8 @@ class GoodputTest {
     return good.shareOf(runOf(requests));
   }
 
-  private static Request.Builder request(int id, double firstToken, double perUser) {
-    return Request.builder(id)
+  private static RequestBuilder request(int id, double firstToken, double perUser) {
+    return new RequestBuilder(id)
         .set(Metric.TIME_TO_FIRST_TOKEN, firstToken)
         .set(Metric.OUTPUT_TOKEN_THROUGHPUT_PER_USER, perUser);
   }
@@ -65,7 +66,7 @@ class GoodputTest {
                 request(4, 100, Double.NaN),
                 request(5, 100, 90).warmup(true),
                 request(6, 100, 90).failed("503"))
-            .map(Request.Builder::build)
+            .map(RequestBuilder::build)
             .toList();
 
     assertThat(counted(LIMITS, requests)).isEqualTo(new Bounds(0.25, 0.25));

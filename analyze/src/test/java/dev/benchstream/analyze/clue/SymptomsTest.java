@@ -11,6 +11,7 @@ import dev.benchstream.analyze.problem.PastProblem;
 import dev.benchstream.analyze.stats.RunStatistics;
 import dev.benchstream.schemas.TestRuns;
 import dev.benchstream.schemas.event.Request;
+import dev.benchstream.schemas.event.RequestBuilder;
 import dev.benchstream.schemas.metric.Distribution;
 import dev.benchstream.schemas.metric.Metric;
 import dev.benchstream.schemas.metric.Slice;
@@ -158,7 +159,7 @@ class SymptomsTest {
       double tokens = 100 * Math.pow(120, random.nextDouble());
       double millis = mood * (50 + tokens / 10) * Math.exp(0.2 * random.nextGaussian());
       statistics.add(
-          Request.builder(id)
+          new RequestBuilder(id)
               .prompt(null, id % 4)
               .set(Metric.INPUT_SEQUENCE_LENGTH, tokens)
               .set(
@@ -250,7 +251,7 @@ class SymptomsTest {
   }
 
   private static Request request(int id, double tokens, double millis) {
-    return Request.builder(id)
+    return new RequestBuilder(id)
         .set(Metric.INPUT_SEQUENCE_LENGTH, tokens)
         .set(Metric.TIME_TO_FIRST_TOKEN, millis)
         .build();

@@ -25,9 +25,11 @@ import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Flux;
@@ -149,8 +151,12 @@ public final class FoundRun {
     return open(clock, rejected)
         .flatMapMany(
             reading ->
-                batches(reading.encoder, RecordBatch.Purpose.SEND, rejected)
-                    .concatMapIterable(reading.encoder::encode, 1)
+                batches(
+                        reading.encoder,
+                        RecordBatch.Purpose.SEND,
+                        reading.encoder::encode,
+                        rejected)
+                    .concatMapIterable(records -> records, 1)
                     .concatWith(reading.finish()));
   }
 
@@ -159,10 +165,12 @@ public final class FoundRun {
     return open(clock, rejected)
         .flatMapMany(
             reading ->
-                batches(reading.encoder, RecordBatch.Purpose.MEASURE, rejected)
-                    .<RunEvent>map(
-                        batch ->
-                            new RunEvent.Requests(id, reading.encoder.measure(batch), List.of()))
+                batches(
+                        reading.encoder,
+                        RecordBatch.Purpose.MEASURE,
+                        reading.encoder::measure,
+                        rejected)
+                    .<RunEvent>map(requests -> new RunEvent.Requests(id, requests, List.of()))
                     .concatWith(
                         reading.finish().flatMapIterable(finish -> normalized(finish, rejected))));
   }
@@ -210,8 +218,12 @@ public final class FoundRun {
     return encoder;
   }
 
-  private Flux<RecordBatch> batches(
-      RunEncoder encoder, RecordBatch.Purpose purpose, Consumer<Rejection> rejected) {
+  /** {@code use} gets the batches in order. Their bytes are overwritten once it returns. */
+  private <T> Flux<T> batches(
+      RunEncoder encoder,
+      RecordBatch.Purpose purpose,
+      Function<RecordBatch, T> use,
+      Consumer<Rejection> rejected) {
     RecordFile records = parts.records;
     if (records == null) {
       return Flux.empty();
@@ -230,10 +242,17 @@ public final class FoundRun {
             in -> {
               LineChunks chunks = new LineChunks(in);
               return Normalizer.spread(
-                      Flux.fromStream(chunks.paced()), chunk -> chunk.read(purpose))
+                      Flux.fromStream(chunks.paced()),
+                      chunk -> Map.entry(chunk, chunk.read(purpose)))
                   // What follows is serial, and on a parsing thread would hold up its next chunks.
                   .publishOn(Schedulers.boundedElastic(), 2)
-                  .filter(batch -> batch.lineCount() > 0)
+                  .filter(read -> read.getValue().lineCount() > 0)
+                  .map(
+                      read -> {
+                        T result = use.apply(read.getValue());
+                        chunks.release(read.getKey());
+                        return result;
+                      })
                   .doOnComplete(() -> chunks.failure().ifPresent(failed));
             })
         .doOnError(IOException.class, failed)

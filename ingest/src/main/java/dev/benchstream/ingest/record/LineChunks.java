@@ -5,6 +5,8 @@ import java.io.InputStream;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,7 @@ public final class LineChunks {
   }
 
   private final InputStream in;
+  private final Queue<byte[]> spare = new ConcurrentLinkedQueue<>();
   private byte[] buffer = new byte[32 << 10];
   private int filled;
   private boolean ended;
@@ -106,9 +109,25 @@ public final class LineChunks {
   private Chunk cutAt(int length) {
     Chunk chunk = new Chunk(buffer, length);
     filled -= length;
-    buffer = new byte[ended ? 0 : Math.min(filled + CHUNK_BYTES, RecordBatch.MAX_LINE_BYTES)];
+    buffer = ended ? EMPTY.bytes : nextBuffer();
     System.arraycopy(chunk.bytes, length, buffer, 0, filled);
     return chunk;
+  }
+
+  private byte[] nextBuffer() {
+    if (filled > CHUNK_BYTES / 2) {
+      return new byte[Math.min(filled + CHUNK_BYTES, RecordBatch.MAX_LINE_BYTES)];
+    }
+    return Objects.requireNonNullElseGet(spare.poll(), () -> new byte[CHUNK_BYTES]);
+  }
+
+  /**
+   * From any thread: the chunk and what was read from it are no longer used, so its room may be.
+   */
+  public void release(Chunk chunk) {
+    if (chunk.bytes.length == CHUNK_BYTES) {
+      spare.add(chunk.bytes);
+    }
   }
 
   /** How many of the first {@code length} bytes are lines with their ends. */

@@ -20,6 +20,12 @@ final class PlainJson {
     Unusual() {
       super(null, null, false, false);
     }
+
+    static void unless(boolean plain) throws Unusual {
+      if (!plain) {
+        throw new Unusual();
+      }
+    }
   }
 
   private static final int PLAIN = 1;
@@ -35,6 +41,7 @@ final class PlainJson {
       LongStream.iterate(1, power -> power * 10).limit(MAX_DIGITS + 1).toArray();
   // A double has 29 bits more than a float; this is their value halfway between two floats.
   private static final long FLOAT_TIE = 1L << 28;
+  private static final long LEADING_BIT = 1L << 52;
 
   private final byte[] bytes;
 
@@ -42,6 +49,11 @@ final class PlainJson {
   private int textFrom;
   private int textTo;
   private int textClasses;
+
+  /** The number that was estimated last is these digits, with so many after the point. */
+  private long lastDigits;
+
+  private int lastFraction;
 
   PlainJson(byte[] bytes) {
     this.bytes = bytes;
@@ -130,9 +142,10 @@ final class PlainJson {
   }
 
   /** Takes a key and its colon; the key is then the current text. */
-  void key() throws Unusual {
+  String key() throws Unusual {
     text();
     expect(':');
+    return textValue();
   }
 
   void text() throws Unusual {
@@ -263,8 +276,25 @@ final class PlainJson {
   double doubleValue() throws Unusual {
     int from = at;
     double estimate = estimate();
-    // Up to 15 digits and a power of ten are both exact, so their quotient is rounded correctly.
-    return at - from <= 15 && !Double.isNaN(estimate) ? estimate : exact(from);
+    if (Double.isNaN(estimate)) {
+      return exact(from);
+    }
+    if (lastDigits < 2 * LEADING_BIT) {
+      // The digits and the power of ten are both exact, so their quotient is rounded correctly.
+      return estimate;
+    }
+    // The estimate is m / 2^k, and the number digits / (2^f * 5^f). So it is (digits * 2^(k-f) - m
+    // * 5^f) / 5^f
+    // units in the last place higher. That difference is small, so the products may overflow; and
+    // 5^f is odd, so there is no tie.
+    long bits = Double.doubleToRawLongBits(estimate);
+    long m = bits & (LEADING_BIT - 1) | LEADING_BIT;
+    int k = 52 - Math.getExponent(estimate);
+    long fives = POWERS[lastFraction] >> lastFraction;
+    long units = Math.round((double) ((lastDigits << (k - lastFraction)) - m * fives) / fives);
+    // Across a power of two, the unit changes.
+    boolean sameUnit = m + units > LEADING_BIT && m + units < 2 * LEADING_BIT;
+    return sameUnit ? Double.longBitsToDouble(bits + units) : exact(from);
   }
 
   /** The same as {@code (float) doubleValue()}, but 17 digits are as quick as 7. */
@@ -311,6 +341,8 @@ final class PlainJson {
       return Double.NaN;
     }
     at = end;
+    lastDigits = digits;
+    lastFraction = fraction;
     return (double) digits / POWERS[fraction];
   }
 

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,9 @@ public final class RecordBatch {
   public static final int MAX_MESSAGE_BYTES = 900_000;
 
   static final int MAX_LINE_BYTES = 8 << 20;
+
+  /** A thread's next chunk is mostly of the same file as its last. */
+  private static final ThreadLocal<LineLayout> LAYOUTS = ThreadLocal.withInitial(LineLayout::new);
 
   /** What the lines are read for, which decides the work that can be left out. */
   public enum Purpose {
@@ -45,9 +49,11 @@ public final class RecordBatch {
   @SuppressWarnings("ArrayRecordComponent") // Passed along and never compared.
   public record Message(int firstIndex, byte[] bytes) {}
 
-  private record Entry(RecordLine record, ByteBuffer original, boolean allowed) {}
+  /** Where a record's line is, and whether it may be sent as it is. */
+  private record Original(int from, int to, boolean allowed) {}
 
-  private final List<Entry> entries = new ArrayList<>();
+  private final List<RecordLine> records = new ArrayList<>();
+  private final List<Original> originals = new ArrayList<>();
   private final List<Fault> faults = new ArrayList<>();
   private final byte[] bytes;
   private final int length;
@@ -69,7 +75,7 @@ public final class RecordBatch {
   public static RecordBatch read(byte[] bytes, int length, Purpose purpose) {
     RecordBatch batch = new RecordBatch(bytes, length, purpose);
     int lastLineEnd = LineChunks.wholeLines(bytes, length) - 1;
-    LineScanner scanner = new LineScanner(bytes, purpose == Purpose.MEASURE);
+    LineScanner scanner = new LineScanner(bytes, LAYOUTS.get(), purpose == Purpose.MEASURE);
     for (int from = 0; from < length; ) {
       batch.lineCount++;
       RecordLine line = from < lastLineEnd ? scanner.scan(from) : null;
@@ -91,7 +97,8 @@ public final class RecordBatch {
   }
 
   private void add(RecordLine line, int from, int to, boolean allowed) {
-    entries.add(new Entry(line, ByteBuffer.wrap(bytes, from, to - from), allowed));
+    records.add(line);
+    originals.add(new Original(from, to, allowed));
     lastContentLine = lineCount;
     plainEvents |= line.plain;
   }
@@ -149,7 +156,7 @@ public final class RecordBatch {
   }
 
   public List<RecordLine> records() {
-    return entries.stream().map(Entry::record).toList();
+    return Collections.unmodifiableList(records);
   }
 
   /** Whether any line is meant as a plain event, valid or not. */
@@ -177,17 +184,17 @@ public final class RecordBatch {
    * @param firstIndex the position of the first record in its run, if known
    */
   public long[] ids(@Nullable Long firstIndex) {
-    long[] ids = new long[entries.size()];
+    long[] ids = new long[records.size()];
     Arrays.setAll(
         ids,
         i -> {
-          Entry entry = entries.get(i);
-          if (entry.record.id != null) {
-            return Hashes.of(entry.record.id);
+          String id = records.get(i).id;
+          if (id != null) {
+            return Hashes.of(id);
           }
           return firstIndex != null
               ? Hashes.of(firstIndex + i)
-              : Hashes.of(bytes, entry.original.position(), entry.original.limit());
+              : Hashes.of(bytes, originals.get(i).from, originals.get(i).to);
         });
     return ids;
   }
@@ -197,7 +204,7 @@ public final class RecordBatch {
     requirePurpose(Purpose.MEASURE);
     List<Request> requests = new ArrayList<>(ids.length);
     for (int i = 0; i < ids.length; i++) {
-      requests.add(entries.get(i).record.toRequest(ids[i]));
+      requests.add(records.get(i).toRequest(ids[i]));
     }
     return requests;
   }
@@ -210,10 +217,12 @@ public final class RecordBatch {
     List<Message> messages = new ArrayList<>();
     List<ByteBuffer> lines = new ArrayList<>();
     int size = 0;
-    for (int i = 0; i < entries.size(); i++) {
-      Entry entry = entries.get(i);
+    for (int i = 0; i < records.size(); i++) {
+      Original original = originals.get(i);
       ByteBuffer line =
-          entry.allowed ? entry.original.duplicate() : ByteBuffer.wrap(entry.record.toJson());
+          original.allowed
+              ? ByteBuffer.wrap(bytes, original.from, original.to - original.from)
+              : ByteBuffer.wrap(records.get(i).toJson());
       if (size + line.remaining() > MAX_MESSAGE_BYTES) {
         messages.add(joined(i - lines.size(), lines, size));
         lines.clear();
@@ -223,7 +232,7 @@ public final class RecordBatch {
       size += line.remaining();
     }
     if (size > 0) {
-      messages.add(joined(entries.size() - lines.size(), lines, size));
+      messages.add(joined(records.size() - lines.size(), lines, size));
     }
     return messages;
   }

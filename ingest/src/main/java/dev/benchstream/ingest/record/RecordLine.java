@@ -1,9 +1,8 @@
 package dev.benchstream.ingest.record;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.benchstream.ingest.json.LenientJson;
+import dev.benchstream.schemas.event.ChunkGaps;
 import dev.benchstream.schemas.event.Request;
 import dev.benchstream.schemas.metric.Metric;
 import dev.benchstream.schemas.text.Text;
@@ -131,25 +130,40 @@ public final class RecordLine {
   }
 
   Request toRequest(long requestId) {
-    Request.Builder request =
-        Request.builder(requestId)
-            .warmup(warmup)
-            .prompt(conversation == null ? null : Hashes.of(Hashes.of(conversation) + turn), turn);
-    if (start != NO_STAMP) {
-      request.span(
-          start,
-          end != NO_STAMP ? end : start + (long) Math.min(latency() * 1e6, Long.MAX_VALUE / 4.0));
-    }
     Request.Outcome outcome = outcome();
-    if (outcome == Request.Outcome.FAILED) {
-      request.failed(requireNonNull(error));
-    } else if (outcome == Request.Outcome.OK) {
-      for (Metric metric : Request.METRICS) {
-        request.set(metric, values[slot(metric)]);
-      }
-      request.gaps(gaps);
-    }
-    return request.outcome(outcome).build();
+    boolean ok = outcome == Request.Outcome.OK;
+    return new Request(
+        requestId,
+        start == NO_STAMP ? null : start,
+        start == NO_STAMP ? null : endOrEstimate(),
+        outcome,
+        warmup,
+        conversation == null ? null : Hashes.of(Hashes.of(conversation) + turn),
+        turn,
+        outcome == Request.Outcome.FAILED ? error : null,
+        measured(Metric.REQUEST_LATENCY, ok),
+        measured(Metric.TIME_TO_FIRST_TOKEN, ok),
+        measured(Metric.TIME_TO_SECOND_TOKEN, ok),
+        measured(Metric.TIME_TO_FIRST_OUTPUT_TOKEN, ok),
+        measured(Metric.INTER_TOKEN_LATENCY, ok),
+        measured(Metric.OUTPUT_TOKEN_THROUGHPUT_PER_USER, ok),
+        measured(Metric.INPUT_SEQUENCE_LENGTH, ok),
+        measured(Metric.OUTPUT_SEQUENCE_LENGTH, ok),
+        measured(Metric.OUTPUT_TOKEN_COUNT, ok),
+        measured(Metric.REASONING_TOKEN_COUNT, ok),
+        measured(Metric.USAGE_PROMPT_CACHE_READ_TOKENS, ok),
+        measured(Metric.OSL_MISMATCH_DIFF_PCT, ok),
+        ok ? new ChunkGaps(gaps) : ChunkGaps.NONE);
+  }
+
+  private long endOrEstimate() {
+    return end != NO_STAMP ? end : start + (long) Math.min(latency() * 1e6, Long.MAX_VALUE / 4.0);
+  }
+
+  /** Only a success has measurements. */
+  private @Nullable Double measured(Metric metric, boolean succeeded) {
+    double value = values[slot(metric)];
+    return succeeded && !Double.isNaN(value) ? value : null;
   }
 
   /** The line in aiperf's layout, with its line end. */

@@ -67,8 +67,8 @@ class LineScannerTest {
   private static boolean agrees(String earlier, String line, String following) throws IOException {
     byte[] bytes = (earlier + line + "\n" + following).getBytes(UTF_8);
     int from = earlier.getBytes(UTF_8).length;
-    RecordLine fast = after(earlier, new LineScanner(bytes, true)).scan(from);
-    LineScanner proving = after(earlier, new LineScanner(bytes, false));
+    RecordLine fast = after(earlier, new LineScanner(bytes, new LineLayout(), true)).scan(from);
+    LineScanner proving = after(earlier, new LineScanner(bytes, new LineLayout(), false));
     RecordLine proved = proving.scan(from);
     if (proved == null) {
       assertThat(fast).isNull();
@@ -76,7 +76,7 @@ class LineScannerTest {
     }
     RecordLine slow = LineParser.parse(bytes, from, proving.end());
     assertThat(proving.end()).isEqualTo(from + line.getBytes(UTF_8).length);
-    LineScanner fresh = new LineScanner(bytes, false);
+    LineScanner fresh = new LineScanner(bytes, new LineLayout(), false);
     assertThat(fresh.scan(from)).isNotNull();
     assertThat(proving.allowed()).as(line).isEqualTo(fresh.allowed());
     if (proving.complete()) {
@@ -119,6 +119,43 @@ class LineScannerTest {
   void neverReadsADamagedLineOtherwiseThanJackson(@ForAll Random random) throws IOException {
     String line = random.nextBoolean() ? Samples.line(1).strip() : realLine(random);
     agrees(line + "\n", Mutations.of(line, random), following(random));
+  }
+
+  @Property(seed = "5", tries = 30)
+  void readsLinesOfMoreLayoutsThanItRemembers(@ForAll Random random) throws IOException {
+    String earlier =
+        IntStream.range(0, 400 + random.nextInt(800))
+            .mapToObj(i -> Samples.line(i).replace("http_req_data_sent", "metric_" + i))
+            .collect(Collectors.joining());
+    assertThat(agrees(earlier, realLine(random), following(random))).isTrue();
+  }
+
+  @Test
+  void leavesALineOfEndlessEmptySectionsToTheParser() throws IOException {
+    String line =
+        Samples.line(0)
+            .strip()
+            .replace("\"metrics\":", "\"metrics\":{},".repeat(50_000) + "\"metrics\":");
+    assertThat(agrees("", line, "")).isFalse();
+  }
+
+  @Property(seed = "6", tries = 200)
+  void roundsLongNumbersCorrectly(@ForAll Random random) throws PlainJson.Unusual {
+    for (int i = 0; i < 1000; i++) {
+      double near =
+          random.nextBoolean()
+              ? Math.scalb(1.0, random.nextInt(28) - 4)
+              : Math.pow(10, 8 * random.nextDouble() - 1);
+      // Quarters of a unit in the last place include the ties, and the steps across a power of two.
+      String number =
+          new BigDecimal(near)
+              .add(new BigDecimal(Math.ulp(near) / 4 * (random.nextInt(17) - 8)))
+              .round(new MathContext(16 + random.nextInt(3)))
+              .toPlainString();
+      assertThat(new PlainJson((number + "}").getBytes(UTF_8)).doubleValue())
+          .as(number)
+          .isEqualTo(Double.parseDouble(number));
+    }
   }
 
   @Property(seed = "3", tries = 1000)

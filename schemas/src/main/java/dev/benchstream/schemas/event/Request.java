@@ -2,9 +2,7 @@ package dev.benchstream.schemas.event;
 
 import dev.benchstream.schemas.metric.Metric;
 import dev.benchstream.schemas.text.Word;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,92 +80,5 @@ public record Request(
       case OSL_MISMATCH_DIFF_PCT -> oslMismatchDiffPct;
       default -> null;
     };
-  }
-
-  public static Builder builder(long id) {
-    return new Builder(id);
-  }
-
-  /** Starts as a measured, successful first turn with nothing known about it. */
-  public static final class Builder {
-    private final long id;
-    private final Map<Metric, Double> values = new EnumMap<>(Metric.class);
-    private @Nullable Long startNanos;
-    private @Nullable Long endNanos;
-    private Outcome outcome = Outcome.OK;
-    private boolean warmup;
-    private @Nullable Long prompt;
-    private int turn;
-    private @Nullable String error;
-    private ChunkGaps gaps = ChunkGaps.NONE;
-
-    private Builder(long id) {
-      this.id = id;
-    }
-
-    public Builder span(long startNanos, long endNanos) {
-      this.startNanos = startNanos;
-      this.endNanos = endNanos;
-      return this;
-    }
-
-    public Builder outcome(Outcome outcome) {
-      this.outcome = outcome;
-      return this;
-    }
-
-    public Builder failed(String error) {
-      this.error = error;
-      return outcome(Outcome.FAILED);
-    }
-
-    public Builder warmup(boolean warmup) {
-      this.warmup = warmup;
-      return this;
-    }
-
-    public Builder prompt(@Nullable Long prompt, int turn) {
-      this.prompt = prompt;
-      this.turn = turn;
-      return this;
-    }
-
-    /** Sets one of {@link #METRICS}. A value that is not finite stays unknown. */
-    public Builder set(Metric metric, double value) {
-      if (Double.isFinite(value)) {
-        values.put(metric, value);
-      }
-      return this;
-    }
-
-    public Builder gaps(float[] millis) {
-      gaps = new ChunkGaps(millis);
-      return this;
-    }
-
-    public Request build() {
-      return new Request(
-          id,
-          startNanos,
-          endNanos,
-          outcome,
-          warmup,
-          prompt,
-          turn,
-          error,
-          values.get(Metric.REQUEST_LATENCY),
-          values.get(Metric.TIME_TO_FIRST_TOKEN),
-          values.get(Metric.TIME_TO_SECOND_TOKEN),
-          values.get(Metric.TIME_TO_FIRST_OUTPUT_TOKEN),
-          values.get(Metric.INTER_TOKEN_LATENCY),
-          values.get(Metric.OUTPUT_TOKEN_THROUGHPUT_PER_USER),
-          values.get(Metric.INPUT_SEQUENCE_LENGTH),
-          values.get(Metric.OUTPUT_SEQUENCE_LENGTH),
-          values.get(Metric.OUTPUT_TOKEN_COUNT),
-          values.get(Metric.REASONING_TOKEN_COUNT),
-          values.get(Metric.USAGE_PROMPT_CACHE_READ_TOKENS),
-          values.get(Metric.OSL_MISMATCH_DIFF_PCT),
-          gaps);
-    }
   }
 }

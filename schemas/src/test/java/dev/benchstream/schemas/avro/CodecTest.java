@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.benchstream.schemas.TestRuns;
 import dev.benchstream.schemas.decision.Decision;
-import dev.benchstream.schemas.event.Request;
+import dev.benchstream.schemas.event.RequestBuilder;
 import dev.benchstream.schemas.event.RunEvent;
 import dev.benchstream.schemas.metric.Distribution;
 import dev.benchstream.schemas.metric.Figure;
@@ -53,12 +53,12 @@ class CodecTest {
       new RunEvent.Requests(
           "r",
           List.of(
-              Request.builder(-7)
+              new RequestBuilder(-7)
                   .span(1_798_173_065_727_229_787L, 1_798_173_066_094_724_888L)
                   .set(Metric.REQUEST_LATENCY, 358.532917)
                   .gaps(new float[] {9.5f, 6.25f})
                   .build(),
-              Request.builder(8).failed("503").build()),
+              new RequestBuilder(8).failed("503").build()),
           List.of(3L));
 
   private static List<Schema> schemasOf(Topic topic) {
