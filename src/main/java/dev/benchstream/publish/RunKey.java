@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.benchstream.ingest.raw.RunEncoder;
 import dev.benchstream.ingest.record.LineChunks;
-import dev.benchstream.ingest.record.RecordBatch;
 import dev.benchstream.schemas.text.UserError;
 import java.io.ByteArrayInputStream;
 import java.util.Base64;
@@ -25,7 +24,7 @@ public record RunKey(String text) {
   public static Optional<RunKey> ofFirst(byte[] lines) {
     return new LineChunks(new ByteArrayInputStream(lines))
         .stream()
-            .flatMap(chunk -> chunk.read(RecordBatch.Purpose.SEND).records().stream())
+            .flatMap(chunk -> chunk.read().records().stream())
             .findFirst()
             .map(first -> of(first.identity()));
   }

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.client.ApiClient;
-import dev.benchstream.ingest.find.FailedAttempt;
 import dev.benchstream.ingest.history.HistoryFile;
 import dev.benchstream.ingest.raw.Envelope;
+import dev.benchstream.ingest.raw.RequestPacker;
 import dev.benchstream.ingest.raw.RunEncoder;
 import dev.benchstream.schemas.event.RawRecord;
 import dev.benchstream.schemas.text.UserError;
@@ -24,25 +24,18 @@ import reactor.core.scheduler.Schedulers;
  * prompt or secret leaves this machine.
  */
 final class ServerDestination implements Destination {
-  private static final int BATCH_BYTES = 4 << 20;
+
   private static final int ROWS_BYTES = 1 << 20;
 
-  /** Lines that follow one another in a run, gathered to save round trips. */
-  private record Batch(String cluster, RunKey key, long firstIndex, ByteArrayOutputStream lines) {}
+  private record Target(String cluster, @Nullable RunKey key) {}
 
   private final ApiClient client;
 
-  /** By run: lines do not name their cluster, but the start record before them does. */
-  private final Map<String, String> clusters = new HashMap<>();
-
-  private final Map<String, RunKey> keys = new HashMap<>();
-
-  /** Start records that wait for their run's first line, of which the key is made. */
-  private final Map<String, byte[]> waiting = new HashMap<>();
+  /** By run: requests do not name their cluster or key, but the start record before them does. */
+  private final Map<String, Target> started = new HashMap<>();
 
   private final ByteArrayOutputStream rows = new ByteArrayOutputStream();
   private CompletableFuture<?> postedRows = CompletableFuture.completedFuture(null);
-  private @Nullable Batch batch;
 
   private String clusterOfRows = "";
 
@@ -54,9 +47,8 @@ final class ServerDestination implements Destination {
   public void send(RawRecord record) {
     String id = requireNonNull(record.key());
     byte[] value = requireNonNull(record.value());
-    String index = record.headers().get(RunEncoder.FIRST_INDEX);
-    if (index != null) {
-      lines(id, Long.parseLong(index), value);
+    if (RequestPacker.isPacked(value)) {
+      post("requests", requireNonNull(started.get(id)), value);
       return;
     }
     String clusterOfRow = record.headers().get(HistoryFile.ROW_HEADER);
@@ -74,41 +66,17 @@ final class ServerDestination implements Destination {
     }
     flush();
     Envelope envelope = Envelope.read(value, null).orElseThrow();
-    String cluster = envelope.context().cluster();
-    clusters.put(id, cluster);
-    if (envelope.kind() == Envelope.Kind.FINISH) {
-      String attempt = record.headers().get(FailedAttempt.IDENTITY);
-      post("finish", cluster, attempt == null ? keys.get(id) : RunKey.of(attempt), null, value);
-    } else if (keys.containsKey(id)) {
-      post("start", cluster, keys.get(id), null, value);
-    } else {
-      waiting.put(id, value);
+    String identity = record.headers().get(RunEncoder.IDENTITY);
+    Target target =
+        new Target(envelope.context().cluster(), identity == null ? null : RunKey.of(identity));
+    if (envelope.kind() == Envelope.Kind.START) {
+      started.put(id, target);
     }
-  }
-
-  private void lines(String id, long firstIndex, byte[] lines) {
-    RunKey key = keys.computeIfAbsent(id, unused -> RunKey.ofFirst(lines).orElseThrow());
-    String cluster = requireNonNull(clusters.get(id));
-    byte[] start = waiting.remove(id);
-    if (start != null) {
-      post("start", cluster, key, null, start);
-    }
-    if (batch != null && (!batch.key.equals(key) || batch.lines.size() >= BATCH_BYTES)) {
-      flush();
-    }
-    if (batch == null) {
-      batch = new Batch(cluster, key, firstIndex, new ByteArrayOutputStream());
-    }
-    batch.lines.writeBytes(lines);
+    post(envelope.kind().word(), target, value);
   }
 
   @Override
   public void flush() {
-    Batch full = batch;
-    batch = null;
-    if (full != null) {
-      post("records", full.cluster, full.key, full.firstIndex + 1, full.lines.toByteArray());
-    }
     postRows();
     awaitRows();
   }
@@ -121,7 +89,7 @@ final class ServerDestination implements Destination {
       String cluster = clusterOfRows;
       awaitRows();
       postedRows =
-          Mono.<Void>fromRunnable(() -> post("summaries", cluster, null, null, body))
+          Mono.<Void>fromRunnable(() -> post("summaries", new Target(cluster, null), body))
               .subscribeOn(Schedulers.boundedElastic())
               .toFuture();
     }
@@ -131,17 +99,14 @@ final class ServerDestination implements Destination {
     Mono.fromFuture(postedRows).block();
   }
 
-  private void post(
-      String route, String cluster, @Nullable RunKey key, @Nullable Long line, byte[] body) {
+  private void post(String route, Target target, byte[] body) {
     String path =
         ApiClient.path(
             "/api/v1/live/" + route,
             "cluster",
-            cluster,
+            target.cluster,
             "key",
-            key == null ? null : key.text(),
-            "line",
-            line);
+            target.key == null ? null : target.key.text());
     JsonNode answer =
         client.patiently(
             () ->

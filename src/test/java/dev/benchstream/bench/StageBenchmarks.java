@@ -48,17 +48,12 @@ public class StageBenchmarks {
   }
 
   @Benchmark
-  public Object allowList() {
-    return RecordBatch.read(lines, lines.length, RecordBatch.Purpose.SEND).messages();
-  }
-
-  @Benchmark
   public List<Request> normalize() {
-    RecordBatch read = RecordBatch.read(lines, lines.length, RecordBatch.Purpose.MEASURE);
+    RecordBatch read = RecordBatch.read(lines, lines.length);
     return read.requests(read.ids(0L));
   }
 
-  /** The yardstick for the two above: a tree for each line. */
+  /** The yardstick for the one above: a tree for each line. */
   @Benchmark
   public int jacksonTrees() throws IOException {
     return Json.MAPPER.readerFor(JsonNode.class).readValues(lines).readAll().size();

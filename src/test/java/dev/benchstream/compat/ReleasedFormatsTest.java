@@ -193,7 +193,10 @@ class ReleasedFormatsTest {
                 ? Set.of(Topic.REGROUPINGS, Topic.CORRECTIONS)
                 : Set.of(Topic.WORKERS);
     for (Codec<?> codec : Codec.ALL) {
-      if (codec.topic().compareTo(last) <= 0 && !unused.contains(codec.topic())) {
+      // Raw holds JSON too; what is on it is read by another test.
+      if (codec != Codec.RAW
+          && codec.topic().compareTo(last) <= 0
+          && !unused.contains(codec.topic())) {
         assertThat(dump.records())
             .filteredOn(entry -> entry.topic() == codec.topic())
             .isNotEmpty()
@@ -245,7 +248,7 @@ class ReleasedFormatsTest {
         for (TopicDump.Entry entry : read(file).records()) {
           if (entry.topic() == Topic.RUNS) {
             assertThat(decoder.decode(entry.bytes()).get("id")).hasToString(entry.key());
-          } else if (entry.topic() != Topic.RAW) {
+          } else if (entry.topic() != Topic.RAW || Codec.RAW.hasSchemaOf(entry.bytes())) {
             assertThat(decoder.decode(entry.bytes())).isNotNull();
           }
         }

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.client.ApiClient;
 import dev.benchstream.ingest.find.FindOptions;
 import dev.benchstream.ingest.identity.Settings;
+import dev.benchstream.ingest.raw.RequestPacker;
 import dev.benchstream.ingest.raw.RunEncoder;
 import dev.benchstream.ingest.read.aiperf.BenchmarkArguments;
 import dev.benchstream.publish.Destination;
@@ -168,8 +169,8 @@ class FollowerTest {
     assertThat(count("finish")).isEqualTo(1);
     assertThat(
             sent.stream()
-                .filter(record -> !record.headers().isEmpty())
-                .flatMap(record -> new String(record.value(), UTF_8).lines()))
+                .filter(record -> RequestPacker.isPacked(record.value()))
+                .flatMap(record -> RequestPacker.unpack(record.value()).requests().stream()))
         .hasSize(Results.REQUESTS);
   }
 

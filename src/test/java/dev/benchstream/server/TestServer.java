@@ -215,7 +215,7 @@ public final class TestServer implements AutoCloseable {
 
   /** Any request; headers are names and values in turn. */
   public HttpResponse<String> send(String method, String path, byte[] body, String... headers) {
-    HttpRequestBuilder request =
+    HttpRequest.Builder request =
         HttpRequest.newBuilder(URI.create(url() + path))
             .timeout(PATIENCE)
             .method(

@@ -9,6 +9,7 @@ import dev.benchstream.http.Reply;
 import dev.benchstream.http.Route;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.ingest.raw.Envelope;
+import dev.benchstream.ingest.raw.RequestPacker;
 import dev.benchstream.ingest.raw.RunContext;
 import dev.benchstream.ingest.raw.RunEncoder;
 import dev.benchstream.ingest.read.ToolDocument;
@@ -20,6 +21,7 @@ import dev.benchstream.pipeline.Wiring;
 import dev.benchstream.publish.Destination;
 import dev.benchstream.publish.RunKey;
 import dev.benchstream.schemas.avro.AvroEvents;
+import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.event.RawRecord;
 import dev.benchstream.schemas.event.Rejection;
 import dev.benchstream.schemas.run.Summary;
@@ -70,6 +72,7 @@ public final class LiveRunRoutes {
     return List.of(
         new Route("POST", "/api/v1/live/start", Grant.Need.PUBLISH, this::start),
         new Route("POST", "/api/v1/live/records", Grant.Need.PUBLISH, this::append),
+        new Route("POST", "/api/v1/live/requests", Grant.Need.PUBLISH, this::requests),
         new Route("POST", "/api/v1/live/finish", Grant.Need.PUBLISH, this::finish),
         new Route("POST", "/api/v1/live/summaries", Grant.Need.PUBLISH, this::summaries));
   }
@@ -83,7 +86,8 @@ public final class LiveRunRoutes {
         file -> {
           boolean avro;
           try (InputStream in = Files.newInputStream(file)) {
-            avro = AvroEvents.isAvro(in.readNBytes(Integer.BYTES));
+            byte[] head = in.readNBytes(Codec.HEADER_BYTES);
+            avro = AvroEvents.isAvro(head) && !RequestPacker.isPacked(head);
           }
           long size =
               avro ? Math.min(LIMITS.bytes(), AVRO_GROWTH * Files.size(file)) : Files.size(file);
@@ -118,10 +122,7 @@ public final class LiveRunRoutes {
                               "the body must be the whole first line of the run's JSONL, which names the run"));
           String id = key.runId(context.cluster());
           boolean plain =
-              RecordBatch.read(
-                      body,
-                      Math.min(body.length, RecordBatch.MAX_MESSAGE_BYTES),
-                      RecordBatch.Purpose.SEND)
+              RecordBatch.read(body, Math.min(body.length, RequestPacker.MAX_VALUE_BYTES))
                   .hasPlainEvents();
           send(
               id,
@@ -142,11 +143,7 @@ public final class LiveRunRoutes {
   private Mono<Reply> append(Call call) {
     String cluster = Publishing.cluster(call);
     call.allowing("cluster", "key", "line");
-    String id =
-        key(call)
-            .orElseThrow(
-                () -> new UserError("parameter key is required; /api/v1/live/start gives it"))
-            .runId(cluster);
+    String id = startedRun(call, cluster);
     Long line = number(call, "line");
     if (line == null || line == 0) {
       throw new UserError(
@@ -168,27 +165,18 @@ public final class LiveRunRoutes {
   private Appended append(String cluster, String id, long firstLine, byte[] body) {
     int whole = LineChunks.wholeLines(body, body.length);
     Destination topic = Publishing.rawTopic(wiring);
+    RequestPacker packer = new RequestPacker();
     List<Rejection> rejected = new ArrayList<>();
     long line = firstLine;
     long records = 0;
     for (Iterator<LineChunks.Chunk> chunks =
             new LineChunks(new ByteArrayInputStream(body, 0, whole)).stream().iterator();
         chunks.hasNext(); ) {
-      RecordBatch batch = chunks.next().read(RecordBatch.Purpose.SEND);
+      RecordBatch batch = chunks.next().read();
       long before = line - 1;
-      for (RecordBatch.Message message : batch.messages()) {
-        // The cluster is named so that even a run that was never started is this caller's.
-        topic.send(
-            new RawRecord(
-                id,
-                Map.of(
-                    "cluster",
-                    cluster,
-                    RunEncoder.FIRST_INDEX,
-                    Long.toString(before + message.firstIndex())),
-                message.bytes(),
-                wiring.clock().instant()));
-      }
+      packer
+          .add(batch.requests(batch.ids(before)), batch.hasPlainEvents())
+          .forEach(value -> topic.send(packed(cluster, id, value)));
       batch.faults().stream()
           .limit(MOST_REJECTIONS - rejected.size())
           .forEach(
@@ -197,8 +185,36 @@ public final class LiveRunRoutes {
       line += batch.lineCount();
       records += batch.records().size();
     }
+    packer.flush().ifPresent(value -> topic.send(packed(cluster, id, value)));
     topic.flush();
     return new Appended(id, records, line, body.length - whole, rejected);
+  }
+
+  /** As {@link #append}, for a publisher that has read the lines itself. */
+  private Mono<Reply> requests(Call call) {
+    String cluster = Publishing.cluster(call);
+    call.allowing("cluster", "key");
+    String id = startedRun(call, cluster);
+    return receive(
+        call,
+        cluster,
+        "requests",
+        body -> {
+          int records = RequestPacker.unpack(body).requests().size();
+          send(packed(cluster, id, body));
+          return Reply.json(Map.of("run", id, "records", records));
+        });
+  }
+
+  // The cluster is named so that even a run that was never started is this caller's.
+  private RawRecord packed(String cluster, String id, byte[] requests) {
+    return new RawRecord(id, Map.of("cluster", cluster), requests, wiring.clock().instant());
+  }
+
+  private static String startedRun(Call call, String cluster) {
+    return key(call)
+        .orElseThrow(() -> new UserError("parameter key is required; /api/v1/live/start gives it"))
+        .runId(cluster);
   }
 
   private Mono<Reply> finish(Call call) {
@@ -280,10 +296,14 @@ public final class LiveRunRoutes {
     return record;
   }
 
-  // Written anew from what passed the allow-list: no body is ever forwarded as it came.
+  // Written anew from what passed the allow-list: no JSON is ever forwarded as it came.
   private void send(String id, Envelope envelope) {
+    send(new RawRecord(id, Map.of(), envelope.toJson(), wiring.clock().instant()));
+  }
+
+  private void send(RawRecord record) {
     Destination topic = Publishing.rawTopic(wiring);
-    topic.send(new RawRecord(id, Map.of(), envelope.toJson(), wiring.clock().instant()));
+    topic.send(record);
     topic.flush();
   }
 

@@ -784,6 +784,21 @@ paths:
           description: Some lines were rejected. Kafka has the others
           content: {application/json: {schema: {$ref: "#/components/schemas/LiveRecords"}}}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/live/requests:
+    post:
+      summary: Append requests to a live run, packed as `publish` packs them for the raw topic
+      description: One Avro value of up to 900 kB.
+      x-scope: publish
+      parameters:
+        - {$ref: "#/components/parameters/publisher"}
+        - {name: key, in: query, required: true, schema: {type: string}}
+      requestBody:
+        content: {"*/*": {}}
+      responses:
+        "200":
+          description: Kafka has the requests
+          content: {application/json: {schema: {type: object, required: [run, records], properties: {run: {type: string}, records: {type: integer}}}}}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/live/summaries:
     post:
       summary: Publish many runs that have a summary and no requests, such as the rows of a history

@@ -6,8 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.api.OpenApi;
 import dev.benchstream.cli.Cli;
+import dev.benchstream.ingest.raw.RequestPacker;
 import dev.benchstream.publish.Results;
+import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.avro.Topic;
+import dev.benchstream.schemas.event.RawRequests;
+import dev.benchstream.schemas.event.Request;
+import dev.benchstream.schemas.event.RequestBuilder;
 import dev.benchstream.schemas.text.Json;
 import dev.benchstream.server.TestServer;
 import java.io.IOException;
@@ -17,6 +22,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -129,7 +135,35 @@ class LiveRunApiTest {
                 reply.get("next_line").asInt()))
         .containsExactly(7, 1, 9);
     assertThat(response.body() + Results.rawTopic(server))
-        .contains("failed-1")
+        .contains("east2")
+        .doesNotContain("PRIVATE");
+    assertThat(server.read(Topic.RAW))
+        .filteredOn(message -> RequestPacker.isPacked(message.value()))
+        .flatExtracting(message -> RequestPacker.unpack(message.value()).requests())
+        .anyMatch(request -> request.outcome() == Request.Outcome.FAILED);
+  }
+
+  @Test
+  void packedRequestsAreCheckedBeforeTheyReachTheTopic() throws IOException {
+    String path = "/api/v1/live/requests?" + begin("cluster=east9");
+    Function<String, HttpResponse<String>> failedWith =
+        error ->
+            server.send(
+                "POST",
+                path,
+                Codec.RAW.encode(
+                    new RawRequests(List.of(new RequestBuilder(1).failed(error).build()), false)),
+                "Authorization",
+                "Bearer " + SECRET);
+
+    JsonNode taken = api.check("/api/v1/live/requests", failedWith.apply("TimeoutError"));
+    HttpResponse<String> refused = failedWith.apply("a PRIVATE prompt");
+
+    assertThat(taken.get("records").asInt()).isEqualTo(1);
+    assertThat(refused.statusCode()).isEqualTo(400);
+    assertThat(refused.body()).contains("the error of request 1");
+    assertThat(refused.body() + Results.rawTopic(server))
+        .contains("TimeoutError")
         .doesNotContain("PRIVATE");
   }
 

@@ -21,8 +21,6 @@ import java.util.Map;
  * @param identity tells it from other attempts; its run's id is made from it
  */
 public record FailedAttempt(String folder, String evidence, String identity, RunContext context) {
-  /** The header of its record that holds the identity, since no first request can name it. */
-  public static final String IDENTITY = "attempt";
 
   /** As far as flags, the folder's name, its files and its neighbours reveal it. */
   public Workload workload() {
@@ -61,7 +59,7 @@ public record FailedAttempt(String folder, String evidence, String identity, Run
                 + ". Check the job's log, and that the server was up.");
     return new RawRecord(
         RunEncoder.runIdOfRequest(context.cluster(), key),
-        Map.of(IDENTITY, key),
+        Map.of(RunEncoder.IDENTITY, key),
         new Envelope(Envelope.Kind.FINISH, context, null, null, 0L, List.of(finding)).toJson(),
         clock.instant());
   }

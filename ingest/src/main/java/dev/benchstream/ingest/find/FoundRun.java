@@ -144,32 +144,25 @@ public final class FoundRun {
   }
 
   /**
-   * The run for the raw topic: a start record, batches of lines and a finish record, or only the
+   * The run for the raw topic: a start record, batches of requests and a finish record, or only the
    * last for a summary.
    */
   public Flux<RawRecord> records(Clock clock, Consumer<Rejection> rejected) {
     return open(clock, rejected)
         .flatMapMany(
             reading ->
-                batches(
-                        reading.encoder,
-                        RecordBatch.Purpose.SEND,
-                        reading.encoder::encode,
-                        rejected)
+                batches(reading.encoder, reading.encoder::encode, rejected)
                     .concatMapIterable(records -> records, 1)
+                    .concatWith(Mono.defer(() -> Mono.justOrEmpty(reading.encoder.flush())))
                     .concatWith(reading.finish()));
   }
 
-  /** What the aggregate stage needs of {@link #records}, with each line read only once. */
+  /** What the aggregate stage needs of {@link #records}. */
   public Flux<RunEvent> events(Clock clock, Consumer<Rejection> rejected) {
     return open(clock, rejected)
         .flatMapMany(
             reading ->
-                batches(
-                        reading.encoder,
-                        RecordBatch.Purpose.MEASURE,
-                        reading.encoder::measure,
-                        rejected)
+                batches(reading.encoder, reading.encoder::measure, rejected)
                     .<RunEvent>map(requests -> new RunEvent.Requests(id, requests, List.of()))
                     .concatWith(
                         reading.finish().flatMapIterable(finish -> normalized(finish, rejected))));
@@ -220,10 +213,8 @@ public final class FoundRun {
 
   /** {@code use} gets the batches in order. Their bytes are overwritten once it returns. */
   private <T> Flux<T> batches(
-      RunEncoder encoder,
-      RecordBatch.Purpose purpose,
-      Function<RecordBatch, T> use,
-      Consumer<Rejection> rejected) {
+      RunEncoder encoder, Function<RecordBatch, T> use, Consumer<Rejection> rejected) {
+
     RecordFile records = parts.records;
     if (records == null) {
       return Flux.empty();
@@ -242,8 +233,7 @@ public final class FoundRun {
             in -> {
               LineChunks chunks = new LineChunks(in);
               return Normalizer.spread(
-                      Flux.fromStream(chunks.paced()),
-                      chunk -> Map.entry(chunk, chunk.read(purpose)))
+                      Flux.fromStream(chunks.paced()), chunk -> Map.entry(chunk, chunk.read()))
                   // What follows is serial, and on a parsing thread would hold up its next chunks.
                   .publishOn(Schedulers.boundedElastic(), 2)
                   .filter(read -> read.getValue().lineCount() > 0)

@@ -3,7 +3,6 @@ package dev.benchstream.ingest.normalize;
 import dev.benchstream.ingest.identity.Field;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.ingest.raw.RunContext;
-import dev.benchstream.ingest.raw.RunEncoder;
 import dev.benchstream.schemas.run.Source;
 import dev.benchstream.schemas.text.UserError;
 import java.util.Map;
@@ -11,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a client other than benchstream says about a run in a record's headers. */
 final class Headers {
+  /** The position of a record's first request in its run. */
+  static final String FIRST_INDEX = "first-index";
+
   private Headers() {}
 
   /** Null without a {@code cluster} header. Throws {@link UserError} for a bad value. */
@@ -39,9 +41,9 @@ final class Headers {
   }
 
   static @Nullable Long firstIndex(Map<String, String> headers) {
-    String index = headers.get(RunEncoder.FIRST_INDEX);
+    String index = headers.get(FIRST_INDEX);
     if (index != null && !index.matches("\\d{1,18}")) {
-      throw new UserError("header " + RunEncoder.FIRST_INDEX + " must be a whole number from 0");
+      throw new UserError("header " + FIRST_INDEX + " must be a whole number from 0");
     }
     return index == null ? null : Long.valueOf(index);
   }

@@ -3,11 +3,13 @@ package dev.benchstream.ingest.normalize;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.benchstream.ingest.raw.Envelope;
+import dev.benchstream.ingest.raw.RequestPacker;
 import dev.benchstream.ingest.raw.RunContext;
 import dev.benchstream.ingest.read.ToolDocument;
 import dev.benchstream.schemas.avro.AvroEvents;
 import dev.benchstream.schemas.event.Normalized;
 import dev.benchstream.schemas.event.RawRecord;
+import dev.benchstream.schemas.event.RawRequests;
 import dev.benchstream.schemas.event.Rejection;
 import dev.benchstream.schemas.event.RunEvent;
 import dev.benchstream.schemas.run.Ids;
@@ -83,7 +85,14 @@ public final class Normalizer {
     headers = Headers.context(record.headers());
     String id = identify();
     runId = id;
-    byte[] value = checked(record.value());
+    byte[] sent = checked(record.value());
+    if (RequestPacker.isPacked(sent)) {
+      RawRequests packed = RequestPacker.unpack(sent);
+      describe(id, packed.plainEvents());
+      out.accept(new RunEvent.Requests(id, packed.requests(), List.of()));
+      return;
+    }
+    byte[] value = AvroEvents.isAvro(sent) ? AvroEvents.toJsonLines(sent, MAX_VALUE_BYTES) : sent;
     boolean marked =
         value.length >= MARKED.length
             && Arrays.equals(value, 0, MARKED.length, MARKED, 0, MARKED.length);
@@ -119,7 +128,7 @@ public final class Normalizer {
       throw new UserError(
           "the value is framed for a schema registry, or binary, but this topic takes plain JSON, or events in Avro's single-object encoding");
     }
-    return AvroEvents.isAvro(value) ? AvroEvents.toJsonLines(value, MAX_VALUE_BYTES) : value;
+    return value;
   }
 
   /** False if the value is no request lines, and may be a document. */
@@ -132,14 +141,19 @@ public final class Normalizer {
       }
       return false;
     }
+    describe(id, lines.arePlainEvents());
+    lines.read(id, out, this::reject);
+    return true;
+  }
+
+  /** Says what the headers of some requests know of their run. */
+  private void describe(String id, boolean plainEvents) {
     if (headers != null) {
-      RunContext context = lines.arePlainEvents() ? headers.ofPlainEvents() : headers;
+      RunContext context = plainEvents ? headers.ofPlainEvents() : headers;
       out.accept(
           event(
               id, new Envelope(Envelope.Kind.START, context, null, null, null, List.of()), false));
     }
-    lines.read(id, out, this::reject);
-    return true;
   }
 
   /** The tool's own summary, which ends the run; or its settings, which start it. */

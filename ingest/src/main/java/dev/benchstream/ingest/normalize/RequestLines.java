@@ -108,6 +108,6 @@ final class RequestLines {
 
     sliced = to;
     byte[] bytes = from == 0 ? value : Arrays.copyOfRange(value, from, to);
-    return RecordBatch.read(bytes, to - from, RecordBatch.Purpose.MEASURE);
+    return RecordBatch.read(bytes, to - from);
   }
 }

@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * come through here, so they get the same run id and request ids. For one thread at a time.
  */
 public final class RunEncoder {
-  /** The header that gives the position of a batch's first request in its run. */
-  public static final String FIRST_INDEX = "first-index";
+  /** The header that says what a run's id is made from, with which a server can check that id. */
+  public static final String IDENTITY = "identity";
 
   /** Of a run that ended without its summary, which a benchmark that finishes always writes. */
   public static final Finding NO_SUMMARY =
@@ -39,6 +39,8 @@ public final class RunEncoder {
   private final LongSet distinct = new LongSet();
   private final Tally tally = new Tally();
   private final List<Finding> findings = new ArrayList<>();
+  private final RequestPacker packer = new RequestPacker();
+  private @Nullable String identity;
   private @Nullable String runId;
   private long position;
 
@@ -95,48 +97,48 @@ public final class RunEncoder {
    * start record.
    */
   public List<RawRecord> lines(byte[] lines) {
-    return encode(RecordBatch.read(lines, lines.length, RecordBatch.Purpose.SEND));
-  }
-
-  /** As {@link #lines}, for lines that were read elsewhere, to be sent. */
-  public List<RawRecord> encode(RecordBatch batch) {
-    long first = position;
-    admit(batch);
-    List<RawRecord> records = new ArrayList<>();
-    if (first == 0) {
-      start().ifPresent(records::add);
-    }
-    for (RecordBatch.Message message : batch.messages()) {
-      records.add(
-          new RawRecord(
-              runId,
-              Map.of(FIRST_INDEX, Long.toString(first + message.firstIndex())),
-              message.bytes(),
-              clock.instant()));
-    }
+    List<RawRecord> records = new ArrayList<>(encode(RecordBatch.read(lines, lines.length)));
+    flush().ifPresent(records::add);
     return records;
   }
 
-  /**
-   * The requests that {@link #encode} and the normalize stage would make of the lines, without
-   * reading them twice.
-   */
-  public List<Request> measure(RecordBatch batch) {
-    return batch.requests(admit(batch));
+  /** As {@link #lines}, but requests are held until they fill a record, or until {@link #flush}. */
+  public List<RawRecord> encode(RecordBatch batch) {
+    boolean first = position == 0;
+    List<Request> requests = measure(batch);
+    List<RawRecord> records = new ArrayList<>();
+    if (first) {
+      start().ifPresent(records::add);
+    }
+    packer.add(requests, batch.hasPlainEvents()).forEach(value -> records.add(packed(value)));
+    return records;
   }
 
-  private long[] admit(RecordBatch batch) {
+  /** The record for the requests that are still held. */
+  public Optional<RawRecord> flush() {
+    return packer.flush().map(this::packed);
+  }
+
+  private RawRecord packed(byte[] value) {
+    return new RawRecord(runId, Map.of(), value, clock.instant());
+  }
+
+  /** The requests of the run's next lines, for a caller that sends nothing. */
+  public List<Request> measure(RecordBatch batch) {
     faults.add(batch);
     long[] ids = batch.ids(position);
     List<RecordLine> lines = batch.records();
+    if (identity == null && !lines.isEmpty()) {
+      identity = lines.get(0).identity();
+      runId = runIdOfRequest(context.cluster(), identity);
+    }
     for (int i = 0; i < ids.length; i++) {
-      runId = runId == null ? runId(context.cluster(), lines.get(i)) : runId;
       if (distinct.add(ids[i])) {
         tally.add(lines.get(i));
       }
     }
     position += ids.length;
-    return ids;
+    return batch.requests(ids);
   }
 
   /** Adds to the finish record something that only the reader of the files knows. */
@@ -180,6 +182,10 @@ public final class RunEncoder {
   }
 
   private RawRecord record(String id, Envelope envelope) {
-    return new RawRecord(id, Map.of(), envelope.toJson(), clock.instant());
+    return new RawRecord(
+        id,
+        identity == null ? Map.of() : Map.of(IDENTITY, identity),
+        envelope.toJson(),
+        clock.instant());
   }
 }

@@ -15,16 +15,15 @@ import org.jspecify.annotations.Nullable;
  * reject it.
  */
 public final class LineChunks {
-  // Under half of the smallest G1 region, so that a chunk is an ordinary short-lived object; and
-  // two fit in a producer's batch.
+  // Under half of the smallest G1 region, so that a chunk is an ordinary short-lived object.
   private static final int CHUNK_BYTES = 480_000;
   private static final Chunk EMPTY = new Chunk(new byte[0], 0);
 
   /** The first {@code length} bytes are whole lines, but for the stream's last. */
   @SuppressWarnings("ArrayRecordComponent") // Passed along and never compared.
   public record Chunk(byte[] bytes, int length) {
-    public RecordBatch read(RecordBatch.Purpose purpose) {
-      return RecordBatch.read(bytes, length, purpose);
+    public RecordBatch read() {
+      return RecordBatch.read(bytes, length);
     }
   }
 

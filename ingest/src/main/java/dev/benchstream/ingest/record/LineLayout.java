@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,8 +20,6 @@ final class LineLayout {
   /** Each of aiperf's record processors may have its own order of metrics. */
   private static final int MOST_AFTER_ONE_SLOT = 32;
 
-  private static final Set<String> UNITS =
-      Set.of("ms ns sec tokens tokens/sec tokens/sec/user requests count ratio KB %".split(" "));
   private static final Literal METADATA = new Literal("\"metadata\":");
   private static final Literal METRICS = new Literal("\"metrics\":");
   private static final Literal ERROR = new Literal("\"error\":");
@@ -55,16 +52,12 @@ final class LineLayout {
     }
 
     private Slot(Section section) {
-      this(section, MetadataField.HARMLESS, null, false);
+      this(section, MetadataField.UNUSED, null, false);
     }
   }
 
-  /**
-   * All that stands between two slots.
-   *
-   * @param listed whether its keys and units are on the allow-list
-   */
-  record Stretch(Literal text, Slot next, boolean listed, boolean opensMetrics) {}
+  /** All that stands between two slots. */
+  record Stretch(Literal text, Slot next, boolean opensMetrics) {}
 
   private final Map<String, Slot> slots = new HashMap<>();
   private Slot start = new Slot(Section.START);
@@ -95,7 +88,7 @@ final class LineLayout {
     Reader reader = new Reader(json);
     int from = json.position();
     Slot next = reader.after(slot);
-    Stretch stretch = new Stretch(json.since(from), next, reader.listed, reader.opensMetrics);
+    Stretch stretch = new Stretch(json.since(from), next, reader.opensMetrics);
     if (++stretches <= MOST_STRETCHES && slot.following.size() < MOST_AFTER_ONE_SLOT) {
       slot.following.add(stretch);
     }
@@ -109,7 +102,7 @@ final class LineLayout {
   /** Reads one stretch by JSON's grammar. */
   private final class Reader {
     private final PlainJson json;
-    boolean listed = true;
+
     boolean opensMetrics;
 
     Reader(PlainJson json) {
@@ -158,14 +151,14 @@ final class LineLayout {
 
     private Slot metadata() throws Unusual {
       String key = json.key();
-      listed &= MetadataField.BY_KEY.containsKey(key);
-      MetadataField field = MetadataField.BY_KEY.getOrDefault(key, MetadataField.HARMLESS);
+
+      MetadataField field = MetadataField.BY_KEY.getOrDefault(key, MetadataField.UNUSED);
       return remembered("metadata." + key, new Slot(Section.METADATA, field, null, false));
     }
 
     private Slot measurement() throws Unusual {
       String tag = json.key();
-      listed &= json.textIsName();
+
       Metric metric = LineParser.METRICS.get(tag);
       json.take(' ');
       json.expect('{');
@@ -176,16 +169,14 @@ final class LineLayout {
       }
       return remembered(
           (unitFollows ? "value." : "unit.") + tag,
-          new Slot(Section.METRICS, MetadataField.HARMLESS, metric, unitFollows));
+          new Slot(Section.METRICS, MetadataField.UNUSED, metric, unitFollows));
     }
 
     private void unit(@Nullable Metric metric) throws Unusual {
       Unusual.unless(json.take(UNIT));
       json.take(' ');
       json.text();
-      String unit = json.textValue();
-      Unusual.unless(metric == null || metric.unit().equals(unit));
-      listed &= UNITS.contains(unit);
+      Unusual.unless(metric == null || metric.unit().equals(json.textValue()));
     }
   }
 }

@@ -38,8 +38,8 @@ final class LineParser {
   // The year 2200, which leaves room to add a latency.
   static final long MAX_STAMP = 7_258_118_400_000_000_000L;
 
-  // More than could be sent, however short each is.
-  static final int MAX_GAPS = RecordBatch.MAX_MESSAGE_BYTES / 4;
+  // A request must fit in one record of the raw topic.
+  static final int MAX_GAPS = 200_000;
 
   private final JsonParser parser;
   private final RecordLine line = new RecordLine();
@@ -63,11 +63,6 @@ final class LineParser {
       }
       return line;
     }
-  }
-
-  static UserError tooLarge() {
-    return new UserError(
-        "the request's measurements are over the limit of 900 kB, about 90,000 chunks");
   }
 
   private RecordLine record() throws IOException {
@@ -110,8 +105,8 @@ final class LineParser {
     for (String key = LenientJson.nextField(parser);
         key != null;
         key = LenientJson.nextField(parser)) {
-      MetadataField field = MetadataField.BY_KEY.getOrDefault(key, MetadataField.HARMLESS);
-      if (field == MetadataField.HARMLESS || parser.hasToken(JsonToken.VALUE_NULL)) {
+      MetadataField field = MetadataField.BY_KEY.getOrDefault(key, MetadataField.UNUSED);
+      if (field == MetadataField.UNUSED || parser.hasToken(JsonToken.VALUE_NULL)) {
         parser.skipChildren();
       } else if (parser.currentToken().isStructStart()) {
         throw new UserError("metadata." + key + " is not a single value");
@@ -133,7 +128,7 @@ final class LineParser {
       case PHASE -> line.warmup |= text.equalsIgnoreCase("warmup");
       case CANCELLED -> line.cancelled |= Boolean.parseBoolean(text);
       case EMPTY -> line.empty |= Boolean.parseBoolean(text);
-      case HARMLESS -> {}
+      case UNUSED -> {}
     }
   }
 
@@ -186,7 +181,7 @@ final class LineParser {
             name,
             () -> {
               if (++gapCount > MAX_GAPS) {
-                throw tooLarge();
+                throw new UserError("the request is over the limit of 200,000 chunks");
               }
               gaps.add(LenientJson.number(parser, name));
             });

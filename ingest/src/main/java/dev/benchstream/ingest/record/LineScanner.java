@@ -10,8 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The fast path for the lines that aiperf writes. It gives up on anything else, and a property test
- * holds what it does read equal to {@link LineParser}. On the way it proves whether a line can be
- * sent as it is.
+ * holds what it does read equal to {@link LineParser}.
  */
 final class LineScanner {
   private static final Literal NULL = new Literal("null");
@@ -20,23 +19,19 @@ final class LineScanner {
 
   private final LineLayout layout;
   private final PlainJson json;
-  private final boolean decodeGaps;
+
   private float[] gaps = new float[256];
-  private boolean allowed;
-  private boolean complete;
 
   /** The bytes must hold a line end after every line that is scanned. */
-  LineScanner(byte[] bytes, LineLayout layout, boolean decodeGaps) {
+  LineScanner(byte[] bytes, LineLayout layout) {
     this.layout = layout;
     json = new PlainJson(bytes);
-    this.decodeGaps = decodeGaps;
   }
 
   /** The line that starts here, or null if it is not plain. */
   @Nullable RecordLine scan(int from) {
     json.moveTo(from);
-    allowed = true;
-    complete = true;
+
     try {
       return record();
     } catch (Unusual e) {
@@ -49,23 +44,13 @@ final class LineScanner {
     return json.position();
   }
 
-  /** Whether the scanned line holds nothing but allow-listed keys, numbers and identifiers. */
-  boolean allowed() {
-    return allowed;
-  }
-
-  /** Whether the record has all that is kept of the scanned line, so it can be written anew. */
-  boolean complete() {
-    return complete;
-  }
-
   private RecordLine record() throws Unusual {
     RecordLine line = new RecordLine();
     boolean hasMetrics = false;
     Slot slot = layout.start();
     while (slot.section != Section.END) {
       Stretch stretch = layout.take(slot, json);
-      allowed &= stretch.listed();
+
       hasMetrics |= stretch.opensMetrics();
       slot = stretch.next();
       if (slot.section != Section.END) {
@@ -103,7 +88,7 @@ final class LineScanner {
       case PHASE -> line.warmup |= identifier().equalsIgnoreCase("warmup");
       case CANCELLED -> line.cancelled |= flag();
       case EMPTY -> line.empty |= flag();
-      case HARMLESS -> skipScalar();
+      case UNUSED -> skipScalar();
       case FORMER_START -> throw new Unusual();
     }
   }
@@ -125,17 +110,16 @@ final class LineScanner {
   private void skipScalar() throws Unusual {
     if (json.peek() == '"') {
       json.text();
-      allowed &= json.textIsIdentifier();
+
     } else if (!json.take(FALSE) && !json.take(TRUE)) {
       json.skipNumber();
     }
   }
 
   private void measurement(RecordLine line, @Nullable Metric metric) throws Unusual {
-    if (metric == Metric.INTER_CHUNK_LATENCY && decodeGaps) {
+    if (metric == Metric.INTER_CHUNK_LATENCY) {
       line.gaps = gaps();
-    } else if (metric == Metric.INTER_CHUNK_LATENCY || (metric == null && json.peek() == '[')) {
-      complete &= metric == null;
+    } else if (metric == null && json.peek() == '[') {
       skipList();
     } else if (metric == null) {
       json.skipNumber();
@@ -150,8 +134,8 @@ final class LineScanner {
     if (!json.take(']')) {
       do {
         if (count == gaps.length) {
-          Unusual.unless(count <= LineParser.MAX_GAPS);
-          gaps = Arrays.copyOf(gaps, 2 * count);
+          Unusual.unless(count < LineParser.MAX_GAPS);
+          gaps = Arrays.copyOf(gaps, Math.min(2 * count, LineParser.MAX_GAPS));
         }
         gaps[count++] = json.floatValue();
       } while (json.more(']'));
@@ -168,9 +152,9 @@ final class LineScanner {
     }
   }
 
-  /** Nothing of it is sent but the code and the type: a message may quote a prompt. */
+  /** Nothing of it is kept but the code and the type: a message may quote a prompt. */
   private void error(RecordLine line) throws Unusual {
-    allowed = false;
+
     String code = "";
     String type = "";
     json.expect('{');

@@ -30,7 +30,7 @@ final class PlainJson {
 
   private static final int PLAIN = 1;
   private static final int IDENTIFIER = 2;
-  private static final int NAME = 4;
+
   private static final byte[] CLASSES = classes();
   private static final int MAX_DIGITS = 18;
   private static final int MAX_NUMBER_LENGTH = 40;
@@ -62,13 +62,8 @@ final class PlainJson {
   private static byte[] classes() {
     byte[] classes = new byte[256];
     for (char c = ' '; c <= '~'; c++) {
-      boolean name = Character.isLowerCase(c) || Character.isDigit(c) || c == '_';
-      boolean identifier = name || Character.isUpperCase(c) || ".:-".indexOf(c) >= 0;
-      classes[c] =
-          (byte)
-              (c == '"' || c == '\\'
-                  ? 0
-                  : PLAIN | (identifier ? IDENTIFIER : 0) | (name ? NAME : 0));
+      boolean identifier = Character.isLetterOrDigit(c) || "_.:-".indexOf(c) >= 0;
+      classes[c] = (byte) (c == '"' || c == '\\' ? 0 : PLAIN | (identifier ? IDENTIFIER : 0));
     }
     return classes;
   }
@@ -191,10 +186,6 @@ final class PlainJson {
 
   boolean textIsIdentifier() {
     return (textClasses & IDENTIFIER) != 0 && textTo > textFrom;
-  }
-
-  boolean textIsName() {
-    return (textClasses & NAME) != 0;
   }
 
   String textValue() {

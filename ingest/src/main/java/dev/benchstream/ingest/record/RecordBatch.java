@@ -6,7 +6,6 @@ import dev.benchstream.schemas.event.Request;
 import dev.benchstream.schemas.text.Faults;
 import dev.benchstream.schemas.text.UserError;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -18,21 +17,11 @@ import org.jspecify.annotations.Nullable;
  * side.
  */
 public final class RecordBatch {
-  /** What fits in one record at Kafka's default limit, with room for key and headers. */
-  public static final int MAX_MESSAGE_BYTES = 900_000;
 
   static final int MAX_LINE_BYTES = 8 << 20;
 
   /** A thread's next chunk is mostly of the same file as its last. */
   private static final ThreadLocal<LineLayout> LAYOUTS = ThreadLocal.withInitial(LineLayout::new);
-
-  /** What the lines are read for, which decides the work that can be left out. */
-  public enum Purpose {
-    /** For {@link #requests}. */
-    MEASURE,
-    /** For {@link #messages}. */
-    SEND
-  }
 
   /**
    * A line that is not a record.
@@ -43,46 +32,37 @@ public final class RecordBatch {
    */
   public record Fault(int line, String reason, boolean cut, long hash) {}
 
-  /**
-   * Whole lines that passed the allow-list, and the index of the first among the batch's records.
-   */
-  @SuppressWarnings("ArrayRecordComponent") // Passed along and never compared.
-  public record Message(int firstIndex, byte[] bytes) {}
-
-  /** Where a record's line is, and whether it may be sent as it is. */
-  private record Original(int from, int to, boolean allowed) {}
+  /** Where a record's line is. */
+  private record Original(int from, int to) {}
 
   private final List<RecordLine> records = new ArrayList<>();
   private final List<Original> originals = new ArrayList<>();
   private final List<Fault> faults = new ArrayList<>();
   private final byte[] bytes;
   private final int length;
-  private final Purpose purpose;
+
   private int lineCount;
   private int lastContentLine;
   private boolean plainEvents;
 
-  private RecordBatch(byte[] bytes, int length, Purpose purpose) {
+  private RecordBatch(byte[] bytes, int length) {
     this.bytes = bytes;
     this.length = length;
-    this.purpose = purpose;
   }
 
   /**
    * Reads the first {@code length} bytes, which must not change afterwards. The last line may lack
    * its line end.
    */
-  public static RecordBatch read(byte[] bytes, int length, Purpose purpose) {
-    RecordBatch batch = new RecordBatch(bytes, length, purpose);
+  public static RecordBatch read(byte[] bytes, int length) {
+    RecordBatch batch = new RecordBatch(bytes, length);
     int lastLineEnd = LineChunks.wholeLines(bytes, length) - 1;
-    LineScanner scanner = new LineScanner(bytes, LAYOUTS.get(), purpose == Purpose.MEASURE);
+    LineScanner scanner = new LineScanner(bytes, LAYOUTS.get());
     for (int from = 0; from < length; ) {
       batch.lineCount++;
       RecordLine line = from < lastLineEnd ? scanner.scan(from) : null;
-      if (line != null
-          && scanner.end() - from < MAX_MESSAGE_BYTES
-          && (scanner.allowed() || purpose == Purpose.MEASURE || isSmallAndWhole(scanner, from))) {
-        batch.add(line, from, scanner.end() + 1, scanner.allowed());
+      if (line != null && scanner.end() - from < MAX_LINE_BYTES) {
+        batch.add(line, from, scanner.end() + 1);
         from = scanner.end() + 1;
       } else {
         from = batch.parse(from) + 1;
@@ -91,14 +71,9 @@ public final class RecordBatch {
     return batch;
   }
 
-  /** Such a line can be written anew from its record, with no risk of growing too large. */
-  private static boolean isSmallAndWhole(LineScanner scanner, int from) {
-    return scanner.complete() && scanner.end() - from <= MAX_MESSAGE_BYTES / 10;
-  }
-
-  private void add(RecordLine line, int from, int to, boolean allowed) {
+  private void add(RecordLine line, int from, int to) {
     records.add(line);
-    originals.add(new Original(from, to, allowed));
+    originals.add(new Original(from, to));
     lastContentLine = lineCount;
     plainEvents |= line.plain;
   }
@@ -117,7 +92,7 @@ public final class RecordBatch {
       if (from < to && bytes[from] != '{') {
         reject("not valid JSON for a record, which starts with {", false, from, to);
       } else if (from < to) {
-        add(sendable(LineParser.parse(bytes, from, to), to - from), from, to, false);
+        add(LineParser.parse(bytes, from, to), from, to);
       }
     } catch (JsonProcessingException e) {
       reject(LenientJson.cause(e), LenientJson.endsEarly(e) || to == length, from, to);
@@ -140,14 +115,6 @@ public final class RecordBatch {
       from++;
     }
     return from;
-  }
-
-  private static RecordLine sendable(RecordLine line, int size) {
-    // A number can grow when it is written again, but not tenfold.
-    if (size > MAX_MESSAGE_BYTES / 10 && line.toJson().length > MAX_MESSAGE_BYTES) {
-      throw LineParser.tooLarge();
-    }
-    return line;
   }
 
   private void reject(String reason, boolean cut, int from, int to) {
@@ -201,51 +168,11 @@ public final class RecordBatch {
 
   /** The requests, under the given {@link #ids}. */
   public List<Request> requests(long[] ids) {
-    requirePurpose(Purpose.MEASURE);
+
     List<Request> requests = new ArrayList<>(ids.length);
     for (int i = 0; i < ids.length; i++) {
       requests.add(records.get(i).toRequest(ids[i]));
     }
     return requests;
-  }
-
-  /**
-   * The records as values for the raw topic. A line that is not proved harmless is written anew.
-   */
-  public List<Message> messages() {
-    requirePurpose(Purpose.SEND);
-    List<Message> messages = new ArrayList<>();
-    List<ByteBuffer> lines = new ArrayList<>();
-    int size = 0;
-    for (int i = 0; i < records.size(); i++) {
-      Original original = originals.get(i);
-      ByteBuffer line =
-          original.allowed
-              ? ByteBuffer.wrap(bytes, original.from, original.to - original.from)
-              : ByteBuffer.wrap(records.get(i).toJson());
-      if (size + line.remaining() > MAX_MESSAGE_BYTES) {
-        messages.add(joined(i - lines.size(), lines, size));
-        lines.clear();
-        size = 0;
-      }
-      lines.add(line);
-      size += line.remaining();
-    }
-    if (size > 0) {
-      messages.add(joined(records.size() - lines.size(), lines, size));
-    }
-    return messages;
-  }
-
-  private static Message joined(int firstIndex, List<ByteBuffer> lines, int size) {
-    ByteBuffer all = ByteBuffer.allocate(size);
-    lines.forEach(all::put);
-    return new Message(firstIndex, all.array());
-  }
-
-  private void requirePurpose(Purpose needed) {
-    if (purpose != needed) {
-      throw new IllegalStateException("the batch was read to " + purpose);
-    }
   }
 }

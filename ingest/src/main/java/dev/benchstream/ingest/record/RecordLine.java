@@ -57,6 +57,10 @@ public final class RecordLine {
     return LineParser.whole(field, nanos, LineParser.MAX_STAMP);
   }
 
+  public static boolean isStamp(long nanos) {
+    return nanos >= 0 && nanos <= LineParser.MAX_STAMP;
+  }
+
   public RecordLine span(long startNanos, long endNanos) {
     start = startNanos;
     end = endNanos;

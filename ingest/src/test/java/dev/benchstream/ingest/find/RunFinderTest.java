@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchstream.ingest.Published;
 import dev.benchstream.ingest.Samples;
-import dev.benchstream.ingest.record.RecordBatch;
+import dev.benchstream.ingest.raw.RequestPacker;
 import dev.benchstream.schemas.event.Rejection;
 import dev.benchstream.schemas.event.Request;
 import dev.benchstream.schemas.event.RunEvent;
@@ -258,8 +258,8 @@ class RunFinderTest {
         .hasSize(4999)
         .isSorted();
     assertThat(published.raw())
-        .hasSizeGreaterThan(5)
-        .allMatch(record -> record.value().length <= RecordBatch.MAX_MESSAGE_BYTES);
+        .hasSize(4)
+        .allMatch(record -> record.value().length <= RequestPacker.MAX_VALUE_BYTES);
   }
 
   @Test

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.benchstream.ingest.Mutations;
 import dev.benchstream.ingest.Published;
 import dev.benchstream.ingest.Samples;
-import dev.benchstream.ingest.raw.RunEncoder;
 import dev.benchstream.schemas.event.Normalized;
 import dev.benchstream.schemas.event.RawRecord;
 import dev.benchstream.schemas.event.Rejection;
@@ -106,7 +105,7 @@ class NormalizerTest {
                         "k",
                         index == null
                             ? EAST
-                            : Map.of("cluster", "east", RunEncoder.FIRST_INDEX, index),
+                            : Map.of("cluster", "east", Headers.FIRST_INDEX, index),
                         value))
                 .stream()
                 .map(Request::id)

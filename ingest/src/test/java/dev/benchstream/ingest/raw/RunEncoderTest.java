@@ -9,7 +9,6 @@ import dev.benchstream.ingest.find.FindOptions;
 import dev.benchstream.ingest.identity.Settings;
 import dev.benchstream.ingest.normalize.Normalizer;
 import dev.benchstream.ingest.read.ToolDocument;
-import dev.benchstream.ingest.record.RecordBatch;
 import dev.benchstream.schemas.event.Normalized;
 import dev.benchstream.schemas.event.RawRecord;
 import dev.benchstream.schemas.event.Rejection;
@@ -105,8 +104,8 @@ class RunEncoderTest {
             .collect(Collectors.joining());
     List<RawRecord> records = encoder().lines(lines.getBytes(UTF_8));
     assertThat(records)
-        .hasSize(4)
-        .allMatch(record -> record.value().length <= RecordBatch.MAX_MESSAGE_BYTES);
+        .hasSize(3)
+        .allMatch(record -> record.value().length <= RequestPacker.MAX_VALUE_BYTES);
     assertThat(Published.requests(normalized(records)))
         .extracting(Request::id)
         .hasSize(5000)

@@ -18,8 +18,6 @@ import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** Holds the fast path equal to Jackson. */
 class LineScannerTest {
@@ -67,26 +65,19 @@ class LineScannerTest {
   private static boolean agrees(String earlier, String line, String following) throws IOException {
     byte[] bytes = (earlier + line + "\n" + following).getBytes(UTF_8);
     int from = earlier.getBytes(UTF_8).length;
-    RecordLine fast = after(earlier, new LineScanner(bytes, new LineLayout(), true)).scan(from);
-    LineScanner proving = after(earlier, new LineScanner(bytes, new LineLayout(), false));
-    RecordLine proved = proving.scan(from);
-    if (proved == null) {
-      assertThat(fast).isNull();
+    LineScanner scanner = after(earlier, new LineScanner(bytes, new LineLayout()));
+    RecordLine fast = scanner.scan(from);
+    assertThat(new LineScanner(bytes, new LineLayout()).scan(from) == null)
+        .as(line)
+        .isEqualTo(fast == null);
+    if (fast == null) {
       return false;
     }
-    RecordLine slow = LineParser.parse(bytes, from, proving.end());
-    assertThat(proving.end()).isEqualTo(from + line.getBytes(UTF_8).length);
-    LineScanner fresh = new LineScanner(bytes, new LineLayout(), false);
-    assertThat(fresh.scan(from)).isNotNull();
-    assertThat(proving.allowed()).as(line).isEqualTo(fresh.allowed());
-    if (proving.complete()) {
-      assertThat(proved.toJson()).isEqualTo(slow.toJson());
-    }
-    if (fast != null) {
-      assertThat(fast.toRequest(1)).as(line).isEqualTo(slow.toRequest(1));
-      assertThat(fast.toJson()).isEqualTo(slow.toJson());
-    }
-    return fast != null;
+    assertThat(scanner.end()).isEqualTo(from + line.getBytes(UTF_8).length);
+    RecordLine slow = LineParser.parse(bytes, from, scanner.end());
+    assertThat(fast.toRequest(1)).as(line).isEqualTo(slow.toRequest(1));
+    assertThat(fast.toJson()).isEqualTo(slow.toJson());
+    return true;
   }
 
   private static LineScanner after(String earlier, LineScanner scanner) {
@@ -156,57 +147,5 @@ class LineScannerTest {
           .as(number)
           .isEqualTo(Double.parseDouble(number));
     }
-  }
-
-  @Property(seed = "3", tries = 1000)
-  void aLineMeansTheSameAfterItIsSent(@ForAll Random random) {
-    String text = random.nextBoolean() ? Samples.failure(1) : plainLine(random);
-    byte[] bytes = (Mutations.of(text, random) + "\n" + plainLine(random)).getBytes(UTF_8);
-    RecordBatch direct = RecordBatch.read(bytes, bytes.length, RecordBatch.Purpose.MEASURE);
-    byte[] sent =
-        RecordBatch.read(bytes, bytes.length, RecordBatch.Purpose.SEND).messages().get(0).bytes();
-    RecordBatch received = RecordBatch.read(sent, sent.length, RecordBatch.Purpose.MEASURE);
-    assertThat(received.faults()).isEmpty();
-    assertThat(received.requests(received.ids(0L))).isEqualTo(direct.requests(direct.ids(0L)));
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      quoteCharacter = '`',
-      value = {
-        "'turn_index':0|'turn_index':0,'note':'SECRET'",
-        "'turn_index':0|'turn_index':0,'SECRET':1",
-        "'turn_index':0|'turn_index':0,'worker_id':'a SECRET'",
-        "'c0'|'my SECRET prompt'",
-        "'KB'|'SECRET'",
-        "http_req_data_sent|SECRET",
-        "0.45|'SECRET'",
-        "'metrics':|'error':{'message':'SECRET'},'metrics':",
-        "'metrics':|'payload':'SECRET','metrics':"
-      })
-  void textOutsideTheAllowListIsNotSent(String from, String to) {
-    String line = Samples.line(0).replace(Samples.json(from), Samples.json(to));
-    byte[] bytes = (Samples.line(1) + line + line).getBytes(UTF_8);
-    assertThat(
-            new String(
-                RecordBatch.read(bytes, bytes.length, RecordBatch.Purpose.SEND)
-                    .messages()
-                    .get(0)
-                    .bytes(),
-                UTF_8))
-        .contains("id-0")
-        .doesNotContain(Samples.SECRET);
-  }
-
-  @Test
-  void aHarmlessLineIsSentAsItIs() {
-    byte[] bytes = Samples.records().getBytes(UTF_8);
-    assertThat(
-            RecordBatch.read(bytes, bytes.length, RecordBatch.Purpose.SEND)
-                .messages()
-                .get(0)
-                .bytes())
-        .isEqualTo(bytes);
   }
 }

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RecordBatchTest {
   private static RecordBatch read(String text) {
     byte[] bytes = Samples.json(text).getBytes(UTF_8);
-    return RecordBatch.read(bytes, bytes.length, RecordBatch.Purpose.MEASURE);
+    return RecordBatch.read(bytes, bytes.length);
   }
 
   private static Request request(String text) {
@@ -107,7 +107,7 @@ class RecordBatchTest {
             + Samples.line(3);
     List<RecordBatch> batches =
         new LineChunks(new ByteArrayInputStream(text.getBytes(UTF_8)))
-            .stream().map(chunk -> chunk.read(RecordBatch.Purpose.SEND)).toList();
+            .stream().map(chunk -> chunk.read()).toList();
     assertThat(batches.stream().mapToInt(RecordBatch::lineCount).sum()).isEqualTo(5);
     assertThat(batches.stream().flatMap(batch -> batch.records().stream()).map(RecordLine::latency))
         .containsExactly(100.0, 103.0);
@@ -117,7 +117,7 @@ class RecordBatchTest {
                 .map(RecordBatch.Fault::reason))
         .satisfiesExactly(
             reason -> assertThat(reason).contains("8 MiB"),
-            reason -> assertThat(reason).contains("900 kB"),
+            reason -> assertThat(reason).contains("200,000 chunks"),
             reason -> assertThat(reason).contains("nesting"));
   }
 }

@@ -133,7 +133,8 @@ public final class AvroEvents {
               .order(ByteOrder.LITTLE_ENDIAN)
               .getLong()
           != Published.FINGERPRINT) {
-        throw new UserError("the Avro value was not written with the published event.avsc");
+        throw new UserError(
+            "the Avro value was not written with the published event.avsc, or is a newer publisher's");
       }
       event(Published.SCHEMA, decoder);
     }

@@ -3,6 +3,7 @@ package dev.benchstream.schemas.avro;
 import static java.util.Objects.requireNonNull;
 
 import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.event.RawRequests;
 import dev.benchstream.schemas.event.Rejection;
 import dev.benchstream.schemas.event.RunEvent;
 import dev.benchstream.schemas.event.Window;
@@ -30,6 +31,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaNormalization;
@@ -43,6 +45,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A topic's values in Avro's single-object encoding. Reads every released format; thread-safe. */
 public final class Codec<T> {
+  /** What a publisher sends there; the topic takes JSON too. */
+  public static final Codec<RawRequests> RAW = of(Topic.RAW, RawRequests.class);
+
   public static final Codec<RunEvent> REQUESTS =
       of(Topic.REQUESTS, RunEvent.class, Upgrades::event);
   public static final Codec<Window> WINDOWS = of(Topic.WINDOWS, Window.class);
@@ -64,6 +69,7 @@ public final class Codec<T> {
 
   public static final List<Codec<?>> ALL =
       List.of(
+          RAW,
           REQUESTS,
           WINDOWS,
           REJECTED,
@@ -82,23 +88,43 @@ public final class Codec<T> {
           WORKERS);
 
   private static final short MARKER = 0x01C3;
-  private static final int HEADER_BYTES = Short.BYTES + Long.BYTES;
+
+  /** How much of a value names its schema. */
+  public static final int HEADER_BYTES = Short.BYTES + Long.BYTES;
 
   private final Topic topic;
   private final Class<T> type;
-  private final Binding binding;
-  private final long fingerprint;
-  private final Map<Long, Schemas.Released> released = new HashMap<>();
+  private final Supplier<List<Schemas.Released>> schemas;
   private final UnaryOperator<T> upgrade;
+  private volatile @Nullable Forms forms;
+
+  /** Today's form and the released ones, by fingerprint. */
+  private record Forms(Binding binding, long fingerprint, Map<Long, Schemas.Released> released) {}
 
   /** {@code upgrade} is applied to what an earlier schema wrote, once it has today's fields. */
-  Codec(Topic topic, Class<T> type, List<Schemas.Released> schemas, UnaryOperator<T> upgrade) {
+  Codec(
+      Topic topic,
+      Class<T> type,
+      Supplier<List<Schemas.Released>> schemas,
+      UnaryOperator<T> upgrade) {
     this.topic = topic;
     this.type = type;
+    this.schemas = schemas;
     this.upgrade = upgrade;
-    binding = new Bindings().of(type);
-    fingerprint = SchemaNormalization.parsingFingerprint64(binding.schema());
-    schemas.forEach(one -> released.put(one.fingerprint(), one));
+  }
+
+  // On first use, since a command needs one codec at most. Threads that race make equal ones.
+  private Forms forms() {
+    Forms known = forms;
+    if (known == null) {
+      Binding binding = new Bindings().of(type);
+      Map<Long, Schemas.Released> released = new HashMap<>();
+      schemas.get().forEach(one -> released.put(one.fingerprint(), one));
+      known =
+          new Forms(binding, SchemaNormalization.parsingFingerprint64(binding.schema()), released);
+      forms = known;
+    }
+    return known;
   }
 
   private static <T> Codec<T> of(Topic topic, Class<T> type) {
@@ -106,7 +132,7 @@ public final class Codec<T> {
   }
 
   private static <T> Codec<T> of(Topic topic, Class<T> type, UnaryOperator<T> upgrade) {
-    return new Codec<>(topic, type, Schemas.of(topic), upgrade);
+    return new Codec<>(topic, type, () -> Schemas.of(topic), upgrade);
   }
 
   /** A value that is not this topic's. The message holds none of its bytes. */
@@ -124,11 +150,11 @@ public final class Codec<T> {
 
   /** Of the schema that this version writes. */
   public long fingerprint() {
-    return fingerprint;
+    return forms().fingerprint;
   }
 
   Collection<Schemas.Released> released() {
-    return released.values();
+    return forms().released.values();
   }
 
   /**
@@ -136,12 +162,22 @@ public final class Codec<T> {
    */
   public boolean predates(int format, byte[] bytes) {
     Schemas.Released schema =
-        released.get(ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getLong(Short.BYTES));
+        forms()
+            .released
+            .get(ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getLong(Short.BYTES));
     return schema != null && schema.format() < format;
   }
 
+  /** Whether a value that starts with these bytes names one of this topic's schemas. */
+  public boolean hasSchemaOf(byte[] head) {
+    ByteBuffer header = ByteBuffer.wrap(head).order(ByteOrder.LITTLE_ENDIAN);
+    return head.length >= HEADER_BYTES
+        && header.getShort() == MARKER
+        && forms().released.containsKey(header.getLong());
+  }
+
   Schema schema() {
-    return binding.schema();
+    return forms().binding.schema();
   }
 
   public byte[] encode(T value) {
@@ -150,11 +186,11 @@ public final class Codec<T> {
         ByteBuffer.allocate(HEADER_BYTES)
             .order(ByteOrder.LITTLE_ENDIAN)
             .putShort(MARKER)
-            .putLong(fingerprint)
+            .putLong(fingerprint())
             .array());
     BinaryEncoder out = EncoderFactory.get().binaryEncoder(bytes, null);
     try {
-      binding.write().to(out, value);
+      forms().binding.write().to(out, value);
       out.flush();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -175,8 +211,8 @@ public final class Codec<T> {
               : "the value is not in Avro single-object encoding");
     }
     long writtenWith = header.getLong();
-    Schemas.Released older = released.get(writtenWith);
-    if (writtenWith != fingerprint && older == null) {
+    Schemas.Released older = forms().released.get(writtenWith);
+    if (writtenWith != fingerprint() && older == null) {
       throw new Unreadable(
           Text.format(
               "the value has the unknown schema %016x: another program's, or a newer benchstream's",
@@ -186,7 +222,7 @@ public final class Codec<T> {
       BinaryDecoder body =
           DecoderFactory.get()
               .binaryDecoder(bytes, HEADER_BYTES, bytes.length - HEADER_BYTES, null);
-      if (writtenWith == fingerprint) {
+      if (writtenWith == fingerprint()) {
         return read(body, bytes.length);
       }
       byte[] resolved = resolve(requireNonNull(older).schema(), body);
@@ -206,7 +242,7 @@ public final class Codec<T> {
   }
 
   private T read(BinaryDecoder body, int size) throws IOException {
-    Object value = binding.read().from(new Input(body, size));
+    Object value = forms().binding.read().from(new Input(body, size));
     if (!body.isEnd()) {
       throw new IOException("bytes are left over");
     }

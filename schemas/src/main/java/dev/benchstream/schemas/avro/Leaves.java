@@ -7,7 +7,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
 import java.util.Map;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
@@ -86,15 +85,15 @@ final class Leaves {
   }
 
   private static ChunkGaps readGaps(Input in) throws IOException {
-    float[] gaps = ChunkGaps.NONE.millis();
-    for (long count = in.decoder().readArrayStart(); count != 0; count = in.decoder().arrayNext()) {
-      byte[] block = in.bytes(count * Float.BYTES);
-      int before = gaps.length;
-      gaps = Arrays.copyOf(gaps, before + (int) count);
-      ByteBuffer.wrap(block)
-          .order(ByteOrder.LITTLE_ENDIAN)
-          .asFloatBuffer()
-          .get(gaps, before, (int) count);
+    long count = in.decoder().readArrayStart();
+    if (count == 0) {
+      return ChunkGaps.NONE;
+    }
+    byte[] block = in.bytes(count * Float.BYTES);
+    float[] gaps = new float[block.length / Float.BYTES];
+    ByteBuffer.wrap(block).order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer().get(gaps);
+    if (in.decoder().arrayNext() != 0) {
+      throw new IOException("gaps are written in one block");
     }
     return new ChunkGaps(gaps);
   }

@@ -205,14 +205,14 @@ class CodecTest {
             .parse(new Bindings().of(Old.class).schema().toString().replace("Old", "Grown"));
     long fingerprint = SchemaNormalization.parsingFingerprint64(older);
     byte[] written =
-        new Codec<>(Topic.RUNS, Old.class, List.of(), same -> same).encode(new Old("kept", 1));
+        new Codec<>(Topic.RUNS, Old.class, List::of, same -> same).encode(new Old("kept", 1));
     ByteBuffer.wrap(written).order(ByteOrder.LITTLE_ENDIAN).putLong(2, fingerprint);
 
     assertThat(
             new Codec<>(
                     Topic.RUNS,
                     Grown.class,
-                    List.of(new Schemas.Released(Topic.RUNS, 1, fingerprint, older)),
+                    () -> List.of(new Schemas.Released(Topic.RUNS, 1, fingerprint, older)),
                     same -> same)
                 .decode(written))
         .isEqualTo(new Grown(null, "kept", List.of()));

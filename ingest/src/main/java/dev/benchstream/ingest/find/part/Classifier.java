@@ -165,7 +165,7 @@ public final class Classifier {
       for (Iterator<LineChunks.Chunk> chunks =
               new LineChunks(in).stream().limit(PROBED_CHUNKS).iterator();
           chunks.hasNext(); ) {
-        RecordBatch batch = chunks.next().read(RecordBatch.Purpose.SEND);
+        RecordBatch batch = chunks.next().read();
         if (!batch.records().isEmpty()) {
           RecordLine first = batch.records().get(0);
           add(

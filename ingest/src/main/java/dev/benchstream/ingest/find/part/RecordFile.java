@@ -2,7 +2,6 @@ package dev.benchstream.ingest.find.part;
 
 import dev.benchstream.ingest.file.SourceFile;
 import dev.benchstream.ingest.record.LineChunks;
-import dev.benchstream.ingest.record.RecordBatch;
 import dev.benchstream.ingest.record.RecordLine;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,7 +18,7 @@ public record RecordFile(SourceFile file, String tool, RecordLine first) {
     try (InputStream in = file.openText()) {
       return new LineChunks(in)
           .stream()
-              .flatMap(chunk -> chunk.read(RecordBatch.Purpose.SEND).records().stream())
+              .flatMap(chunk -> chunk.read().records().stream())
               .filter(line -> !line.isWarmup())
               .findFirst()
               .flatMap(RecordLine::sentAt);
@@ -39,8 +38,7 @@ public record RecordFile(SourceFile file, String tool, RecordLine first) {
 
   private long count() {
     try (InputStream in = file.openText()) {
-      return new LineChunks(in)
-          .stream().mapToLong(chunk -> chunk.read(RecordBatch.Purpose.SEND).records().size()).sum();
+      return new LineChunks(in).stream().mapToLong(chunk -> chunk.read().records().size()).sum();
     } catch (IOException e) {
       return 0;
     }
