@@ -42,11 +42,10 @@ final class PublishedRuns {
   }
 
   /** Those of its cluster that are this run, in the order of their arrival. */
-  List<Form> formsOf(Run run) {
-    List<String> named = bearing(run.id());
-    return Copies.marks(run).stream()
-        .flatMap(mark -> (mark.equals(run.id()) ? named : bearing(mark)).stream())
-        .distinct()
+  List<Form> formsOf(Run run, List<String> marks) {
+    List<String> bearers = bearing(marks);
+    List<String> named = bearers.isEmpty() ? bearers : bearing(List.of(run.id()));
+    return bearers.stream()
         .filter(id -> clusterOf(id).equals(run.cluster()))
         .flatMap(
             id ->
@@ -55,8 +54,15 @@ final class PublishedRuns {
         .toList();
   }
 
-  private List<String> bearing(String mark) {
-    return sql.list(Sql::text, "SELECT run FROM marks WHERE mark = ?", mark);
+  private List<String> bearing(List<String> marks) {
+    return sql
+        .list(
+            Sql::text,
+            "SELECT run FROM marks WHERE mark IN " + Sql.placesFor(marks),
+            marks.toArray())
+        .stream()
+        .distinct()
+        .toList();
   }
 
   private String clusterOf(String id) {
@@ -67,20 +73,20 @@ final class PublishedRuns {
         .get(0);
   }
 
-  /**
-   * This run as it was published under other clusters; none unless a correction has named any of
-   * them, or it.
-   */
-  List<Form> correctedCopiesOf(Run run) {
-    List<String> marks = Copies.marks(run);
-    String corrected =
-        "SELECT 1 FROM marks CROSS JOIN corrected_runs USING (run) WHERE mark = ? LIMIT 1";
-    if (marks.stream().allMatch(mark -> sql.first(row -> true, corrected, mark).isEmpty())) {
-      return List.of();
-    }
-    return marks.stream()
-        .flatMap(mark -> bearing(mark).stream())
-        .distinct()
+  /** Whether a correction has named any run with one of these marks. */
+  boolean isAnyCorrected(List<String> marks) {
+    return sql.first(
+            row -> true,
+            "SELECT 1 FROM marks CROSS JOIN corrected_runs USING (run) WHERE mark IN "
+                + Sql.placesFor(marks)
+                + " LIMIT 1",
+            marks.toArray())
+        .isPresent();
+  }
+
+  /** This run as it was published under other clusters. */
+  List<Form> copiesOf(Run run) {
+    return bearing(Copies.marks(run)).stream()
         .filter(id -> !id.equals(run.id()))
         .flatMap(id -> get(id).stream())
         .filter(

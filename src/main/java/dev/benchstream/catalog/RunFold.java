@@ -34,6 +34,7 @@ final class RunFold {
   private final Policy policy;
   private final RunQueries stored;
   private final PublishedRuns published;
+  private final Set<String> insertedSeries = new HashSet<>();
 
   RunFold(Sql sql, Policy policy) {
     this.sql = sql;
@@ -46,7 +47,8 @@ final class RunFold {
     if (isStale(result, message)) {
       return Optional.empty();
     }
-    List<PublishedRuns.Form> forms = published.formsOf(result);
+    List<String> marks = Copies.marks(result);
+    List<PublishedRuns.Form> forms = published.formsOf(result, marks);
     List<Run> earlier = forms.stream().map(PublishedRuns.Form::run).toList();
     // Before format 3 a result replaced the labels, and history must read as it did then.
     Run later =
@@ -55,7 +57,7 @@ final class RunFold {
             : Copies.withWhatWasGiven(earlier.get(earlier.size() - 1), result);
     Run merged =
         Stream.concat(earlier.stream(), Stream.of(later)).reduce(Copies::merge).orElseThrow();
-    for (String mark : Copies.marks(result)) {
+    for (String mark : marks) {
       sql.update("INSERT OR IGNORE INTO marks VALUES (?, ?)", mark, merged.id());
     }
     boolean inherited = handOverCorrections(result.id(), merged.id());
@@ -141,7 +143,10 @@ final class RunFold {
    * Lists a run that is not listed now, and anew those of its copies that a correction bears on.
    */
   private Optional<Listed> list(PublishedRuns.Form form, Message message, Set<String> affected) {
-    List<PublishedRuns.Form> others = published.correctedCopiesOf(form.run());
+    if (!published.isAnyCorrected(Copies.marks(form.run()))) {
+      return list(form, new Corrected(List.of(form.run()), List.of()));
+    }
+    List<PublishedRuns.Form> others = published.copiesOf(form.run());
     List<Run> copies =
         Stream.concat(Stream.of(form), others.stream())
             .sorted(Comparator.comparingLong(PublishedRuns.Form::position))
@@ -276,13 +281,15 @@ final class RunFold {
             (key, value) ->
                 sql.update(
                     "INSERT INTO labels VALUES (?, ?, ?, ?)", key, value, run.time(), run.id()));
-    sql.update(
-        "INSERT OR IGNORE INTO series VALUES (?, ?, ?, ?, ?)",
-        series.id(),
-        series.cluster(),
-        model,
-        Json.write(series),
-        sweep);
+    if (insertedSeries.add(series.id())) {
+      sql.update(
+          "INSERT OR IGNORE INTO series VALUES (?, ?, ?, ?, ?)",
+          series.id(),
+          series.cluster(),
+          model,
+          Json.write(series),
+          sweep);
+    }
   }
 
   /** A run that was relabelled into another series since its verdict has none: it is new there. */

@@ -31,6 +31,11 @@ public final class Snapshot {
     this.policy = policy;
   }
 
+  /** The same moment, with look-ups of its own. Their statements take turns on one connection. */
+  public Snapshot forAnotherThread() {
+    return new Snapshot(sql, policy, owners, onsets);
+  }
+
   public Policy policy() {
     return policy;
   }

@@ -128,6 +128,11 @@ public final class Sql implements AutoCloseable {
     return list(reader, text, values).stream().findFirst();
   }
 
+  /** As in {@code (?, ?, ?)}, for a few values: each count of them is a statement of its own. */
+  static String placesFor(List<?> values) {
+    return "(?" + ", ?".repeat(values.size() - 1) + ")";
+  }
+
   /** Reads the column named {@code body}. */
   public static <T> Row<T> body(Codec<T> codec) {
     return row -> codec.decode(row.getBytes("body"));

@@ -16,9 +16,9 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
@@ -29,7 +29,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Where the judge may take each sweep up again, in files that outlive the process. They are a
- * cache: without one, a sweep is judged from its start.
+ * cache: without one, a sweep is judged from its start. Several threads may ask for those of
+ * different sweeps.
  */
 final class Checkpoints {
   private static final Logger LOG = LoggerFactory.getLogger(Checkpoints.class);
@@ -39,12 +40,12 @@ final class Checkpoints {
   private final String stamp;
 
   /** By sweep, the time of its checkpoint's last run, once that has been read or written. */
-  private final Map<String, Optional<Instant>> times = new HashMap<>();
+  private final Map<String, Optional<Instant>> times = new ConcurrentHashMap<>();
 
   private Map<Topic, Long> heldThrough = Map.of();
 
   /** A file that could not be deleted would be taken for good after a restart. */
-  private boolean sound = true;
+  private volatile boolean sound = true;
 
   record Index(String stamp, Map<Topic, Long> heldThrough) {}
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.benchstream.analyze.judge.Judge;
 import dev.benchstream.analyze.judge.Rejudged;
-import dev.benchstream.analyze.loss.Hold;
 import dev.benchstream.analyze.node.Pools;
 import dev.benchstream.catalog.CatalogChange;
 import dev.benchstream.catalog.ReaderPool;
@@ -19,13 +18,11 @@ import dev.benchstream.schemas.problem.Loss;
 import dev.benchstream.schemas.run.Ids;
 import dev.benchstream.schemas.verdict.Verdict;
 import io.micrometer.core.instrument.Timer;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -43,11 +40,6 @@ final class JudgeStep {
   private static final Logger LOG = LoggerFactory.getLogger(JudgeStep.class);
   private static final int MOST_SWEEPS_PER_ROUND = 64;
 
-  /** A round ends early after this long, or with this many verdicts, so that it stays small. */
-  private static final Duration ROUND_TIME = Duration.ofMillis(700);
-
-  private static final int ROUND_VERDICTS = 2000;
-
   private final Wiring wiring;
   private final String stamp;
   private final Function<Snapshot, JobBoard> boards;
@@ -61,7 +53,7 @@ final class JudgeStep {
   private final Set<String> seriesToReview = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean decided = new AtomicBoolean();
   private final Set<Object> ownRecords = ConcurrentHashMap.newKeySet();
-  private final Map<String, Integer> unjudgeable = new HashMap<>();
+  private final Map<String, Integer> unjudgeable = new ConcurrentHashMap<>();
   private @Nullable Checkpoints checkpoints;
 
   /** How far the changes of runs and decisions have been held against the checkpoints. */
@@ -208,41 +200,36 @@ final class JudgeStep {
     return read(
         catalog -> {
           takeInChanges(catalog);
-          Map<String, Rejudged> passes =
-              requireNonNull(
-                  judging.record(() -> passes(sweeps, catalog.sweeps(), boards.apply(catalog))));
+          SweepPasses.Outcome outcome =
+              requireNonNull(judging.record(() -> SweepPasses.of(sweeps, catalog, this::pass)));
+          outcome.left().forEach(pending::putBack);
           metrics.unjudgeableSeries.set(unjudgeable.values().stream().mapToInt(n -> n).sum());
-          return roundOf(passes, catalog.stamp());
+          return roundOf(outcome.passes(), catalog.stamp());
         });
   }
 
-  private Map<String, Rejudged> passes(
-      Set<String> sweeps, SweepQueries catalog, Hold.Source holds) {
-    Map<String, Rejudged> passes = new LinkedHashMap<>();
-    long deadline = System.nanoTime() + ROUND_TIME.toNanos();
-    int verdicts = 0;
-    for (String sweep : sweeps) {
-      if (!passes.isEmpty() && (verdicts >= ROUND_VERDICTS || System.nanoTime() - deadline > 0)) {
-        pending.putBack(sweep);
-        continue;
-      }
-      unjudgeable.remove(sweep);
-      try {
-        Rejudged pass =
-            judge.rejudge(
-                sweep, catalog, catalog, holds, checkpoints().of(sweep), wiring.clock().instant());
-        passes.put(sweep, pass);
-        verdicts += pass.verdicts().size();
-        metrics.judgedRuns.increment(pass.runsRead());
-      } catch (Sql.Fault | Codec.Unreadable e) {
-        throw e;
-      } catch (RuntimeException e) {
-        // Judging is pure, so the failure would come again on every retry and hold up all others.
-        unjudgeable.put(sweep, catalog.seriesOf(sweep).size());
-        LOG.error("sweep {} could not be judged; its new runs have no verdict", sweep, e);
-      }
+  private Optional<Rejudged> pass(String sweep, Snapshot catalog) {
+    SweepQueries sweeps = catalog.sweeps();
+    unjudgeable.remove(sweep);
+    try {
+      Rejudged pass =
+          judge.rejudge(
+              sweep,
+              sweeps,
+              sweeps,
+              boards.apply(catalog),
+              checkpoints().of(sweep),
+              wiring.clock().instant());
+      metrics.judgedRuns.increment(pass.runsRead());
+      return Optional.of(pass);
+    } catch (Sql.Fault | Codec.Unreadable e) {
+      throw e;
+    } catch (RuntimeException e) {
+      // Judging is pure, so the failure would come again on every retry and hold up all others.
+      unjudgeable.put(sweep, sweeps.seriesOf(sweep).size());
+      LOG.error("sweep {} could not be judged; its new runs have no verdict", sweep, e);
+      return Optional.empty();
     }
-    return passes;
   }
 
   // Incidents before verdicts, and the status last: after a crash between them, the next judge can

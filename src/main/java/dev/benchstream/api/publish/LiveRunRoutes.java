@@ -246,21 +246,23 @@ public final class LiveRunRoutes {
         context.cluster(),
         "summaries",
         body -> {
-          Destination topic = Publishing.rawTopic(wiring);
-          long runs = 0;
+          List<RawRecord> runs = new ArrayList<>();
           for (Iterator<String> lines = new String(body, UTF_8).lines().iterator();
-              lines.hasNext();
-              runs++) {
-            long line = runs + 1;
+              lines.hasNext(); ) {
             Envelope finish =
                 record(Envelope.Kind.FINISH, lines.next().getBytes(UTF_8), context)
-                    .orElseThrow(() -> new UserError("line " + line + " is not a finish record"));
-            topic.send(
+                    .orElseThrow(
+                        () ->
+                            new UserError("line " + (runs.size() + 1) + " is not a finish record"));
+            runs.add(
                 new RawRecord(
                     idOfSummary(finish), Map.of(), finish.toJson(), wiring.clock().instant()));
           }
+          // Together, so that they share a request and a sync of the broker's disk.
+          Destination topic = Publishing.rawTopic(wiring);
+          runs.forEach(topic::send);
           topic.flush();
-          return Reply.json(Map.of("runs", runs));
+          return Reply.json(Map.of("runs", runs.size()));
         });
   }
 

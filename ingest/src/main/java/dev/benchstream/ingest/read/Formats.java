@@ -19,6 +19,8 @@ import java.util.Optional;
 public final class Formats {
   static final List<Format> ALL =
       List.of(
+          // First, since a history has very many.
+          new HistoryRow(),
           new NvidiaSummary(),
           new NvidiaTable(),
           new PerfAnalyzerExport(),
@@ -26,8 +28,7 @@ public final class Formats {
           new GuidellmReport(),
           new TrtllmBenchReport(),
           new InferencePerfReport(),
-          new AiperfRunConfig(),
-          new HistoryRow());
+          new AiperfRunConfig());
 
   private static final AllowList ANY = any();
 
