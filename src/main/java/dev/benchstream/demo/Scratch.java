@@ -4,8 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.stream.Stream;
+import org.apache.commons.io.file.PathUtils;
 
 /** A temporary folder that goes, with all in it, when it is closed. */
 public record Scratch(Path path) implements AutoCloseable {
@@ -19,10 +18,8 @@ public record Scratch(Path path) implements AutoCloseable {
     if (!Files.exists(path)) {
       return;
     }
-    try (Stream<Path> all = Files.walk(path)) {
-      for (Path each : all.sorted(Comparator.reverseOrder()).toList()) {
-        Files.deleteIfExists(each);
-      }
+    try {
+      PathUtils.deleteDirectory(path);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

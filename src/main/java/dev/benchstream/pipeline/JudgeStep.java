@@ -145,7 +145,7 @@ final class JudgeStep {
     if (checkpoints == null) {
       openCheckpoints(catalog);
     } else {
-      Reached reached = Reached.since(seen, catalog.sweeps());
+      ReachOfChanges reached = ReachOfChanges.since(seen, catalog.sweeps());
       reached.sweeps().forEach(checkpoints::dropFrom);
       reached.clusters().forEach(pools::forget);
       for (String sweep : reached.sweeps().keySet()) {
@@ -167,7 +167,7 @@ final class JudgeStep {
         new Checkpoints(wiring.catalog().scratch("checkpoints"), Ids.of(stamp, catalog.edition()));
     Map<Topic, Long> since = checkpoints.heldThrough();
     if (!since.isEmpty()) {
-      Reached.since(since, catalog.sweeps()).sweeps().forEach(checkpoints::dropFrom);
+      ReachOfChanges.since(since, catalog.sweeps()).sweeps().forEach(checkpoints::dropFrom);
       for (RunChanges.Changed one :
           catalog.sweeps().runChanges().judgedSince(since, catalog.policy())) {
         checkpoints.dropFrom(one.sweep(), one.from());
@@ -197,6 +197,11 @@ final class JudgeStep {
   /** The records that differ from what is stored. The catalog has all that earlier rounds sent. */
   Round judge(Set<String> sweeps) {
     ownRecords.clear();
+    // Rounds without sweeps go on during an import, and taking in its runs so far would cost more
+    // each time.
+    if (sweeps.isEmpty()) {
+      return new Round(List.of(), List.of(), Map.of());
+    }
     return read(
         catalog -> {
           takeInChanges(catalog);

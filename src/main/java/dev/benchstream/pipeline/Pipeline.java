@@ -113,7 +113,8 @@ public final class Pipeline implements AutoCloseable {
           PlanStep plan = new PlanStep(wiring, boards, judge::judgeAgain);
           Sending sending = sending(stage);
           Flux<?> rounds =
-              new Agenda(wiring, stage, new Review(lease, stamp), judge, group, remind, plan)
+              new JudgeSchedule(
+                      wiring, stage, new TakeoverReview(lease, stamp), judge, group, remind, plan)
                   .next()
                   .delayUntil(sweeps -> wiring.whenCaughtUp(Wiring.HISTORY))
                   .flatMap(sweeps -> stage.call(() -> judge.judge(sweeps)))

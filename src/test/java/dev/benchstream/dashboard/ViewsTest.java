@@ -3,59 +3,15 @@ package dev.benchstream.dashboard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.benchstream.schemas.SimulatedPool;
-import dev.benchstream.schemas.TestRuns;
-import dev.benchstream.schemas.run.Run;
 import dev.benchstream.server.Histories;
-import dev.benchstream.server.TestServer;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 
-/** What each view makes of awkward data. The tests share a server, each with its own cluster. */
-@Tag("external")
-class ViewsTest {
-  @TempDir static Path folder;
-  private static Browser browser;
-  private static TestServer server;
-
-  @BeforeAll
-  static void start() {
-    server = TestServer.start(folder);
-    browser = new Browser();
-  }
-
-  @AfterAll
-  static void stop() {
-    browser.close();
-    server.close();
-  }
-
-  @BeforeEach
-  void startAfresh() {
-    browser.leave();
-    browser.setWidth(1400);
-  }
-
-  private static void open(String view) {
-    browser.open(server.url(), view);
-  }
-
-  private static List<Run> days(int count, IntFunction<TestRuns> day) {
-    return IntStream.range(0, count).mapToObj(each -> day.apply(each).build()).toList();
-  }
-
+/** What the views of the fleet, series, runs and nodes make of awkward data. */
+class ViewsTest extends ViewFixture {
   private static String incidentOn(String cluster, String field) {
     return server
         .awaitJson(
@@ -69,61 +25,6 @@ class ViewsTest {
     browser.click(button);
     browser.type("reason", "a noisy neighbour");
     browser.type("author", "tester", Keys.ENTER);
-  }
-
-  private static TestRuns point(String model, int day, int load, double speed) {
-    return TestRuns.run(model + day + "-" + load)
-        .model(model)
-        .cluster(model)
-        .day(day)
-        .concurrency(load)
-        .label("gpus", "1")
-        .label("commit", "c" + day)
-        .throughput(100 * load * speed)
-        .figure("output_token_throughput_per_user", speed * (200 - load))
-        .figure("time_to_first_token.p95", 1000 / speed);
-  }
-
-  @Test
-  void aSweepKeepsBuildsApartAndTakesAnSloAsTheTableNamesIt() {
-    List<Run> runs = new ArrayList<>();
-    IntStream.of(4, 8, 16, 32, 64).forEach(load -> runs.add(point("two", 0, load, 1).build()));
-    IntStream.of(4, 8, 16).forEach(load -> runs.add(point("two", 1, load, 0.5).build()));
-    server.store(runs);
-    open("sweep?model=two");
-
-    browser.type("slo", "TTFT p95<1,200ms", Keys.ENTER);
-
-    browser.awaitText(".halves > :nth-child(1) .answer", "64");
-    assertThat(browser.count(".halves > :nth-child(1) tbody tr")).isEqualTo(5);
-    assertThat(browser.text(".halves > :nth-child(2)")).contains("commit=c1").doesNotContain("Met");
-
-    open("sweep?model=two&by=commit");
-    browser.awaitElement("select[name=build]");
-    browser.script("document.querySelectorAll('[name=build]')[1].focus()");
-    browser.press(Keys.ARROW_UP);
-    Browser.patiently().until(() -> browser.count(".halves > *") == 1);
-    assertThat(browser.script("return document.activeElement.previousSibling.textContent"))
-        .isEqualTo("Against");
-  }
-
-  @Test
-  void aSweepKeepsItsModelWhileOthersReportAndPartsBuildsThatHaveNoCommit() {
-    Instant now = Instant.now();
-    List<Run> runs = new ArrayList<>();
-    for (int load : List.of(4, 8, 16)) {
-      Run run = point("kept", 0, load, 1).at(now.minusSeconds(load)).build();
-      runs.add(run.edit().labels(Map.of("gpus", "1", "build", load < 16 ? "b2" : "b1")).build());
-    }
-    server.store(runs);
-    open("sweep");
-    browser.awaitText("h2", "frontier of kept", "build=b1", "build=b2");
-    assertThat(browser.address()).endsWith("sweep?model=kept");
-
-    browser.type("slo", "Tokens/s/user>190, TTFT p95<2s", Keys.ENTER);
-
-    browser.awaitText("tbody td:nth-child(2)", "Met", "Broken");
-    assertThat(browser.count(".fault")).isZero();
   }
 
   @Test
@@ -169,31 +70,6 @@ class ViewsTest {
                 "const s = document.querySelector('.scroll'); s.scrollLeft = 999;"
                     + " return s.scrollLeft > 0 && s.querySelector('td').getBoundingClientRect().left >= 0"))
         .isEqualTo(true);
-  }
-
-  @Test
-  void aSweepLeavesPullRequestsOutOfARelease() {
-    server.store(
-        days(
-            3,
-            day ->
-                (day == 0 ? point("prs", day, 8, 1) : point("prs", day, 8, 0.5).label("pr", "7"))
-                    .label("release", "1")));
-    open("sweep?model=prs&by=release");
-
-    browser.awaitText("tbody", "800");
-  }
-
-  @Test
-  void aSweepAlwaysShowsItsBestCurvesAndSearchesTheOthers() {
-    server.store(
-        days(14, day -> point("many", day, 8, 1 + day / 10.0).label("variant", "v" + (10 + day))));
-    open("sweep?model=many");
-    browser.awaitText("main", "12 of 14 curves", "variant=v23");
-
-    browser.type("q", "v22", Keys.ENTER);
-
-    browser.awaitText("main", "2 of 14 curves", "variant=v22", "variant=v23");
   }
 
   @Test

@@ -4,6 +4,7 @@ import static dev.benchstream.analyze.detect.Tuning.NODES;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Policy;
 import dev.benchstream.analyze.detect.Offset;
 import dev.benchstream.analyze.detect.Robust;
 import dev.benchstream.analyze.series.RunLabels;
@@ -29,8 +30,12 @@ import java.util.stream.IntStream;
 public final class Pools {
   private static final int MOST_JOBS = 2000;
 
-  /** Of visits, jobs or fitted jobs; each takes a few hundred bytes. */
-  private static final int MOST_REMEMBERED = 40_000;
+  /** Of visits, which are needed only for some days. Each takes a few hundred bytes. */
+  private static final long MOST_VISITS = 40_000;
+
+  /** Of jobs, and of nodes' offsets. Each sweep that is read from its start needs every day's. */
+  private static final long MOST_FITTED =
+      Math.min(400_000, Runtime.getRuntime().maxMemory() / 12_000);
 
   private record Day(String cluster, LocalDate date) {
     Day plus(long days) {
@@ -42,15 +47,14 @@ public final class Pools {
     }
   }
 
-  private final Cache<Day, Map<String, List<Visit>>> visits = cache(Pools::size);
-  private final Cache<Day, Map<String, List<NodeJob>>> jobs = cache(Pools::size);
-  private final Cache<Day, Pool> pools =
-      cache(pool -> pool.nodes().values().stream().mapToInt(n -> n.jobs().size()).sum() / 8);
+  private final Cache<Day, Map<String, List<Visit>>> visits = cache(MOST_VISITS, Pools::size);
+  private final Cache<Day, Map<String, List<NodeJob>>> jobs = cache(MOST_FITTED, Pools::size);
+  private final Cache<Day, NodeOffsets> pools = cache(MOST_FITTED, NodeOffsets::size);
 
-  private static <T> Cache<Day, T> cache(ToIntFunction<T> size) {
+  private static <T> Cache<Day, T> cache(long most, ToIntFunction<T> size) {
     return Caffeine.newBuilder()
         .executor(Runnable::run)
-        .maximumWeight(MOST_REMEMBERED)
+        .maximumWeight(most)
         .weigher((Day day, T value) -> 1 + size.applyAsInt(value))
         .build();
   }
@@ -62,12 +66,14 @@ public final class Pools {
   // A full cache would keep what was used most often, and so refuse the cluster whose turn it is.
   private static <T> T get(Cache<Day, T> cache, Day day, Function<Day, T> compute) {
     T known = cache.getIfPresent(day);
-    if (known == null
-        && cache.policy().eviction().orElseThrow().weightedSize().orElseThrow()
-            > 0.9 * MOST_REMEMBERED) {
+    if (known == null && isNearlyFull(cache.policy().eviction().orElseThrow())) {
       cache.asMap().keySet().removeIf(other -> !other.cluster.equals(day.cluster));
     }
     return known != null ? known : cache.get(day, compute);
+  }
+
+  private static boolean isNearlyFull(Policy.Eviction<?, ?> cache) {
+    return cache.weightedSize().orElseThrow() > 0.9 * cache.getMaximum();
   }
 
   /** The cluster's runs, or the decisions on them, have changed from this time on. */
@@ -81,8 +87,11 @@ public final class Pools {
   }
 
   /** From the days before this time's, so that all of one night's sweeps share one fit. */
-  public Pool before(String cluster, Instant time, Visits fleet) {
-    return get(pools, new Day(cluster, NodeJob.dayOf(time)), day -> fit(day, List.of(), fleet));
+  public NodeOffsets before(String cluster, Instant time, Visits fleet) {
+    return get(
+        pools,
+        new Day(cluster, NodeJob.dayOf(time)),
+        day -> NodeOffsets.of(fit(day, List.of(), fleet)));
   }
 
   /** The offset of a stored run's node, as the days around the run show it. */

@@ -53,7 +53,7 @@ public record SlowNodes(Pools pools, String cluster, Visits fleet) {
    */
   public record Found(Slow slow, Instant previous, boolean back) {}
 
-  public Pool before(Instant time) {
+  public NodeOffsets before(Instant time) {
     return pools.before(cluster, time, fleet);
   }
 
@@ -68,7 +68,7 @@ public record SlowNodes(Pools pools, String cluster, Visits fleet) {
   /** By node, for the jobs of a sweep's build, which ran between these times. */
   public Map<String, Found> in(String sweep, Instant start, Instant end) {
     Map<String, Found> found = new HashMap<>();
-    Pool yesterday = pools.before(cluster, end, fleet);
+    NodeOffsets yesterday = pools.before(cluster, end, fleet);
     Pool now = null;
     for (NodeJob job : pools.jobsOf(cluster, sweep, end, fleet)) {
       if (job.end().isBefore(start) || !looksSlow(job, yesterday, end)) {
@@ -90,20 +90,18 @@ public record SlowNodes(Pools pools, String cluster, Visits fleet) {
   }
 
   // Fitting again for each job would be dear, and most are plainly well.
-  private boolean looksSlow(NodeJob job, Pool pool, Instant until) {
-    Node node = pool.nodes().get(job.node());
-    if (node != null && node.isSlow()) {
+  private boolean looksSlow(NodeJob job, NodeOffsets pool, Instant until) {
+    NodeOffsets.OfNode node = pool.nodes().get(job.node());
+    if (node != null && node.slow() != null) {
       return true;
     }
-    double usual = node == null ? 0 : node.usual().cost();
+    double usual = node == null ? 0 : node.usual();
     if (!(roughLoss(job, pool) - usual > NODES.leastSlow() / 2)) {
       return false;
     }
     List<Double> losses =
         Stream.concat(
-                Stream.ofNullable(node)
-                    .flatMap(known -> known.jobs().stream())
-                    .map(Node.Showing::loss),
+                Stream.ofNullable(node).flatMap(known -> known.latestLosses().stream()),
                 pools.jobsOf(cluster, until, fleet).stream()
                     .filter(today -> today.node().equals(job.node()))
                     .sorted(NodeJob.BY_TIME)
@@ -114,14 +112,14 @@ public record SlowNodes(Pools pools, String cluster, Visits fleet) {
         .anyMatch(jobs -> Robust.median(Robust.last(jobs, losses)) - usual > NODES.worthFitting());
   }
 
-  private static double roughLoss(NodeJob job, Pool pool) {
+  private static double roughLoss(NodeJob job, NodeOffsets pool) {
     return Robust.median(
         job.contrasts().stream()
             .mapToDouble(
                 other ->
                     other.loss()
                         + Optional.ofNullable(pool.nodes().get(other.node()))
-                            .map(known -> known.latest().offset())
+                            .map(NodeOffsets.OfNode::latest)
                             .orElse(0.0))
             .toArray());
   }

@@ -4,7 +4,7 @@ import static dev.benchstream.analyze.detect.Tuning.NODES;
 
 import dev.benchstream.analyze.detect.Offset;
 import dev.benchstream.analyze.detect.Tracks;
-import dev.benchstream.analyze.node.Pool;
+import dev.benchstream.analyze.node.NodeOffsets;
 import dev.benchstream.analyze.node.SlowNodes;
 import dev.benchstream.analyze.series.Build;
 import dev.benchstream.analyze.series.RunLabels;
@@ -24,9 +24,11 @@ import org.jspecify.annotations.Nullable;
  * @param slow those that stay slow, and that its jobs show to be so
  * @param newlySlow those of them that no earlier job has shown to be so
  */
-public record BuildNodes(Pool pool, Map<String, SlowNodes.Slow> slow, Set<String> newlySlow) {
+public record BuildNodes(
+    NodeOffsets pool, Map<String, SlowNodes.Slow> slow, Set<String> newlySlow) {
 
-  static final BuildNodes UNLABELLED = new BuildNodes(new Pool(Map.of(), 0, 0), Map.of(), Set.of());
+  static final BuildNodes UNLABELLED =
+      new BuildNodes(new NodeOffsets(Map.of(), 0), Map.of(), Set.of());
 
   public static BuildNodes of(Build build, SweepContext around) {
     if (build.runs().values().stream().allMatch(runs -> RunLabels.node(runs.get(0)) == null)) {
@@ -57,11 +59,8 @@ public record BuildNodes(Pool pool, Map<String, SlowNodes.Slow> slow, Set<String
     if (runs.stream().allMatch(run -> RunLabels.node(run) == null)) {
       return UNLABELLED;
     }
-    Pool pool = around.nodesOf(series).before(runs.get(runs.size() - 1).time());
-    Map<String, SlowNodes.Slow> slow = new HashMap<>();
-    pool.nodes()
-        .forEach((name, node) -> SlowNodes.Slow.of(node).ifPresent(one -> slow.put(name, one)));
-    return new BuildNodes(pool, slow, Set.of());
+    NodeOffsets pool = around.nodesOf(series).before(runs.get(runs.size() - 1).time());
+    return new BuildNodes(pool, pool.slow(), Set.of());
   }
 
   /** Null unless the run's node is slow. */

@@ -30,7 +30,6 @@ final class PlainJson {
 
   private static final int PLAIN = 1;
   private static final int IDENTIFIER = 2;
-
   private static final byte[] CLASSES = classes();
   private static final int MAX_DIGITS = 18;
   private static final int MAX_NUMBER_LENGTH = 40;
@@ -44,7 +43,6 @@ final class PlainJson {
   private static final long LEADING_BIT = 1L << 52;
 
   private final byte[] bytes;
-
   private int at;
   private int textFrom;
   private int textTo;
@@ -279,7 +277,7 @@ final class PlainJson {
     // units in the last place higher. That difference is small, so the products may overflow; and
     // 5^f is odd, so there is no tie.
     long bits = Double.doubleToRawLongBits(estimate);
-    long m = bits & (LEADING_BIT - 1) | LEADING_BIT;
+    long m = (bits & (LEADING_BIT - 1)) | LEADING_BIT;
     int k = 52 - Math.getExponent(estimate);
     long fives = POWERS[lastFraction] >> lastFraction;
     long units = Math.round((double) ((lastDigits << (k - lastFraction)) - m * fives) / fives);

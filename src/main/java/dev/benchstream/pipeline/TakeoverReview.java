@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * that beside its group's offset. If the next one, on whichever server, has the same stamp and
  * finds the same history, a review could find nothing until a waiver or a message falls due.
  */
-final class Review {
+final class TakeoverReview {
   private static final Pattern NOTE = Pattern.compile("(\\w+) (\\d{1,18})?");
 
   private final PartitionLease lease;
@@ -28,7 +28,7 @@ final class Review {
   /** Null until the judge has first looked. */
   private @Nullable Instant dueAt;
 
-  Review(PartitionLease lease, String stamp) {
+  TakeoverReview(PartitionLease lease, String stamp) {
     this.lease = lease;
     this.stamp = stamp;
   }

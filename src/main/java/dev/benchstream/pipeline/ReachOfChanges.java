@@ -20,8 +20,8 @@ import java.util.function.BinaryOperator;
  * @param sweeps from when each must be judged again
  * @param clusters from when each one's nodes must be learned again
  */
-record Reached(Map<String, Instant> sweeps, Map<String, Instant> clusters) {
-  static Reached since(Map<Topic, Long> positions, SweepQueries catalog) {
+record ReachOfChanges(Map<String, Instant> sweeps, Map<String, Instant> clusters) {
+  static ReachOfChanges since(Map<Topic, Long> positions, SweepQueries catalog) {
     RunChanges runs = catalog.runChanges();
     List<RunChanges.Changed> changed = new ArrayList<>(runs.since(positions));
     Map<String, Instant> sweeps = new HashMap<>();
@@ -34,6 +34,6 @@ record Reached(Map<String, Instant> sweeps, Map<String, Instant> clusters) {
     }
     RunChanges.earliest(changed, RunChanges.Changed::sweep).forEach(reach);
     runs.dependents(changed).forEach(reach);
-    return new Reached(sweeps, RunChanges.earliest(changed, RunChanges.Changed::cluster));
+    return new ReachOfChanges(sweeps, RunChanges.earliest(changed, RunChanges.Changed::cluster));
   }
 }

@@ -8,10 +8,10 @@ import java.util.stream.Stream;
 import reactor.core.publisher.Mono;
 
 /** Says when the judge has work, and records how far it has got whenever it has none. */
-record Agenda(
+record JudgeSchedule(
     Wiring wiring,
     Stage stage,
-    Review review,
+    TakeoverReview review,
     JudgeStep judge,
     GroupStep group,
     RemindStep remind,
