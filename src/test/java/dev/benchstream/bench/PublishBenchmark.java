@@ -56,6 +56,13 @@ final class PublishBenchmark {
       Bench.report("publish / check", seconds[0] / seconds[1], "x");
       Bench.report("publish / check, a new server's first run", cold / seconds[1], "x");
       Bench.report("publish / bare", seconds[0] / seconds[2], "x");
+      Path real = bench.realRun(Bench.REAL_REQUESTS);
+      seconds =
+          Bench.medians(
+              Bench.ROUNDS,
+              () -> publisher.toVerdict(real, Bench.REAL_REQUESTS),
+              () -> publisher.bare(real.resolve(RunFiles.RECORDS)));
+      Bench.compare("real lines", "bare", seconds[1], "publish to verdict", seconds[0], "s");
     }
   }
 
@@ -76,8 +83,8 @@ final class PublishBenchmark {
   }
 
   /**
-   * The same broker and client settings, from this already running JVM, on topics that nobody
-   * serves.
+   * The file's bytes, with the same broker and client settings, from this already running JVM, on
+   * topics that nobody serves.
    */
   private void bare(Path file) throws IOException {
     KafkaSettings kafka =
