@@ -34,7 +34,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Judges sweeps from the catalog, for one time as the judge. Only {@link #note} is called from
- * another thread, and it alone must not block.
+ * another thread, and it alone must not block. A round's passes run side by side.
  */
 final class JudgeStep {
   private static final Logger LOG = LoggerFactory.getLogger(JudgeStep.class);

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -53,9 +54,21 @@ final class SweepPasses {
       Snapshot catalog,
       BiFunction<String, Snapshot, Optional<Rejudged>> pass) {
     SweepPasses round = new SweepPasses(sweeps);
-    IntStream.range(0, Math.min(THREADS, sweeps.size()))
-        .parallel()
-        .forEach(thread -> round.work(thread == 0 ? catalog : catalog.forAnotherThread(), pass));
+    // Not on the common pool: these block, and the replies to alerts are taken there.
+    CompletableFuture<?>[] others =
+        IntStream.range(1, Math.min(THREADS, sweeps.size()))
+            .mapToObj(
+                n ->
+                    CompletableFuture.runAsync(
+                        () -> round.work(catalog.forAnotherThread(), pass),
+                        task -> new Thread(task, "judge-pass-" + n).start()))
+            .toArray(CompletableFuture<?>[]::new);
+    try {
+      round.work(catalog, pass);
+    } finally {
+      // The caller may close the connection as soon as this returns.
+      CompletableFuture.allOf(others).join();
+    }
     if (round.failure != null) {
       throw round.failure;
     }
@@ -70,7 +83,6 @@ final class SweepPasses {
         keep(sweep, pass.apply(sweep, catalog));
       }
     } catch (RuntimeException e) {
-      // The stream would throw it at once, while other threads still read the catalog.
       fail(e);
     }
   }

@@ -24,7 +24,6 @@ import reactor.core.scheduler.Schedulers;
  * prompt or secret leaves this machine.
  */
 final class ServerDestination implements Destination {
-
   private static final int ROWS_BYTES = 1 << 20;
 
   private record Target(String cluster, @Nullable RunKey key) {}

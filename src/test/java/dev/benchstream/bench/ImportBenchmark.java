@@ -23,7 +23,6 @@ import java.util.Random;
  * size, at ten times the series, and at ten times the nights.
  */
 final class ImportBenchmark {
-
   private ImportBenchmark() {}
 
   static void run(Bench bench) throws Exception {

@@ -182,6 +182,19 @@ class MemoryTest {
   }
 
   @Test
+  void summariesAreNotAllHeldWithTheLabelsOfTheirCall() {
+    String labels =
+        IntStream.range(0, 60)
+            .mapToObj(n -> "&label=l" + n + "=" + "x".repeat(500))
+            .collect(Collectors.joining());
+    String row =
+        "{\"benchstream\":\"finish\",\"records\":0,\"summary\":{\"history_row\":{\"id\":\"1\"}}}\n";
+
+    assertThat(post("live/summaries?cluster=east" + labels, row.repeat(20_000).getBytes(UTF_8)))
+        .isEqualTo(200);
+  }
+
+  @Test
   void anArchiveOfVeryManyResultsIsRefused() throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ZipOutputStream zip = new ZipOutputStream(bytes)) {

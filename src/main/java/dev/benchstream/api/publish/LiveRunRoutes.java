@@ -21,7 +21,6 @@ import dev.benchstream.pipeline.Wiring;
 import dev.benchstream.publish.Destination;
 import dev.benchstream.publish.RunKey;
 import dev.benchstream.schemas.avro.AvroEvents;
-import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.event.RawRecord;
 import dev.benchstream.schemas.event.Rejection;
 import dev.benchstream.schemas.run.Summary;
@@ -55,6 +54,9 @@ public final class LiveRunRoutes {
   /** How many times its size a body of Avro may be as JSON. */
   private static final int AVRO_GROWTH = 2000;
 
+  /** The route whose Avro is no plain events. */
+  private static final String PACKED = "requests";
+
   private record Started(String run, String key) {}
 
   private record Appended(
@@ -86,8 +88,7 @@ public final class LiveRunRoutes {
         file -> {
           boolean avro;
           try (InputStream in = Files.newInputStream(file)) {
-            byte[] head = in.readNBytes(Codec.HEADER_BYTES);
-            avro = AvroEvents.isAvro(head) && !RequestPacker.isPacked(head);
+            avro = !route.equals(PACKED) && AvroEvents.isAvro(in.readNBytes(Integer.BYTES));
           }
           long size =
               avro ? Math.min(LIMITS.bytes(), AVRO_GROWTH * Files.size(file)) : Files.size(file);
@@ -198,7 +199,7 @@ public final class LiveRunRoutes {
     return receive(
         call,
         cluster,
-        "requests",
+        PACKED,
         body -> {
           int records = RequestPacker.unpack(body).requests().size();
           send(packed(cluster, id, body));
@@ -246,23 +247,29 @@ public final class LiveRunRoutes {
         context.cluster(),
         "summaries",
         body -> {
-          List<RawRecord> runs = new ArrayList<>();
+          Destination topic = Publishing.rawTopic(wiring);
+          List<RawRecord> held = new ArrayList<>();
+          long heldBytes = 0;
+          long runs = 0;
           for (Iterator<String> lines = new String(body, UTF_8).lines().iterator();
               lines.hasNext(); ) {
+            long line = ++runs;
             Envelope finish =
                 record(Envelope.Kind.FINISH, lines.next().getBytes(UTF_8), context)
-                    .orElseThrow(
-                        () ->
-                            new UserError("line " + (runs.size() + 1) + " is not a finish record"));
-            runs.add(
-                new RawRecord(
-                    idOfSummary(finish), Map.of(), finish.toJson(), wiring.clock().instant()));
+                    .orElseThrow(() -> new UserError("line " + line + " is not a finish record"));
+            byte[] value = finish.toJson();
+            held.add(new RawRecord(idOfSummary(finish), Map.of(), value, wiring.clock().instant()));
+            heldBytes += value.length;
+            // Together they share a sync of the broker's disk. But each has the query's labels, so
+            // all of them could be far larger than the room that was taken for the body.
+            if (heldBytes > body.length || !lines.hasNext()) {
+              held.forEach(topic::send);
+              held.clear();
+              heldBytes = 0;
+            }
           }
-          // Together, so that they share a request and a sync of the broker's disk.
-          Destination topic = Publishing.rawTopic(wiring);
-          runs.forEach(topic::send);
           topic.flush();
-          return Reply.json(Map.of("runs", runs.size()));
+          return Reply.json(Map.of("runs", runs));
         });
   }
 

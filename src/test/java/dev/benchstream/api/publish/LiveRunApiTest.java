@@ -168,6 +168,23 @@ class LiveRunApiTest {
   }
 
   @Test
+  void packedRequestsAreNotTakenForLines() throws IOException {
+    byte[] packed =
+        Codec.RAW.encode(new RawRequests(List.of(new RequestBuilder(1).build()), false));
+
+    HttpResponse<String> refused =
+        server.send(
+            "POST",
+            "/api/v1/live/records?line=1&" + begin("cluster=east10"),
+            packed,
+            "Authorization",
+            "Bearer " + SECRET);
+
+    assertThat(refused.statusCode()).isEqualTo(400);
+    assertThat(refused.body()).contains("event.avsc");
+  }
+
+  @Test
   void aHalfWrittenSummaryIsRefusedAndNoSummaryMakesTheRunIncomplete() throws IOException {
     String query = begin("cluster=east3");
     call("records", query + "&line=1", Results.lines(0, 20));

@@ -214,7 +214,6 @@ public final class FoundRun {
   /** {@code use} gets the batches in order. Their bytes are overwritten once it returns. */
   private <T> Flux<T> batches(
       RunEncoder encoder, Function<RecordBatch, T> use, Consumer<Rejection> rejected) {
-
     RecordFile records = parts.records;
     if (records == null) {
       return Flux.empty();

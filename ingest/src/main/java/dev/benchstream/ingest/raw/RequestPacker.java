@@ -53,9 +53,9 @@ public final class RequestPacker {
     return Optional.of(value);
   }
 
-  /** Whether a value that starts with these bytes is meant as packed requests. */
-  public static boolean isPacked(byte[] head) {
-    return Codec.RAW.hasSchemaOf(head);
+  /** Whether the value is meant as packed requests. */
+  public static boolean isPacked(byte[] value) {
+    return Codec.RAW.hasSchemaOf(value);
   }
 
   /** Anyone may have written it. Throws {@link UserError}, which quotes none of it. */

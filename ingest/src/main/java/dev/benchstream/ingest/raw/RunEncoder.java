@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * come through here, so they get the same run id and request ids. For one thread at a time.
  */
 public final class RunEncoder {
-  /** The header that says what a run's id is made from, with which a server can check that id. */
+  /** The header that says what a run's id is made from. Over HTTP, it becomes the run's key. */
   public static final String IDENTITY = "identity";
 
   /** Of a run that ended without its summary, which a benchmark that finishes always writes. */

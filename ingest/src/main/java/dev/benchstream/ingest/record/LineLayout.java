@@ -151,14 +151,12 @@ final class LineLayout {
 
     private Slot metadata() throws Unusual {
       String key = json.key();
-
       MetadataField field = MetadataField.BY_KEY.getOrDefault(key, MetadataField.UNUSED);
       return remembered("metadata." + key, new Slot(Section.METADATA, field, null, false));
     }
 
     private Slot measurement() throws Unusual {
       String tag = json.key();
-
       Metric metric = LineParser.METRICS.get(tag);
       json.take(' ');
       json.expect('{');

@@ -19,7 +19,6 @@ final class LineScanner {
 
   private final LineLayout layout;
   private final PlainJson json;
-
   private float[] gaps = new float[256];
 
   /** The bytes must hold a line end after every line that is scanned. */
@@ -31,7 +30,6 @@ final class LineScanner {
   /** The line that starts here, or null if it is not plain. */
   @Nullable RecordLine scan(int from) {
     json.moveTo(from);
-
     try {
       return record();
     } catch (Unusual e) {
@@ -50,7 +48,6 @@ final class LineScanner {
     Slot slot = layout.start();
     while (slot.section != Section.END) {
       Stretch stretch = layout.take(slot, json);
-
       hasMetrics |= stretch.opensMetrics();
       slot = stretch.next();
       if (slot.section != Section.END) {
@@ -110,7 +107,6 @@ final class LineScanner {
   private void skipScalar() throws Unusual {
     if (json.peek() == '"') {
       json.text();
-
     } else if (!json.take(FALSE) && !json.take(TRUE)) {
       json.skipNumber();
     }
@@ -154,7 +150,6 @@ final class LineScanner {
 
   /** Nothing of it is kept but the code and the type: a message may quote a prompt. */
   private void error(RecordLine line) throws Unusual {
-
     String code = "";
     String type = "";
     json.expect('{');

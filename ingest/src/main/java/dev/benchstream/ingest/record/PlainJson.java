@@ -272,10 +272,9 @@ final class PlainJson {
       // The digits and the power of ten are both exact, so their quotient is rounded correctly.
       return estimate;
     }
-    // The estimate is m / 2^k, and the number digits / (2^f * 5^f). So it is (digits * 2^(k-f) - m
-    // * 5^f) / 5^f
-    // units in the last place higher. That difference is small, so the products may overflow; and
-    // 5^f is odd, so there is no tie.
+    // The estimate is m / 2^k, and the number is digits / (2^f * 5^f). So the number is higher by
+    // (digits * 2^(k-f) - m * 5^f) / 5^f units in the last place. That difference is small, so the
+    // products may overflow; and 5^f is odd, so there is no tie.
     long bits = Double.doubleToRawLongBits(estimate);
     long m = (bits & (LEADING_BIT - 1)) | LEADING_BIT;
     int k = 52 - Math.getExponent(estimate);
@@ -306,7 +305,6 @@ final class PlainJson {
    * exponent.
    */
   private double estimate() {
-
     long word = word(at);
     int whole = leadingDigits(word);
     long digits = valueOf(word, whole);

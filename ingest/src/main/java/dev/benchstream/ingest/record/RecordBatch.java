@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * side.
  */
 public final class RecordBatch {
-
   static final int MAX_LINE_BYTES = 8 << 20;
 
   /** A thread's next chunk is mostly of the same file as its last. */
@@ -40,7 +39,6 @@ public final class RecordBatch {
   private final List<Fault> faults = new ArrayList<>();
   private final byte[] bytes;
   private final int length;
-
   private int lineCount;
   private int lastContentLine;
   private boolean plainEvents;
@@ -168,7 +166,6 @@ public final class RecordBatch {
 
   /** The requests, under the given {@link #ids}. */
   public List<Request> requests(long[] ids) {
-
     List<Request> requests = new ArrayList<>(ids.length);
     for (int i = 0; i < ids.length; i++) {
       requests.add(records.get(i).toRequest(ids[i]));

@@ -88,9 +88,7 @@ public final class Codec<T> {
           WORKERS);
 
   private static final short MARKER = 0x01C3;
-
-  /** How much of a value names its schema. */
-  public static final int HEADER_BYTES = Short.BYTES + Long.BYTES;
+  private static final int HEADER_BYTES = Short.BYTES + Long.BYTES;
 
   private final Topic topic;
   private final Class<T> type;
@@ -168,10 +166,10 @@ public final class Codec<T> {
     return schema != null && schema.format() < format;
   }
 
-  /** Whether a value that starts with these bytes names one of this topic's schemas. */
-  public boolean hasSchemaOf(byte[] head) {
-    ByteBuffer header = ByteBuffer.wrap(head).order(ByteOrder.LITTLE_ENDIAN);
-    return head.length >= HEADER_BYTES
+  /** Whether the value names one of this topic's schemas. */
+  public boolean hasSchemaOf(byte[] value) {
+    ByteBuffer header = ByteBuffer.wrap(value).order(ByteOrder.LITTLE_ENDIAN);
+    return value.length >= HEADER_BYTES
         && header.getShort() == MARKER
         && forms().released.containsKey(header.getLong());
   }

@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.Map;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
@@ -85,16 +86,20 @@ final class Leaves {
   }
 
   private static ChunkGaps readGaps(Input in) throws IOException {
-    long count = in.decoder().readArrayStart();
-    if (count == 0) {
-      return ChunkGaps.NONE;
+    float[] gaps = ChunkGaps.NONE.millis();
+    int size = 0;
+    for (long count = in.decoder().readArrayStart(); count != 0; count = in.decoder().arrayNext()) {
+      byte[] block = in.bytes(count * Float.BYTES);
+      // We write one block. Another client may write very many, so the room at least doubles.
+      if (size + count > gaps.length) {
+        gaps = Arrays.copyOf(gaps, size + Math.max(size, (int) count));
+      }
+      ByteBuffer.wrap(block)
+          .order(ByteOrder.LITTLE_ENDIAN)
+          .asFloatBuffer()
+          .get(gaps, size, (int) count);
+      size += (int) count;
     }
-    byte[] block = in.bytes(count * Float.BYTES);
-    float[] gaps = new float[block.length / Float.BYTES];
-    ByteBuffer.wrap(block).order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer().get(gaps);
-    if (in.decoder().arrayNext() != 0) {
-      throw new IOException("gaps are written in one block");
-    }
-    return new ChunkGaps(gaps);
+    return new ChunkGaps(size == gaps.length ? gaps : Arrays.copyOf(gaps, size));
   }
 }

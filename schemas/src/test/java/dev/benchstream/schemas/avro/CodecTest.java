@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.benchstream.schemas.TestRuns;
 import dev.benchstream.schemas.decision.Decision;
+import dev.benchstream.schemas.event.RawRequests;
 import dev.benchstream.schemas.event.RequestBuilder;
 import dev.benchstream.schemas.event.RunEvent;
 import dev.benchstream.schemas.metric.Distribution;
@@ -20,6 +21,7 @@ import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.run.Selector;
 import dev.benchstream.schemas.run.Source;
 import dev.benchstream.schemas.run.Workload;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -40,7 +42,10 @@ import org.apache.avro.SchemaCompatibility;
 import org.apache.avro.SchemaFormatter;
 import org.apache.avro.SchemaNormalization;
 import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.io.Encoder;
+import org.apache.avro.io.EncoderFactory;
 import org.apache.avro.message.BinaryMessageDecoder;
 import org.apache.avro.message.BinaryMessageEncoder;
 import org.jspecify.annotations.Nullable;
@@ -67,6 +72,29 @@ class CodecTest {
 
   static List<Codec<?>> codecs() {
     return Codec.ALL;
+  }
+
+  @Test
+  void gapsMayComeInSeveralBlocks() throws IOException {
+    float[] gaps = new float[1000];
+    for (int i = 0; i < gaps.length; i++) {
+      gaps[i] = i;
+    }
+    RawRequests requests =
+        new RawRequests(List.of(new RequestBuilder(1).gaps(gaps).build()), false);
+    byte[] oneBlock = Codec.RAW.encode(requests);
+    Schema schema = Codec.RAW.schema();
+    ByteArrayOutputStream blocks = new ByteArrayOutputStream();
+    blocks.write(oneBlock, 0, 10);
+    Encoder out = new EncoderFactory().configureBlockSize(64).blockingBinaryEncoder(blocks, null);
+    new GenericDatumWriter<GenericRecord>(schema)
+        .write(
+            new BinaryMessageDecoder<GenericRecord>(GenericData.get(), schema).decode(oneBlock),
+            out);
+    out.flush();
+
+    assertThat(blocks.size()).isGreaterThan(oneBlock.length + 100);
+    assertThat(Codec.RAW.decode(blocks.toByteArray())).isEqualTo(requests);
   }
 
   @Test
