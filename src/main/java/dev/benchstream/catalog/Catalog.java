@@ -66,6 +66,10 @@ public final class Catalog implements AutoCloseable {
    */
   private final Cache<String, Onset> onsets = Caffeine.newBuilder().maximumSize(2000).build();
 
+  /** After a large exclusion, every round of the judge would else read thousands of decisions. */
+  private final Cache<List<?>, DecisionLog> decisionLogs =
+      Caffeine.newBuilder().maximumSize(1).build();
+
   /** Held for writing only while the file is replaced or closed. */
   private final ReadWriteLock use = new ReentrantReadWriteLock();
 
@@ -150,14 +154,12 @@ public final class Catalog implements AutoCloseable {
 
   /** The same on a stage's own connection. */
   public <T> T read(ReaderPool pool, Function<Snapshot, T> questions) {
-
     return using(
         () -> {
           if (!ready) {
             throw new NotReady();
           }
-          return database.read(
-              pool, sql -> questions.apply(new Snapshot(sql, policy, owners, onsets)));
+          return database.read(pool, sql -> questions.apply(snapshot(sql)));
         });
   }
 
@@ -184,8 +186,7 @@ public final class Catalog implements AutoCloseable {
   /** For the writer: where to go on from. A damaged file is replaced first. */
   public Map<Topic, Long> resume(Map<Topic, Long> ends) {
     if (!damaged) {
-      positions =
-          using(() -> database.write(sql -> new Snapshot(sql, policy, owners, onsets).positions()));
+      positions = using(() -> database.write(sql -> snapshot(sql).positions()));
       // Ahead of the log: Kafka was restored from a backup, and the catalog was not.
       damaged =
           ends.entrySet().stream()
@@ -197,6 +198,10 @@ public final class Catalog implements AutoCloseable {
     return positions;
   }
 
+  private Snapshot snapshot(Sql sql) {
+    return new Snapshot(sql, policy, owners, onsets, decisionLogs);
+  }
+
   private void replaceFile() {
     use.writeLock().lock();
     try {
@@ -204,7 +209,7 @@ public final class Catalog implements AutoCloseable {
       LOG.warn("rebuilding the catalog from Kafka: it is damaged");
       database.close();
       database = Database.create(file, stamp);
-      positions = database.write(sql -> new Snapshot(sql, policy, owners, onsets).positions());
+      positions = database.write(sql -> snapshot(sql).positions());
       damaged = false;
     } finally {
       use.writeLock().unlock();

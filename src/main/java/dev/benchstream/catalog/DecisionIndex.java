@@ -11,13 +11,10 @@ import dev.benchstream.schemas.run.Selector;
 import dev.benchstream.schemas.verdict.Series;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,14 +23,12 @@ import org.jspecify.annotations.Nullable;
  * those that new rules of identity have since made of it.
  */
 public final class DecisionIndex {
+  private static final Reach NONE = new Reach(List.of(), Instant.MAX);
+
   private final Sql sql;
   private final Policy policy;
   private final KnownSeries known;
-  private final List<Decision> log;
-  private final Map<String, Integer> places = new HashMap<>();
-  private final Map<String, List<Decision>> bySeries = new HashMap<>();
-  private final List<Decision> bySelector = new ArrayList<>();
-  private final Set<Decision.Action> standing;
+  private final DecisionLog log;
   private final Map<String, Map<String, String>> fields = new HashMap<>();
   private final Map<Optional<String>, Map<String, List<Series>>> reachedByCluster = new HashMap<>();
   private @Nullable List<Series> all;
@@ -41,84 +36,44 @@ public final class DecisionIndex {
   /** What a decision changes: these series, from this time of their runs on. */
   public record Reach(List<Series> series, Instant from) {}
 
-  DecisionIndex(Sql sql, Policy policy, KnownSeries known, List<Decision> log) {
+  DecisionIndex(Sql sql, Policy policy, KnownSeries known, DecisionLog log) {
     this.sql = sql;
     this.policy = policy;
     this.known = known;
     this.log = log;
-    standing = Decision.standing(log).stream().map(Decision::action).collect(Collectors.toSet());
-    for (Decision decision : log) {
-      places.put(decision.id(), places.size());
-      Decision.Action action = aboutWhich(decision).action();
-      Optional<String> series = onlySeries(action);
-      if (series.isPresent()) {
-        bySeries.computeIfAbsent(series.get(), id -> new ArrayList<>()).add(decision);
-      } else if (scopeOf(action) != null) {
-        bySelector.add(decision);
-      }
-    }
   }
 
-  /** Null unless the decision bears on whichever series match. */
-  private static @Nullable Selector scopeOf(Decision.Action action) {
-    if (action instanceof Decision.RetireNode node) {
-      return new Selector(Map.of("cluster", node.cluster()));
-    }
-    return action instanceof Decision.Waive waive ? waive.scope() : null;
-  }
-
-  boolean excludes(String run) {
-    return standing.contains(new Decision.Exclude(run));
+  public boolean excludes(String run) {
+    return log.excludes(run);
   }
 
   /** The run that a decision excludes, or by a revocation takes in again. */
   public Optional<String> excludedBy(String decision) {
-    return Optional.ofNullable(places.get(decision))
+    return log.find(decision)
         .map(
-            place ->
-                aboutWhich(log.get(place)).action() instanceof Decision.Exclude exclude
+            one ->
+                log.aboutWhich(one).action() instanceof Decision.Exclude exclude
                     ? exclude.run()
                     : null);
   }
 
-  /** For a revocation, the decision that it takes back. */
-  private Decision aboutWhich(Decision decision) {
-    Integer place =
-        decision.action() instanceof Decision.Revoke revoke ? places.get(revoke.decision()) : null;
-    return place == null ? decision : log.get(place);
-  }
-
   private Optional<String> onlySeries(Decision.Action action) {
-    if (action instanceof Decision.Exclude exclude) {
-      return sql.first(Sql::text, "SELECT series FROM runs WHERE id = ?", exclude.run());
-    } else if (action instanceof Decision.Acknowledge acknowledge) {
-      return Optional.of(acknowledge.series());
-    } else if (action instanceof Decision.Accept accept) {
-      return Optional.of(accept.series());
-    } else if (action instanceof Decision.Pin pin) {
-      return Optional.of(pin.series());
-    } else if (action instanceof Decision.Retire retire) {
-      return Optional.of(retire.series());
-    }
-    return action instanceof Decision.Waive waive && waive.scope().terms().size() == 1
-        ? Optional.ofNullable(waive.scope().terms().get("series")).filter(id -> !id.contains("*"))
-        : Optional.empty();
+    return DecisionLog.onlySeries(action, sql);
   }
 
   /** Those about a series, revoked and expired ones included, in the order of the log. */
   public List<Decision> about(Series series) {
-    List<Decision> found = new ArrayList<>(bySeries.getOrDefault(series.id(), List.of()));
-    bySelector.stream()
+    List<Decision> found = new ArrayList<>(log.naming(series.id()));
+    log.withScopes()
         .filter(
             decision ->
-                requireNonNull(scopeOf(aboutWhich(decision).action())).matches(fieldsOf(series)))
+                requireNonNull(DecisionLog.scopeOf(log.aboutWhich(decision).action()))
+                    .matches(fieldsOf(series)))
         .forEach(found::add);
     List<Decision> inherited =
-        bySeries.isEmpty()
+        !log.namesAnySeries()
             ? List.of()
-            : relatives(series).stream()
-                .flatMap(id -> bySeries.getOrDefault(id, List.of()).stream())
-                .toList();
+            : relatives(series).stream().flatMap(id -> log.naming(id).stream()).toList();
     if (!inherited.isEmpty()) {
       Instant since =
           sql.first(
@@ -127,10 +82,10 @@ public final class DecisionIndex {
                   series.id())
               .orElse(Instant.MAX);
       inherited.stream()
-          .filter(decision -> aboutWhich(decision).time().isBefore(since))
+          .filter(decision -> log.aboutWhich(decision).time().isBefore(since))
           .forEach(found::add);
     }
-    found.sort(Comparator.comparing(decision -> places.getOrDefault(decision.id(), 0)));
+    found.sort(log.order());
     return found;
   }
 
@@ -198,26 +153,27 @@ public final class DecisionIndex {
 
   /** Empty for a decision that is not in the log. */
   public Reach reachOf(String decision) {
-    Integer place = places.get(decision);
-    Decision.Action action = place == null ? null : aboutWhich(log.get(place)).action();
-    Optional<Series> only =
-        Optional.ofNullable(action).flatMap(this::onlySeries).flatMap(known::find);
-    if (action == null || (only.isEmpty() && scopeOf(action) == null)) {
-      return new Reach(List.of(), Instant.MAX);
+    return log.find(decision).map(this::reachOf).orElse(NONE);
+  }
+
+  private Reach reachOf(Decision decision) {
+    Decision about = log.aboutWhich(decision);
+    Selector scope = DecisionLog.scopeOf(about.action());
+    Optional<String> named = onlySeries(about.action());
+    Optional<Series> only = named.flatMap(known::find);
+    if (only.isEmpty() && scope == null) {
+      return NONE;
     }
-    if (only.isEmpty() && onlySeries(action).isEmpty()) {
-      return new Reach(
-          inScope(requireNonNull(scopeOf(action))),
-          earliestEffect(aboutWhich(log.get(requireNonNull(place)))));
+    if (named.isEmpty()) {
+      return new Reach(inScope(requireNonNull(scope)), earliestEffect(about));
     }
     // Only a revocation can be about a series that has since got another id.
-    boolean exact =
-        only.isPresent() && !(log.get(requireNonNull(place)).action() instanceof Decision.Revoke);
+    boolean exact = only.isPresent() && !(decision.action() instanceof Decision.Revoke);
     return new Reach(
         exact
             ? only.stream().toList()
-            : reached(only.map(Series::cluster)).getOrDefault(decision, List.of()),
-        earliestEffect(aboutWhich(log.get(requireNonNull(place)))));
+            : reached(only.map(Series::cluster)).getOrDefault(decision.id(), List.of()),
+        earliestEffect(about));
   }
 
   /** The series of one cluster or of all, by decision. Thousands may be revoked at once. */

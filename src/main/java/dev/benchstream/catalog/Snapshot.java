@@ -8,7 +8,6 @@ import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.limit.Page;
 import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.avro.Topic;
-import dev.benchstream.schemas.decision.Decision;
 import dev.benchstream.schemas.event.Rejection;
 import java.time.Instant;
 import java.util.EnumMap;
@@ -22,18 +21,25 @@ public final class Snapshot {
   private final Policy policy;
   private final List<Owner> owners;
   private final Cache<String, Onset> onsets;
+  private final Cache<List<?>, DecisionLog> decisionLogs;
   private @Nullable SweepQueries sweeps;
 
-  Snapshot(Sql sql, Policy policy, List<Owner> owners, Cache<String, Onset> onsets) {
+  Snapshot(
+      Sql sql,
+      Policy policy,
+      List<Owner> owners,
+      Cache<String, Onset> onsets,
+      Cache<List<?>, DecisionLog> decisionLogs) {
     this.owners = owners;
     this.onsets = onsets;
+    this.decisionLogs = decisionLogs;
     this.sql = sql;
     this.policy = policy;
   }
 
   /** The same moment, with look-ups of its own. Their statements take turns on one connection. */
   public Snapshot forAnotherThread() {
-    return new Snapshot(sql, policy, owners, onsets);
+    return new Snapshot(sql, policy, owners, onsets, decisionLogs);
   }
 
   public Policy policy() {
@@ -63,7 +69,7 @@ public final class Snapshot {
   /** What the judge reads. It remembers what it has looked up. */
   public SweepQueries sweeps() {
     if (sweeps == null) {
-      sweeps = new SweepQueries(sql, policy, this::decisionsOnPresentRuns);
+      sweeps = new SweepQueries(sql, policy, this::decisionLog);
     }
     return sweeps;
   }
@@ -120,26 +126,8 @@ public final class Snapshot {
         positions.getOrDefault(Topic.RUNS, 0L), positions.getOrDefault(Topic.DECISIONS, 0L));
   }
 
-  /** All, naming each run as it is stored now, since its forms may have merged. */
-  public List<Decision> decisionsOnPresentRuns() {
-
-    RunQueries runs = runs();
-    return decisions().all().stream()
-        .map(
-            decision -> {
-              Decision.Action action = decision.action();
-              if (action instanceof Decision.Exclude exclude) {
-                action = new Decision.Exclude(runs.presentId(exclude.run()));
-              } else if (action instanceof Decision.Pin pin) {
-                action =
-                    new Decision.Pin(
-                        pin.series(),
-                        pin.runs().stream().map(runs::presentId).toList(),
-                        pin.tolerancePercent());
-              }
-              return decision.with(action);
-            })
-        .toList();
+  private DecisionLog decisionLog() {
+    return decisionLogs.get(List.of(edition(), stamp()), same -> new DecisionLog(sql));
   }
 
   /** A rejection, and when it happened. */

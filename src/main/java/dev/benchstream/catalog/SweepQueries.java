@@ -41,11 +41,11 @@ public final class SweepQueries implements Fleet, Published {
 
   private final Sql sql;
   private final Policy policy;
-  private final Supplier<List<Decision>> log;
+  private final Supplier<DecisionLog> log;
   private final KnownSeries known;
   private @Nullable DecisionIndex decisions;
 
-  public SweepQueries(Sql sql, Policy policy, Supplier<List<Decision>> log) {
+  SweepQueries(Sql sql, Policy policy, Supplier<DecisionLog> log) {
     this.sql = sql;
     this.policy = policy;
     this.log = log;

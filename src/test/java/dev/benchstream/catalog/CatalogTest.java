@@ -7,6 +7,7 @@ import dev.benchstream.analyze.policy.Policy;
 import dev.benchstream.kafka.Message;
 import dev.benchstream.schemas.avro.Codec;
 import dev.benchstream.schemas.avro.Topic;
+import dev.benchstream.schemas.decision.Decision;
 import dev.benchstream.schemas.problem.IncidentEvent;
 import dev.benchstream.schemas.run.Provenance;
 import dev.benchstream.schemas.run.Run;
@@ -22,6 +23,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -98,6 +100,35 @@ class CatalogTest {
       assertThat(server.judged(1).at("/0/id").asText()).isEqualTo("live");
       assertThat(server.get("/api/v1/runs/summary").get("excluded").asBoolean()).isTrue();
     }
+  }
+
+  @Test
+  void theJudgeSeesEachNewDecisionAndEachMergeOfTheRunsThatItNames() {
+    Function<Provenance, Run.Edit> form =
+        provenance -> Histories.day("east", 0, 1).build().edit().provenance(provenance);
+    Run live = form.apply(new Provenance(50, false, "first", null, "partial")).id("live").build();
+    Run summary = form.apply(new Provenance(0, true, null, "told", "whole")).id("summary").build();
+    Run whole = form.apply(new Provenance(200, true, "first", "told", "whole")).id("live").build();
+    Decision exclusion =
+        new Decision("d", "oncall", Instant.EPOCH, "a sick node", new Decision.Exclude("summary"));
+    try (Catalog catalog = emptyCatalog(data)) {
+      Function<String, Boolean> excluded =
+          run -> catalog.read(now -> now.sweeps().decisions().excludes(run));
+      catalog.fold(List.of(messageAt(0, Codec.RUNS, live), messageAt(1, Codec.RUNS, summary)));
+      assertThat(excluded.apply("summary")).isFalse();
+
+      catalog.fold(List.of(messageAt(0, Codec.DECISIONS, exclusion)));
+      assertThat(excluded.apply("summary")).isTrue();
+      assertThat(excluded.apply("live")).isFalse();
+
+      catalog.fold(List.of(messageAt(2, Codec.RUNS, whole)));
+      assertThat(excluded.apply("live")).isTrue();
+    }
+  }
+
+  private static <T> Message messageAt(long offset, Codec<T> codec, T value) {
+    return new Message(
+        codec.topic(), 0, offset, "key", codec.encode(value), Map.of(), Instant.EPOCH);
   }
 
   @Test

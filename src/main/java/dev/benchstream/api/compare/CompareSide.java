@@ -6,7 +6,6 @@ import dev.benchstream.api.view.LearnedHistory;
 import dev.benchstream.catalog.RunSelection;
 import dev.benchstream.catalog.Snapshot;
 import dev.benchstream.http.Call;
-import dev.benchstream.schemas.decision.Decision;
 import dev.benchstream.schemas.run.Run;
 import dev.benchstream.schemas.run.Selector;
 import dev.benchstream.schemas.text.Text;
@@ -19,7 +18,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -62,12 +60,7 @@ final class CompareSide {
             name,
             DecisionRequest.text(name, call.query(name)),
             Selector.parse(Objects.requireNonNullElse(call.query("scope"), "")));
-    Set<Decision.Action> decided =
-        side.selector.terms().containsKey("run")
-            ? Set.of()
-            : Decision.standing(catalog.decisionsOnPresentRuns()).stream()
-                .map(Decision::action)
-                .collect(Collectors.toSet());
+    boolean named = side.selector.terms().containsKey("run");
     catalog
         .selection()
         .scan(
@@ -75,7 +68,7 @@ final class CompareSide {
             Objects.requireNonNullElse(call.time("since"), Instant.MIN),
             Objects.requireNonNullElse(call.time("until"), Instant.MAX),
             hit -> {
-              side.take(hit, decided.contains(new Decision.Exclude(hit.id())));
+              side.take(hit, !named && catalog.sweeps().decisions().excludes(hit.id()));
               return true;
             });
     side.load(catalog, history);
