@@ -5,44 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.benchstream.schemas.run.Run;
 import dev.benchstream.server.Histories;
-import dev.benchstream.server.TestServer;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 
 /** Comparing, overlaying and correcting. The tests share a server, each with its own model. */
-@Tag("external")
-class ComparingTest {
-  @TempDir static Path folder;
-  private static Browser browser;
-  private static TestServer server;
-
-  @BeforeAll
-  static void start() {
-    server = TestServer.start(folder);
-    browser = new Browser();
-  }
-
-  @AfterAll
-  static void stop() {
-    browser.close();
-    server.close();
-  }
-
-  @BeforeEach
-  void startAfresh() {
-    browser.leave();
-    browser.setWidth(1400);
-  }
-
+class ComparingTest extends ViewFixture {
   private static Run run(String model, String cluster, int day, int load, double speed) {
     return Histories.day(cluster, day, speed)
         .id(String.join("-", model, cluster, "" + day, "" + load))
