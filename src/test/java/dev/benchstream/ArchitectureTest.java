@@ -104,10 +104,12 @@ class ArchitectureTest {
                         .matches(
                             ".*(\\.(block\\w*|wait|await|sleep|toStream|toIterable|catchUp\\w*)|Future\\.(join|get))\\(.*"))
             .map(call -> call.getOriginOwner().getSimpleName() + "." + call.getOrigin().getName())
+            .distinct()
             .toList();
 
-    // The first is the server's shutdown, and the others are for HTTP routes.
+    // The server's shutdown; the judge's wait for its own threads; and two for HTTP routes.
     assertThat(waits)
-        .containsExactlyInAnyOrder("Supervisor.close", "Wiring.catchUp", "Wiring.catchUpTo");
+        .containsExactlyInAnyOrder(
+            "Supervisor.close", "SweepPasses.of", "Wiring.catchUp", "Wiring.catchUpTo");
   }
 }

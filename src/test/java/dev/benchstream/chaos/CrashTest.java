@@ -92,7 +92,7 @@ class CrashTest {
   @Tag("chaos")
   @Test
   void aFullDiskStopsTheServerClearlyAndLosesNothingAcknowledged() throws Exception {
-    Path files = RunFiles.writeStepDown(folder.resolve("runs"), 5_000);
+    Path files = RunFiles.writeStepDown(folder.resolve("runs"), 20_000);
     Outcome expected = Outcome.undisturbed(folder.resolve("calm"), Map.of("east", files));
     Path disk = Files.createDirectory(folder.resolve("disk"));
     Program.run(folder, "mount", "-t", "tmpfs", "-o", "size=40m", "tmpfs", disk.toString());
@@ -111,7 +111,7 @@ class CrashTest {
           .anyMatch(
               run ->
                   run.get("time").asText().startsWith("2026-01-01")
-                      && run.at("/requests/ok").asInt() == 5_000);
+                      && run.at("/requests/ok").asInt() == 20_000);
       assertThat(server.publisher(files).awaitExit()).isZero();
 
       server.outcome().assertSameAs(expected);

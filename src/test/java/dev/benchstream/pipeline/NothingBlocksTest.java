@@ -34,10 +34,14 @@ class NothingBlocksTest {
     public static void main(String[] args) {
       BlockHound.install(
           hound ->
-              hound.blockingMethodCallback(
-                  method ->
-                      new Error(BLOCKED + Thread.currentThread().getName() + " " + method)
-                          .printStackTrace()));
+              hound
+                  // Cancelling a timer takes its queue's lock for a moment, as setting one does.
+                  .allowBlockingCallsInside(
+                      "java.util.concurrent.ScheduledThreadPoolExecutor$DelayedWorkQueue", "remove")
+                  .blockingMethodCallback(
+                      method ->
+                          new Error(BLOCKED + Thread.currentThread().getName() + " " + method)
+                              .printStackTrace()));
       // Shows that the watch works.
       Mono.fromRunnable(() -> LockSupport.parkNanos(1))
           .subscribeOn(Schedulers.newSingle("control", true))
