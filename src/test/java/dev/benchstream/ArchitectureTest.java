@@ -104,12 +104,16 @@ class ArchitectureTest {
                         .matches(
                             ".*(\\.(block\\w*|wait|await|sleep|toStream|toIterable|catchUp\\w*)|Future\\.(join|get))\\(.*"))
             .map(call -> call.getOriginOwner().getSimpleName() + "." + call.getOrigin().getName())
-            .distinct()
             .toList();
 
-    // The server's shutdown; the judge's wait for its own threads; and two for HTTP routes.
+    // The server's shutdown; the judge's wait for its own threads, which is compiled twice as it is
+    // in a finally block; and two for HTTP routes.
     assertThat(waits)
         .containsExactlyInAnyOrder(
-            "Supervisor.close", "SweepPasses.of", "Wiring.catchUp", "Wiring.catchUpTo");
+            "Supervisor.close",
+            "SweepPasses.of",
+            "SweepPasses.of",
+            "Wiring.catchUp",
+            "Wiring.catchUpTo");
   }
 }
